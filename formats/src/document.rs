@@ -1,0 +1,132 @@
+//! One file of a project, in memory.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use crate::cast::Cast;
+use crate::manifest::Manifest;
+use crate::map::Map;
+use crate::yarn::Script;
+use crate::{Diagnostic, FilePath, Settings, disk};
+
+/// A file's content with what was wrong in reading it. A clone shares everything.
+#[derive(Clone, Debug)]
+pub struct Document {
+    content: Content,
+    diagnostics: Arc<[Diagnostic]>,
+    partial: bool,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Content {
+    Script(Arc<Script>),
+    Map(Arc<Map>),
+    Manifest(Arc<Settings<Manifest>>),
+    Cast(Arc<Settings<Cast>>),
+}
+
+impl Document {
+    /// Reads `text` as the kind of file that `file` names; `None` if projects have no such file.
+    pub fn parse(file: &FilePath, text: String) -> Option<Self> {
+        let (content, diagnostics) = if file.is_script() {
+            let script = Script::parse(text);
+            let diagnostics = script.diagnostics(file);
+            (Content::Script(Arc::new(script)), diagnostics)
+        } else if file.map_name().is_some() {
+            let (map, diagnostics) = Map::read(file, text);
+            (Content::Map(Arc::new(map)), diagnostics)
+        } else if *file == FilePath::manifest() {
+            let (manifest, diagnostics) = Settings::read(file, text);
+            (Content::Manifest(Arc::new(manifest)), diagnostics)
+        } else if *file == FilePath::cast() {
+            let (cast, diagnostics) = Settings::read(file, text);
+            (Content::Cast(Arc::new(cast)), diagnostics)
+        } else {
+            return None;
+        };
+        // The other kinds keep their whole text, however little of it makes sense.
+        let partial = matches!(content, Content::Map(_)) && diagnostics.iter().any(Diagnostic::is_error);
+        Some(Self { content, diagnostics: diagnostics.into(), partial })
+    }
+
+    /// As [`Self::parse`], from the bytes on disk.
+    pub fn decode(file: &FilePath, bytes: &[u8]) -> Option<Self> {
+        let (text, problem) = disk::decode(file, bytes);
+        let mut document = Self::parse(file, text)?;
+        if let Some(problem) = problem {
+            document.diagnostics = Arc::new([problem]);
+            document.partial = true;
+        }
+        Some(document)
+    }
+
+    /// An empty stand-in for a file that could not be read at all.
+    pub(crate) fn unreadable(file: &FilePath, reason: String) -> Option<Self> {
+        let diagnostics = Arc::new([Diagnostic::error(file, "unreadable", reason)]);
+        Some(Self { diagnostics, partial: true, ..Self::parse(file, String::new())? })
+    }
+
+    pub fn content(&self) -> &Content {
+        &self.content
+    }
+
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// Whether some of the file was not understood, so that writing this over it would lose something.
+    pub fn is_partial(&self) -> bool {
+        self.partial
+    }
+
+    /// The text that saving writes.
+    pub fn text(&self) -> Cow<'_, str> {
+        match &self.content {
+            Content::Script(script) => script.text().into(),
+            Content::Map(map) => map.text(),
+            Content::Manifest(manifest) => manifest.text().into(),
+            Content::Cast(cast) => cast.text().into(),
+        }
+    }
+
+    pub fn script(&self) -> Option<&Arc<Script>> {
+        match &self.content {
+            Content::Script(script) => Some(script),
+            _ => None,
+        }
+    }
+
+    pub fn map(&self) -> Option<&Arc<Map>> {
+        match &self.content {
+            Content::Map(map) => Some(map),
+            _ => None,
+        }
+    }
+
+    /// The map, to change. Snapshots taken earlier keep what they had.
+    pub fn map_mut(&mut self) -> Option<&mut Map> {
+        match &mut self.content {
+            Content::Map(map) => Some(Arc::make_mut(map)),
+            _ => None,
+        }
+    }
+}
+
+impl From<Map> for Document {
+    fn from(map: Map) -> Self {
+        Self { content: Content::Map(Arc::new(map)), diagnostics: Arc::new([]), partial: false }
+    }
+}
+
+/// Equal documents hold the same content. Shared parts are not looked at.
+impl PartialEq for Document {
+    fn eq(&self, other: &Self) -> bool {
+        match (&self.content, &other.content) {
+            _ if self.partial != other.partial => false,
+            (Content::Map(a), Content::Map(b)) if !self.partial => Arc::ptr_eq(a, b) || a == b,
+            (Content::Script(a), Content::Script(b)) if Arc::ptr_eq(a, b) => true,
+            _ => self.text() == other.text(),
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! What a Cartouche project keeps on disk: the manifest, the cast, maps, art packs and Yarn
+//! scripts. Reading never fails on content: it returns what it understood, with diagnostics.
+
+pub mod cast;
+mod colour;
+mod diagnostic;
+pub mod disk;
+mod document;
+mod id;
+pub mod manifest;
+pub mod map;
+pub mod pack;
+mod path;
+mod project;
+mod settings;
+pub mod stand_ins;
+mod value;
+pub mod yarn;
+
+pub use colour::Colour;
+pub use diagnostic::{Diagnostic, LineIndex, Position, Severity, Span, did_you_mean};
+pub use document::{Content, Document};
+pub use id::Id;
+pub use path::{FilePath, NameError, check_file_name};
+pub use project::{Layout, OpenError, Project};
+pub use settings::Settings;
+pub use value::Value;
+
+/// The version of the project, map and pack files that this release writes, and the newest that it reads.
+pub const FORMAT_VERSION: u32 = 1;

@@ -1,0 +1,39 @@
+//! `cartouche.toml`: what makes a folder a project.
+
+use serde::Deserialize;
+
+use crate::stand_ins::StandIns;
+use crate::{FORMAT_VERSION, Id};
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Manifest {
+    format: u32,
+    /// Tells this project's saves from another's.
+    pub id: Option<Id>,
+    pub name: String,
+    pub start: Start,
+    pub stand_ins: StandIns,
+}
+
+/// Where play begins.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Start {
+    /// The map on which the party stands.
+    pub map: Option<String>,
+    /// The node that plays first.
+    pub node: Option<String>,
+    /// The character whose figure stands for the party.
+    pub leader: Option<String>,
+}
+
+impl Manifest {
+    /// The text of a manifest with a fresh id and no start.
+    pub fn new_text(name: &str) -> String {
+        let name = toml::Value::from(name);
+        format!("format = {FORMAT_VERSION}\nid = \"{}\"\nname = {name}\n", Id::random())
+    }
+}

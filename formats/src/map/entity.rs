@@ -1,0 +1,48 @@
+//! Things that stand on a map: people, buildings and markers.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Cell;
+use crate::Value;
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Entity {
+    /// An entity kind of an art pack, which gives it a sprite and says what its fields mean.
+    pub kind: String,
+    pub cell: Cell,
+    pub facing: Facing,
+    pub fields: BTreeMap<String, Value>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Facing {
+    North,
+    #[default]
+    East,
+    South,
+    West,
+}
+
+impl Entity {
+    pub fn new(kind: &str, cell: Cell) -> Self {
+        Self { kind: kind.into(), cell, facing: Facing::default(), fields: BTreeMap::new() }
+    }
+
+    /// Sets a text field. An empty text removes it.
+    pub fn with(mut self, field: &str, text: &str) -> Self {
+        match text {
+            "" => self.fields.remove(field),
+            _ => self.fields.insert(field.into(), text.into()),
+        };
+        self
+    }
+
+    /// A text field that is not empty.
+    pub fn text(&self, field: &str) -> Option<&str> {
+        self.fields.get(field)?.as_text().filter(|text| !text.is_empty())
+    }
+}

@@ -1,0 +1,155 @@
+//! One value for each cell, kept in chunks that snapshots share.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::Cell;
+
+/// A value in a layer, such as `desert` or `3`. It has no white space.
+pub type Name = Arc<str>;
+
+/// A layer's place in its map's list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LayerId(pub(super) usize);
+
+impl LayerId {
+    pub const BIOME: Self = Self(0);
+    pub const GROUND: Self = Self(1);
+    pub const HEIGHT: Self = Self(2);
+    pub const COVER: Self = Self(3);
+    /// `yes` or `no` overrides what the ground and cover allow; `auto` does not.
+    pub const PASSABLE: Self = Self(4);
+    /// A number overrides the cost of walking into the cell; `auto` does not.
+    pub const COST: Self = Self(5);
+}
+
+/// The layers that every map has, in the order of [`LayerId`], each with its first value.
+pub(super) const STANDARD: [(&str, &str); 6] = [
+    ("biome", "temperate"),
+    ("ground", "grass"),
+    ("height", "0"),
+    ("cover", "none"),
+    ("passable", "auto"),
+    ("cost", "auto"),
+];
+
+const SIDE: usize = 32;
+type Chunk = [u16; SIDE * SIDE];
+
+#[derive(Clone, Debug)]
+pub struct Layer {
+    name: Name,
+    last: Cell,
+    /// Only ever grows, so that chunks shared with a snapshot keep their meaning.
+    legend: Arc<IndexSet<Name>>,
+    /// Bands of chunks: a change copies one band's pointers and one chunk.
+    bands: Vec<Arc<Vec<Arc<Chunk>>>>,
+}
+
+impl Layer {
+    pub(super) fn filled(name: &str, value: &str, width: u32, height: u32) -> Self {
+        let chunk: Arc<Chunk> = Arc::new([0; SIDE * SIDE]);
+        let band = Arc::new(vec![chunk; (width as usize).div_ceil(SIDE)]);
+        Self {
+            name: name.into(),
+            last: Cell::new(width as i32 - 1, height as i32 - 1),
+            legend: Arc::new(IndexSet::from([value.into()])),
+            bands: vec![band; (height as usize).div_ceil(SIDE)],
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Every value that the layer holds, and perhaps some that it held before.
+    pub fn legend(&self) -> impl ExactSizeIterator<Item = &Name> {
+        self.legend.iter()
+    }
+
+    /// The place in [`Self::legend`] of the value at a cell, or at the nearest cell of the map.
+    pub fn index(&self, cell: Cell) -> usize {
+        let (x, y) = self.clamp(cell);
+        self.bands[y / SIDE][x / SIDE][y % SIDE * SIDE + x % SIDE].into()
+    }
+
+    pub fn get(&self, cell: Cell) -> &Name {
+        &self.legend[self.index(cell)]
+    }
+
+    pub(super) fn set(&mut self, cell: Cell, value: &str) -> Name {
+        let old = self.get(cell).clone();
+        if *old != *value
+            && let Some(index) = self.intern(value)
+        {
+            let (x, y) = self.clamp(cell);
+            self.write(x, y, &[index]);
+        }
+        old
+    }
+
+    /// The legend's index for `value`; `None` once it has 65,536 others.
+    pub(super) fn intern(&mut self, value: &str) -> Option<u16> {
+        if let Some(index) = self.legend.get_index_of(value) {
+            return Some(index as u16);
+        }
+        let index = u16::try_from(self.legend.len()).ok()?;
+        Arc::make_mut(&mut self.legend).insert(value.into());
+        Some(index)
+    }
+
+    pub(super) fn set_row(&mut self, y: usize, indices: &[u16]) {
+        for (chunk, run) in indices.chunks(SIDE).enumerate() {
+            self.write(chunk * SIDE, y, run);
+        }
+    }
+
+    fn write(&mut self, x: usize, y: usize, run: &[u16]) {
+        let at = y % SIDE * SIDE + x % SIDE;
+        if self.bands[y / SIDE][x / SIDE][at..at + run.len()] != *run {
+            let band = Arc::make_mut(&mut self.bands[y / SIDE]);
+            Arc::make_mut(&mut band[x / SIDE])[at..at + run.len()].copy_from_slice(run);
+        }
+    }
+
+    pub(super) fn row(&self, y: usize) -> impl Iterator<Item = u16> {
+        let runs = self.bands[y / SIDE].iter().flat_map(move |chunk| &chunk[y % SIDE * SIDE..][..SIDE]);
+        runs.copied().take(self.last.x as usize + 1)
+    }
+
+    pub(super) fn value(&self, index: u16) -> &Name {
+        &self.legend[usize::from(index)]
+    }
+
+    pub(super) fn is_all(&self, value: &str) -> bool {
+        let wanted = self.legend.get_index_of(value).map(|index| index as u16);
+        (0..=self.last.y as usize).all(|y| self.row(y).all(|index| Some(index) == wanted))
+    }
+
+    pub(super) fn shares(&self, other: &Self, from: Cell, to: Cell) -> bool {
+        let ((left, top), (right, bottom)) = (self.clamp(from), self.clamp(to));
+        (top / SIDE..=bottom / SIDE).all(|band| {
+            let (ours, theirs) = (&self.bands[band], &other.bands[band]);
+            Arc::ptr_eq(ours, theirs) || (left / SIDE..=right / SIDE).all(|x| Arc::ptr_eq(&ours[x], &theirs[x]))
+        })
+    }
+
+    fn clamp(&self, cell: Cell) -> (usize, usize) {
+        (cell.x.clamp(0, self.last.x) as usize, cell.y.clamp(0, self.last.y) as usize)
+    }
+}
+
+impl PartialEq for Layer {
+    fn eq(&self, other: &Self) -> bool {
+        let same_chunk = |corner: Cell| {
+            let right = (corner.x + SIDE as i32 - 1).min(self.last.x);
+            let bottom = (corner.y + SIDE as i32 - 1).min(self.last.y);
+            self.shares(other, corner, corner)
+                || (corner.y..=bottom)
+                    .all(|y| (corner.x..=right).all(|x| self.get(Cell::new(x, y)) == other.get(Cell::new(x, y))))
+        };
+        let same_band = |y: i32| (0..=self.last.x).step_by(SIDE).all(|x| same_chunk(Cell::new(x, y)));
+        self.name == other.name && self.last == other.last && (0..=self.last.y).step_by(SIDE).all(same_band)
+    }
+}

@@ -1,0 +1,75 @@
+//! Writes a map in its one standard form.
+
+use std::fmt::{self, Write};
+
+use serde::Serialize;
+use toml_edit::Key;
+
+use super::layer::STANDARD;
+use super::{Entity, Facing, Map, row};
+use crate::{FORMAT_VERSION, Id};
+
+/// Stands before each row's entities, so that git never sees two branches add at one place.
+pub(super) const ROW_MARK: &str = "# row ";
+/// Biome, ground, height and cover. The overrides are written only when some cell has one.
+pub(super) const ALWAYS_WRITTEN: usize = 4;
+
+impl Map {
+    pub(super) fn standard_text(&self) -> String {
+        let mut text = String::new();
+        // Writing to a `String` cannot fail.
+        let _ = self.write_to(&mut text);
+        text
+    }
+
+    fn write_to(&self, out: &mut String) -> fmt::Result {
+        for comment in self.origin.iter().flat_map(|origin| origin.comments()) {
+            writeln!(out, "{comment}")?;
+        }
+        let (grid, shifted) = self.grid.names();
+        writeln!(out, "format = {FORMAT_VERSION}\ngrid = \"{grid}\"")?;
+        if let Some(shifted) = shifted {
+            writeln!(out, "shifted = \"{shifted}\"")?;
+        }
+        writeln!(out, "width = {}\nheight = {}\nseed = {}\n\n[layers]", self.width, self.height, self.seed)?;
+        for (index, layer) in self.layers.iter().enumerate() {
+            if index >= ALWAYS_WRITTEN && STANDARD.get(index).is_some_and(|(_, blank)| layer.is_all(blank)) {
+                continue;
+            }
+            writeln!(out, "{} = [", Key::new(layer.name()))?;
+            for y in 0..self.height as usize {
+                writeln!(out, "  {},", toml_edit::Value::from(row::print(layer, y)))?;
+            }
+            writeln!(out, "]")?;
+        }
+
+        writeln!(out, "\n[entities]")?;
+        let mut entities: Vec<(&Id, &Entity)> = self.entities().collect();
+        entities.sort_by_key(|(_, entity)| entity.cell);
+        let mut entities = entities.into_iter().peekable();
+        let last_row = self.height as i32 - 1;
+        for y in 0..=last_row {
+            writeln!(out, "{ROW_MARK}{y}")?;
+            while let Some((id, entity)) = entities.next_if(|(_, entity)| entity.cell.y <= y || y == last_row) {
+                write_entity(out, id, entity)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn write_entity(out: &mut String, id: &Id, entity: &Entity) -> fmt::Result {
+    let Entity { kind, cell, facing, fields } = entity;
+    write!(out, "{} = {{ kind = {}, x = {}, y = {}", Key::new(id.as_str()), inline(kind)?, cell.x, cell.y)?;
+    if *facing != Facing::default() {
+        write!(out, ", facing = {}", inline(facing)?)?;
+    }
+    if !fields.is_empty() {
+        write!(out, ", fields = {}", inline(fields)?)?;
+    }
+    writeln!(out, " }}")
+}
+
+fn inline(value: &impl Serialize) -> Result<toml::Value, fmt::Error> {
+    toml::Value::try_from(value).map_err(|_| fmt::Error)
+}

@@ -1,0 +1,187 @@
+//! A project's files, found by scanning its folder.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::cast::{Cast, Character};
+use crate::disk::{self, DiskError};
+use crate::manifest::{Manifest, Start};
+use crate::map::Map;
+use crate::settings::NEWER_FORMAT;
+use crate::stand_ins::StandIns;
+use crate::yarn::Script;
+use crate::{Content, Diagnostic, Document, FilePath, Settings};
+
+/// Every document of a project. A clone is a cheap snapshot, which later edits leave alone.
+#[derive(Clone, Debug)]
+pub struct Project {
+    root: Arc<Path>,
+    layout: Layout,
+    documents: BTreeMap<FilePath, Document>,
+}
+
+/// What was opened.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// A folder with a manifest, or a bare folder of scripts.
+    Folder,
+    /// One script, without its neighbours.
+    Script(FilePath),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum OpenError {
+    #[error(transparent)]
+    Disk(#[from] DiskError),
+    #[error("{} holds no cartouche.toml and no .yarn files.", .0.display())]
+    NothingThere(PathBuf),
+    #[error("{} is not a project folder, a cartouche.toml or a .yarn script.", .0.display())]
+    WrongKind(PathBuf),
+    #[error("{0}")]
+    Newer(Box<Diagnostic>),
+}
+
+impl Project {
+    /// Opens a project folder or its manifest, a bare folder of scripts, or one script.
+    pub fn open(path: &Path) -> Result<Self, OpenError> {
+        let path = path.canonicalize().map_err(|cause| DiskError::new("open", path, cause))?;
+        let (root, layout) = match path.parent().filter(|_| !path.is_dir()) {
+            None => (&*path, Layout::Folder),
+            Some(folder) => match FilePath::within(folder, &path) {
+                Some(file) if file == FilePath::manifest() => (folder, Layout::Folder),
+                Some(file) if file.is_script() => (folder, Layout::Script(file)),
+                _ => return Err(OpenError::WrongKind(path)),
+            },
+        };
+        let mut project = Self { root: root.into(), layout, documents: BTreeMap::new() };
+        for file in project.files_on_disk() {
+            let document = project.read(&file);
+            project.replace(&file, document);
+        }
+        if project.documents.is_empty() {
+            return Err(OpenError::NothingThere(path));
+        }
+        let manifest = project.document(&FilePath::manifest()).map(Document::diagnostics);
+        match manifest.unwrap_or_default().iter().find(|problem| problem.code == NEWER_FORMAT) {
+            Some(problem) => Err(OpenError::Newer(Box::new(problem.clone()))),
+            None => Ok(project),
+        }
+    }
+
+    /// The documents that the folder holds now.
+    pub fn files_on_disk(&self) -> Vec<FilePath> {
+        if let Layout::Script(file) = &self.layout {
+            return vec![file.clone()];
+        }
+        let has_manifest = FilePath::manifest().under(&self.root).is_file();
+        let mut files = disk::list(&self.root, &self.root);
+        files.retain(|file| {
+            file.is_script()
+                || *file == FilePath::manifest()
+                || *file == FilePath::cast()
+                || (has_manifest && file.map_name().is_some())
+        });
+        files
+    }
+
+    /// What the disk holds for `file` now, whatever is in memory.
+    pub fn read(&self, file: &FilePath) -> Option<Document> {
+        match disk::read(&file.under(&self.root)) {
+            Ok(bytes) => Document::decode(file, &bytes),
+            Err(error) if error.is_not_found() => None,
+            Err(error) => Document::unreadable(file, error.to_string()),
+        }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The path that opens this project again.
+    pub fn path(&self) -> PathBuf {
+        match &self.layout {
+            Layout::Folder => self.root.to_path_buf(),
+            Layout::Script(file) => file.under(&self.root),
+        }
+    }
+
+    pub fn name(&self) -> String {
+        match self.manifest().map(|manifest| &manifest.value().name) {
+            Some(name) if !name.is_empty() => name.clone(),
+            _ => self.path().file_name().unwrap_or_default().to_string_lossy().into(),
+        }
+    }
+
+    pub fn documents(&self) -> impl Iterator<Item = (&FilePath, &Document)> {
+        self.documents.iter()
+    }
+
+    pub fn document(&self, file: &FilePath) -> Option<&Document> {
+        self.documents.get(file)
+    }
+
+    pub fn document_mut(&mut self, file: &FilePath) -> Option<&mut Document> {
+        self.documents.get_mut(file)
+    }
+
+    /// Adds, replaces or removes a document in memory, and returns what was there.
+    pub fn replace(&mut self, file: &FilePath, document: Option<Document>) -> Option<Document> {
+        match document {
+            Some(document) => self.documents.insert(file.clone(), document),
+            None => self.documents.remove(file),
+        }
+    }
+
+    pub fn scripts(&self) -> impl Iterator<Item = (&FilePath, &Arc<Script>)> {
+        self.documents().filter_map(|(file, document)| Some((file, document.script()?)))
+    }
+
+    pub fn script(&self, file: &FilePath) -> Option<&Arc<Script>> {
+        self.document(file)?.script()
+    }
+
+    pub fn maps(&self) -> impl Iterator<Item = (&str, &Arc<Map>)> {
+        self.documents().filter_map(|(file, document)| Some((file.map_name()?, document.map()?)))
+    }
+
+    pub fn map(&self, name: &str) -> Option<&Arc<Map>> {
+        self.document(&FilePath::map(name))?.map()
+    }
+
+    /// `None` in a bare folder of scripts.
+    pub fn manifest(&self) -> Option<&Settings<Manifest>> {
+        match self.document(&FilePath::manifest())?.content() {
+            Content::Manifest(manifest) => Some(manifest),
+            _ => None,
+        }
+    }
+
+    pub fn start(&self) -> Start {
+        self.manifest().map(|manifest| manifest.value().start.clone()).unwrap_or_default()
+    }
+
+    pub fn stand_ins(&self) -> StandIns {
+        self.manifest().map(|manifest| manifest.value().stand_ins.clone()).unwrap_or_default()
+    }
+
+    pub fn cast(&self) -> Option<&Settings<Cast>> {
+        match self.document(&FilePath::cast())?.content() {
+            Content::Cast(cast) => Some(cast),
+            _ => None,
+        }
+    }
+
+    pub fn characters(&self) -> impl Iterator<Item = (&String, &Character)> {
+        self.cast().into_iter().flat_map(|cast| cast.value())
+    }
+
+    pub fn character(&self, name: &str) -> Option<&Character> {
+        self.cast()?.value().get(name)
+    }
+}

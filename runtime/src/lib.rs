@@ -1,0 +1,8 @@
+//! What a Cartouche game ships: the story runner, the rules of the world and, behind features,
+//! the renderer and the game's screen. With no features it needs neither wgpu nor egui.
+
+pub mod art;
+#[cfg(feature = "render")]
+pub mod render;
+pub mod story;
+pub mod world;

@@ -1,0 +1,1 @@
+//! Draws maps with wgpu.

@@ -1,0 +1,1 @@
+//! Compiles Yarn scripts and plays them.

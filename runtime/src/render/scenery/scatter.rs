@@ -1,0 +1,158 @@
+//! Places a cell's sprites. Each has throws of its own, so it stays put when a neighbour changes.
+
+use std::f32::consts::TAU;
+
+use cartouche_formats::map::Cell;
+use cartouche_formats::pack::Shape;
+use glam::{Vec2, Vec3, vec2, vec3};
+
+use super::Billboard;
+use crate::render::atlas::Variants;
+use crate::render::ground::{ROAD_HALF_WIDTH, Roads};
+use crate::render::noise::{self, Dice};
+use crate::render::palette::Look;
+use crate::render::patch::Patch;
+use crate::render::relief::{Near, Relief};
+
+pub struct Plot<'a> {
+    pub patch: &'a Patch,
+    pub looks: &'a [Look],
+    pub roads: &'a Roads,
+    pub look: &'a Look,
+    pub tile: Cell,
+    pub centre: Vec2,
+}
+
+impl Plot<'_> {
+    pub fn plant(&self, billboards: &mut Vec<Billboard>) {
+        match self.look.shape {
+            _ if self.look.sign && self.patch.key.coarseness < 0 => {
+                billboards.extend(self.stand(&self.look.sprites, &mut self.dice(0), self.centre, 0.9, 1.0));
+            }
+            Some(Shape::Grove) => self.grove(billboards),
+            Some(Shape::Range) => billboards.extend(self.peak()),
+            Some(Shape::Rows) => self.rows(billboards),
+            None if self.patch.key.coarseness <= -3 => self.strew(billboards),
+            _ => {}
+        }
+    }
+
+    fn grove(&self, billboards: &mut Vec<Billboard>) {
+        let enclosure = self.enclosure();
+        let wanted = (self.look.count as f32 * (0.55 + 0.45 * enclosure)).round().max(1.0);
+        // From afar there are fewer, and larger to make up for it.
+        let (kept, growth) = match self.patch.key.coarseness {
+            ..=-3 => (wanted, 1.0),
+            -2 => ((wanted * 0.6).max(1.0), 1.15),
+            -1 => (0.7, 1.5),
+            _ => (0.14 * enclosure * enclosure, 2.6 * self.patch.key.stride() as f32),
+        };
+        let turn = self.dice(0).between(0.0, TAU);
+        for index in 0..kept.ceil() as u32 {
+            let mut dice = self.dice(index + 1);
+            if index as f32 + dice.between(0.0, 1.0) < kept {
+                let ring = Vec2::from_angle(turn + TAU * index as f32 / self.look.count.max(1) as f32);
+                let offset = ring * if self.look.count > 1 { 0.3 } else { 0.0 } + dice.offset(0.13);
+                let place = self.centre + offset * self.patch.key.stride() as f32;
+                let scale = growth * dice.between(0.76, 1.12) * if index == 0 { 1.1 } else { 1.0 };
+                // The first always stands, or a cell that blocks the way might look empty.
+                let place = if index == 0 && !self.is_clear(place) { self.centre } else { place };
+                if index == 0 || self.is_clear(place) {
+                    billboards.extend(self.stand(&self.look.sprites, &mut dice, place, scale, 1.0));
+                }
+            }
+        }
+    }
+
+    fn peak(&self) -> Option<Billboard> {
+        let mut dice = self.dice(0);
+        let enclosure = self.enclosure();
+        let (kept, growth) = match self.patch.key.coarseness {
+            ..=-2 => (1.0, 1.0),
+            -1 => (0.8, 1.15),
+            _ => (0.14, 2.2 * self.patch.key.stride() as f32),
+        };
+        // Within a range a few summits stand over lesser peaks, which reads better than a crowd of equals.
+        let rank = |tile: Cell| noise::hash(tile.x, tile.y, self.patch.seed ^ 9);
+        let is_summit = self.patch.grid.neighbours(self.tile).all(|next| rank(next) < rank(self.tile));
+        let stature = if is_summit { 0.85 } else { dice.between(0.05, 0.4) };
+        let scale = growth * (dice.between(0.62, 0.74) + enclosure * enclosure * stature);
+        let place = self.centre + (dice.offset(0.17) + vec2(0.0, 0.1)) * self.patch.key.stride() as f32;
+        let is_hidden = enclosure == 1.0 && !is_summit && dice.between(0.0, 1.0) < 0.35;
+        if is_hidden || dice.between(0.0, 1.0) > kept {
+            return None;
+        }
+        // A small sprite, such as a pillar, is not meant to shrink.
+        let is_small = self.look.sprites.first()?[0].extent.z < 0.5;
+        self.stand(&self.look.sprites, &mut dice, place, if is_small { growth } else { scale }, 0.7)
+    }
+
+    fn rows(&self, billboards: &mut Vec<Billboard>) {
+        if self.patch.key.coarseness > -2 {
+            return;
+        }
+        let across = self.look.count.isqrt().max(1);
+        let lines = self.look.count.div_ceil(across);
+        for index in 0..self.look.count {
+            let mut dice = self.dice(index);
+            let part =
+                (vec2((index % across) as f32, (index / across) as f32) + 0.5) / vec2(across as f32, lines as f32);
+            let place = self.centre + (part - 0.5) * self.patch.grid.pitch() + dice.offset(0.025) + vec2(0.0, 0.06);
+            let scale = dice.between(0.95, 1.12);
+            if self.is_clear(place) {
+                billboards.extend(self.stand(&self.look.sprites, &mut dice, place, scale, 0.5));
+            }
+        }
+    }
+
+    fn strew(&self, billboards: &mut Vec<Billboard>) {
+        // Flowers and tufts grow in drifts.
+        let lushness = (1.0 + noise::smooth(self.centre * 0.45, self.patch.seed ^ 5).x * 1.6).max(0.1);
+        let count = (self.look.density * lushness + self.dice(100).between(0.0, 1.0)) as u32;
+        for index in 0..count {
+            let mut dice = self.dice(101 + index);
+            let (place, scale) = (self.centre + dice.offset(0.46), dice.between(0.8, 1.25));
+            if self.is_clear(place) {
+                billboards.extend(self.stand(&self.look.scatter, &mut dice, place, scale, 0.0));
+            }
+        }
+    }
+
+    fn stand(&self, sprites: &[Variants], dice: &mut Dice, place: Vec2, scale: f32, shadow: f32) -> Option<Billboard> {
+        let variants = dice.choose(sprites)?;
+        let cutout = dice.choose(variants)?;
+        let drift = noise::smooth(place * 0.3, self.patch.seed ^ 6);
+        let warmth = vec3(0.07, 0.02, -0.06) * (drift.x + dice.between(-0.5, 0.5));
+        // Only what bends in the wind is alive, and varies much in colour.
+        let variety = if cutout.sway > 0.0 { 1.0 } else { 0.35 };
+        let tint = Vec3::ONE + (warmth + drift.y * 0.05 + dice.between(-0.08, 0.06)) * variety;
+        let shadow = if self.patch.key.coarseness <= -2 { shadow } else { 0.0 };
+        Some(Billboard::new(cutout, place.extend(self.patch.relief(place).height), scale, tint, shadow))
+    }
+
+    /// Whether a place is clear of roads, cliff faces, and water or void that is not the cell's own.
+    fn is_clear(&self, place: Vec2) -> bool {
+        let bent = self.patch.bent(place);
+        let near = Near::new(self.patch.grid, bent);
+        let relief = Relief::new(&near, |tile| self.patch.footing(tile));
+        let [low, high] = self.patch.bounds;
+        place.cmpgt(low + 0.1).all()
+            && place.cmplt(high - 0.1).all()
+            && (self.look.footing.water || relief.water < 0.28)
+            && relief.void < 0.3
+            && (relief.height - relief.softened).abs() < 0.22
+            && self.roads.distance(self.patch, &near, bent) > ROAD_HALF_WIDTH + 0.06
+    }
+
+    /// The share of the neighbours that have a cover of the same shape.
+    fn enclosure(&self) -> f32 {
+        let (same, count) = self.patch.grid.steps(self.tile).fold((0.0, 0.0), |(same, count), next| {
+            (same + f32::from(self.patch.look(self.looks, next).shape == self.look.shape), count + 1.0)
+        });
+        same / count
+    }
+
+    fn dice(&self, purpose: u32) -> Dice {
+        Dice::new(self.tile, self.patch.seed, purpose)
+    }
+}

@@ -1,0 +1,1 @@
+//! Pictures drawn on a real device, and the camera.

@@ -1,1 +1,23 @@
 //! Compiles Yarn scripts and plays them.
+//!
+//! [`compile`] turns scripts into a [`Program`], which never changes. A [`Runner`] holds one playthrough
+//! of it, and the game pulls [`Event`]s from the runner.
+
+mod builtin;
+mod code;
+mod compile;
+mod event;
+mod landmark;
+mod markup;
+mod program;
+mod run;
+mod symbols;
+
+pub use compile::compile;
+pub use event::{Choice, Event, Line};
+pub use program::Program;
+pub use run::{Resumed, RunError, Runner, Snapshot};
+pub use symbols::Variable;
+
+#[cfg(test)]
+mod tests;

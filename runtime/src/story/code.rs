@@ -1,0 +1,91 @@
+//! The instructions that nodes and expressions compile to.
+
+use cartouche_formats::Value;
+use cartouche_formats::yarn::Operator;
+
+use super::builtin::Builtin;
+
+/// One step of a node. Every target is an index into the same node's instructions.
+#[derive(Clone, Debug)]
+pub(super) enum Instruction {
+    Line(Box<Phrase>, Guard),
+    Options(Vec<(Phrase, Way)>),
+    /// Takes the most salient open way of a line group, or else goes on.
+    Pick(Vec<Way>),
+    /// Goes on if the guard lets it, or else to `otherwise`.
+    Test {
+        guard: Guard,
+        otherwise: usize,
+    },
+    Goto(usize),
+    Set {
+        slot: usize,
+        value: Formula,
+    },
+    Call(Formula),
+    Command(Vec<Piece>),
+    Jump(Target),
+    Detour(Target),
+    Return,
+    Stop,
+}
+
+/// A line or an option, before its values are filled in.
+#[derive(Clone, Debug)]
+pub(super) struct Phrase {
+    pub pieces: Vec<Piece>,
+    pub id: Option<String>,
+    pub tags: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Piece {
+    Text(String),
+    Value(Formula),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Guard {
+    /// All must hold.
+    pub conditions: Vec<Formula>,
+    /// Whether it closes once its mark is made.
+    pub once: bool,
+    /// Counts how often it was passed, where anything needs to know.
+    pub mark: Option<usize>,
+    /// How many things it asks. Of two ways seen equally often, the more demanding is taken.
+    pub complexity: usize,
+}
+
+/// An option or an item of a line group, which leads to an instruction; or a member of a node group,
+/// which leads to a body.
+#[derive(Clone, Debug)]
+pub(super) struct Way {
+    pub guard: Guard,
+    pub to: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Target {
+    Title(usize),
+    Computed(Formula),
+}
+
+/// An expression in postfix order, so that evaluating it needs no recursion.
+pub(super) type Formula = Vec<Operation>;
+
+#[derive(Clone, Debug)]
+pub(super) enum Operation {
+    Push(Value),
+    Load(usize),
+    Not,
+    Negate,
+    Binary(Operator),
+    /// Skips the rest of an `and` or an `or` if its left side, which stays on the stack, decides it.
+    Decide {
+        when: bool,
+        skip: usize,
+    },
+    Builtin(&'static Builtin),
+    /// Calls one of the game's functions.
+    Call(usize),
+}

@@ -1,0 +1,42 @@
+//! What a runner tells the game.
+
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    Line(Line),
+    /// When none is open, the next advance goes on past them.
+    Options(Vec<Choice>),
+    /// The text between `<<` and `>>`, with its values filled in.
+    Command(String),
+    Finished,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Line {
+    pub speaker: Option<String>,
+    /// Without the speaker. Values are filled in, and markup is removed.
+    pub text: String,
+    /// Such as `line:a1b2`.
+    pub id: Option<String>,
+    /// Every tag but the id, each without its `#`.
+    pub tags: Vec<String>,
+    /// The colon after the speaker, with the spaces that the script had around it.
+    pub(super) separator: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Choice {
+    pub line: Line,
+    /// Whether its condition holds, so that it can be chosen.
+    pub open: bool,
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.speaker {
+            Some(speaker) => write!(f, "{speaker}{}{}", self.separator, self.text),
+            None => f.write_str(&self.text),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! A compiled story.
+
+use std::ops::Range;
+
+use cartouche_formats::yarn::Expression;
+use indexmap::{IndexMap, IndexSet};
+
+use super::code::{Formula, Instruction, Way};
+use super::compile::condition;
+use super::landmark::Landmark;
+use super::symbols::{Symbols, Variable};
+
+/// Every node of a story, ready to play.
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    /// The ways into each title: one for a plain node, and one for each member of a node group.
+    pub(super) titles: IndexMap<String, Vec<Way>>,
+    pub(super) bodies: Vec<Body>,
+    pub(super) symbols: Symbols,
+    /// The names under which visits are counted: `Title` and `Title.Subtitle`.
+    pub(super) visits: IndexSet<String>,
+    /// The name of each mark, with the name that it had before its line was given an id.
+    pub(super) marks: IndexMap<String, String>,
+}
+
+/// One node.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Body {
+    pub title: String,
+    pub code: Vec<Instruction>,
+    /// In the order of `code`.
+    pub landmarks: Vec<Landmark>,
+    /// A block comes after those nested in it.
+    pub blocks: Vec<Block>,
+    /// The visit counts that go up when play leaves it.
+    pub visits: Vec<usize>,
+}
+
+/// What plays under one option, one item of a line group, or one branch.
+#[derive(Clone, Debug)]
+pub(super) struct Block {
+    /// The index of the landmark at its start.
+    pub opener: usize,
+    /// Its instructions. The last goes to the end of the group.
+    pub code: Range<usize>,
+}
+
+impl Program {
+    pub fn has_node(&self, title: &str) -> bool {
+        self.titles.contains_key(title)
+    }
+
+    /// In the order of the scripts. A node group is listed once.
+    pub fn titles(&self) -> impl Iterator<Item = &str> {
+        self.titles.keys().map(String::as_str)
+    }
+
+    pub fn variables(&self) -> impl Iterator<Item = &Variable> {
+        self.symbols.slots.values().map(|slot| &slot.variable)
+    }
+
+    /// Finds a variable by its name, which includes the `$`.
+    pub fn variable(&self, name: &str) -> Option<&Variable> {
+        self.symbols.slots.get(name).map(|slot| &slot.variable)
+    }
+
+    /// Checks a condition that stands alone, such as an entity's. The error is a sentence for the user.
+    pub fn check_condition(&self, text: &str) -> Result<(), String> {
+        self.condition(text).map(drop)
+    }
+
+    pub(super) fn condition(&self, text: &str) -> Result<Formula, String> {
+        condition(&self.symbols, &Expression::parse(text).map_err(|fault| fault.message)?)
+    }
+}

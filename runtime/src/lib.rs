@@ -2,7 +2,13 @@
 //! the renderer and the game's screen. With no features it needs neither wgpu nor egui.
 
 pub mod art;
+#[cfg(feature = "hud")]
+pub mod hud;
+pub mod knowledge;
+#[cfg(feature = "player")]
+pub mod player;
 #[cfg(feature = "render")]
 pub mod render;
+pub mod save;
 pub mod story;
 pub mod world;

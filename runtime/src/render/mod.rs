@@ -27,7 +27,7 @@ use glam::Vec2;
 
 pub use camera::Camera;
 pub use gpu::{Gpu, RenderError};
-pub use picture::{PictureError, natural_size, rasterise};
+pub use picture::{PictureError, natural_size, rasterise, rasterise_svg};
 pub use relief::ground_height;
 pub use renderer::Renderer;
 pub use target::Target;

@@ -24,6 +24,11 @@ pub fn rasterise(picture: &Picture, longest_side: Option<u32>) -> Result<RgbaIma
     Decoded::new(picture)?.pixels(longest_side)
 }
 
+/// As [`rasterise`], for an SVG that belongs to no pack.
+pub fn rasterise_svg(bytes: &[u8], longest_side: u32) -> Result<RgbaImage, PictureError> {
+    Decoded::svg(bytes)?.pixels(Some(longest_side))
+}
+
 /// The size in pixels that a picture gives itself.
 pub fn natural_size(picture: &Picture) -> Result<Vec2, PictureError> {
     if is_png(picture) { Ok(png_size(&picture.bytes)?.as_vec2()) } else { Ok(Decoded::svg(&picture.bytes)?.size()) }

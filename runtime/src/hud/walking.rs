@@ -1,0 +1,178 @@
+//! The map in play: the camera that follows the party, and the pointer and keys that lead it.
+
+use std::sync::Arc;
+
+use cartouche_formats::map::{Cell, Map};
+use egui::{Align2, Key, Response, Stroke, Ui};
+use glam::{Vec2, vec2};
+
+use super::{Lens, Stage, Viewport, icon_font, look, strong_font};
+use crate::render::{Camera, Figure, Scene};
+use crate::world::{self, Game, Party};
+
+/// For a project that names no leader.
+const LEADER_FIGURE: &str = "figure-surveyor";
+
+#[derive(Default)]
+pub(super) struct Walking {
+    viewport: Viewport,
+    focus: Option<Vec2>,
+    /// Where the map was last drawn, and how.
+    pub shown: Option<(egui::Rect, Camera)>,
+    /// The wheel's zoom, in doublings.
+    zoom: f32,
+    /// Seconds, for wind and water.
+    time: f32,
+    /// The way to the cell under the pointer, which is searched once and not on every frame.
+    route: Option<Route>,
+}
+
+struct Route {
+    ends: (Cell, Cell),
+    map: Arc<Map>,
+    path: Option<Vec<Cell>>,
+}
+
+impl Walking {
+    pub fn reset(&mut self) {
+        (self.focus, self.route) = (None, None);
+    }
+
+    pub fn show(&mut self, ui: &Ui, response: &Response, stage: &Stage, game: &mut Game, has_keys: bool, scale: f32) {
+        let seconds = ui.input(|input| input.unstable_dt.min(0.25));
+        game.tick(seconds);
+        let (Some(party), Some(map)) = (game.party().cloned(), game.map().cloned()) else { return };
+        let build = game.build().clone();
+        let is_free = game.talk().is_none() && game.ending().is_none();
+        let rect = response.rect;
+        if response.hovered() {
+            self.zoom = (self.zoom + ui.input(|input| input.smooth_scroll_delta.y) / 300.0).clamp(-1.3, 0.8);
+        }
+        // While the dialogue box is up, the party stands in the part of the screen above it.
+        let wanted = party.position + vec2(0.0, if game.talk().is_some() { 1.2 } else { -0.4 });
+        let behind = self.focus.filter(|focus| focus.distance(wanted) > 0.02);
+        let focus = *self.focus.insert(behind.map_or(wanted, |focus| focus.lerp(wanted, 1.0 - (-5.0 * seconds).exp())));
+        // A game that nobody is playing stands still, and costs no frames.
+        if behind.is_some() || !party.path.is_empty() || (has_keys && game.ending().is_none()) {
+            self.time += seconds;
+            ui.ctx().request_repaint();
+        }
+        let time = self.time;
+        let cell_size = 70.0 * scale * self.zoom.exp2();
+        let camera = Camera { focus, cell_size, viewport: vec2(rect.width(), rect.height()), top_down: false };
+        self.shown = Some((rect, camera));
+        let lens = Lens { map: &map, art: &build.art, camera, rect };
+
+        let shown = || game.entities().filter(|(_, entity)| !world::is_marker(&build.art, entity));
+        let mut figures: Vec<Figure> =
+            shown().map(|(id, entity)| world::figure_of(&build.project, &build.art, &map, id, entity)).collect();
+        let pointer = response.hover_pos().filter(|_| is_free);
+        let hovered = pointer.and_then(|pointer| stage.figure_at(&lens, &figures, pointer));
+        let goal = hovered.map(|index| figures[index].position).or(pointer.map(|pointer| lens.ground(pointer)));
+        let goal = goal.map(|position| map.grid().cell_at(position));
+        hovered.iter().for_each(|&index| figures[index].highlight = 0.5);
+        figures.push(leader(game, &party, time));
+        let background = [look::NIGHT.r(), look::NIGHT.g(), look::NIGHT.b()];
+        stage.paint(
+            ui.painter(),
+            rect,
+            &mut self.viewport,
+            &Scene { map: &map, camera, figures: &figures, time, grid: false, background },
+        );
+        if !is_free {
+            self.route = None;
+            return;
+        }
+
+        for (index, ((_, entity), figure)) in shown().zip(&figures).enumerate() {
+            if game.talk_of(entity).is_some() && rect.contains(lens.screen(figure.position)) {
+                let name = (hovered == Some(index)).then(|| world::name_of(entity));
+                let bob = egui::vec2(0.0, 2.0 * (time * 3.0 + figure.position.x).sin());
+                speech_mark(ui, stage.figure_rect(&lens, figure).center_top() + bob, name, scale);
+            }
+        }
+        self.show_route(ui, &lens, game, &party, goal);
+        let keyed = (has_keys && party.path.len() <= 1).then(|| keyed_step(ui, &map, &party)).flatten();
+        if let Some(cell) = goal.filter(|_| response.clicked()).or(keyed) {
+            game.walk_to(cell);
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn show_route(&mut self, ui: &Ui, lens: &Lens<'_>, game: &Game, party: &Party, goal: Option<Cell>) {
+        let at = |cell: Cell| lens.screen(lens.map.grid().centre(cell));
+        let unit = lens.camera.cell_size / 16.0;
+        let dots = |path: &mut dyn Iterator<Item = &Cell>, colour: egui::Color32| {
+            for &cell in path {
+                ui.painter().circle(at(cell), unit, colour, Stroke::new(1.0, look::VEIL));
+            }
+        };
+        if !party.path.is_empty() {
+            return dots(&mut party.path.iter().skip(1), look::GOLD);
+        }
+        let (Some(goal), Some(map)) = (goal, game.map()) else { return };
+        let ends = (party.cell, goal);
+        self.route.take_if(|route| route.ends != ends || !Arc::ptr_eq(&route.map, map));
+        match &self.route.get_or_insert_with(|| Route { ends, map: map.clone(), path: game.path_to(goal) }).path {
+            Some(path) => dots(&mut path.iter(), look::TEXT),
+            None => {
+                ui.painter().text(
+                    at(goal),
+                    Align2::CENTER_CENTER,
+                    egui_phosphor::regular::PROHIBIT,
+                    icon_font(unit * 6.0),
+                    look::BAD,
+                );
+            }
+        }
+    }
+}
+
+fn leader(game: &Game, party: &Party, time: f32) -> Figure {
+    let project = &game.build().project;
+    let figure = project.start().leader.and_then(|name| project.character(&name)?.figure.clone());
+    Figure {
+        sprite: figure.unwrap_or_else(|| LEADER_FIGURE.into()),
+        variant: 0,
+        position: party.position,
+        lift: if party.path.is_empty() { 0.0 } else { 0.07 * (time * 13.0).sin().abs() },
+        flipped: party.faces_west,
+        opacity: 1.0,
+        highlight: 0.0,
+    }
+}
+
+/// Marks something that can be talked to, with its name while the pointer is on it.
+fn speech_mark(ui: &Ui, top: egui::Pos2, name: Option<String>, scale: f32) {
+    let galley = match name {
+        Some(name) => ui.painter().layout_no_wrap(name, strong_font(14.0 * scale), look::TEXT),
+        None => ui.painter().layout_no_wrap(
+            egui_phosphor::regular::CHAT_TEARDROP_DOTS.into(),
+            icon_font(16.0 * scale),
+            look::GOLD,
+        ),
+    };
+    let place = Align2::CENTER_BOTTOM.anchor_size(top - egui::vec2(0.0, 8.0 * scale), galley.size());
+    ui.painter().rect_filled(place.expand2(egui::vec2(6.0, 4.0) * scale), 12.0 * scale, look::PANEL);
+    ui.painter().galley(place.min, galley, look::TEXT);
+}
+
+/// The neighbouring cell that the arrow keys, or W, A, S and D, point to.
+fn keyed_step(ui: &Ui, map: &Map, party: &Party) -> Option<Cell> {
+    let held = |keys: [Key; 2]| {
+        // A key that is merely held moves on only from a standstill, so that a tap is one step.
+        let is_on = |input: &egui::InputState, key: Key| {
+            input.key_pressed(key) || (party.path.is_empty() && input.key_down(key))
+        };
+        f32::from(ui.input(|input| input.modifiers.is_none() && keys.iter().any(|&key| is_on(input, key))))
+    };
+    let across = held([Key::ArrowRight, Key::D]) - held([Key::ArrowLeft, Key::A]);
+    let direction = vec2(across, held([Key::ArrowDown, Key::S]) - held([Key::ArrowUp, Key::W])).try_normalize()?;
+    let (grid, from) = (map.grid(), party.path.front().copied().unwrap_or(party.cell));
+    // Where two hexes lie equally in that direction, the one in the same row or column keeps the walk straight.
+    let fit = |cell: &Cell| {
+        let along = (grid.centre(*cell) - grid.centre(from)).normalize().dot(direction);
+        (along * 100.0).round() as i32 * 2 + i32::from(cell.x == from.x || cell.y == from.y)
+    };
+    grid.steps(from).max_by_key(fit)
+}

@@ -1,1 +1,16 @@
+//! Editing without a window: the open project and its history, the map tools, edits to the story,
+//! the checks, and the operations that the window and the command line share.
 
+pub mod checks;
+mod edit;
+mod editor;
+mod history;
+pub mod maps;
+pub mod operations;
+pub mod settings;
+pub mod story;
+mod worker;
+
+pub use edit::{Edit, EditError, Place, Spot};
+pub use editor::{Editor, Recovery, SaveError};
+pub use history::History;

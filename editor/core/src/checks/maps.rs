@@ -1,0 +1,92 @@
+//! Checks that what a map names exists.
+
+use std::collections::BTreeMap;
+
+use cartouche_formats::map::{Cell, Entity, HIGHEST, LayerId, Map, UNREADABLE};
+use cartouche_formats::pack::FieldType;
+use cartouche_formats::{Diagnostic, FilePath, Value, did_you_mean};
+use cartouche_runtime::art::{Art, NO_COVER};
+use cartouche_runtime::world::{Build, name_of};
+
+pub(super) fn check(build: &Build, diagnostics: &mut Vec<Diagnostic>) {
+    for (name, map) in build.project.maps() {
+        let file = FilePath::map(name);
+        check_layers(&file, map, &build.art, diagnostics);
+        for (id, entity) in map.entities() {
+            diagnostics.extend(entity_faults(build, map, entity).into_iter().map(|(code, fault)| {
+                let message = format!("{} at {} {fault}", name_of(entity), entity.cell);
+                let report = if code == "unknown-character" { Diagnostic::warning } else { Diagnostic::error };
+                report(&file, code, message).at_position(map.entity_position(id)).at_cell(entity.cell)
+            }));
+        }
+    }
+}
+
+fn check_layers(file: &FilePath, map: &Map, art: &Art, diagnostics: &mut Vec<Diagnostic>) {
+    let mut check = |id: LayerId, code: &'static str, advice: &str, is_known: &dyn Fn(&str) -> bool| {
+        let layer = map.layer(id);
+        let unknown: Vec<bool> = layer.legend().map(|value| &**value != UNREADABLE && !is_known(value)).collect();
+        if !unknown.contains(&true) {
+            return;
+        }
+        let mut found: BTreeMap<&str, (Cell, usize)> = BTreeMap::new();
+        for cell in map.cells().filter(|&cell| unknown[layer.index(cell)]) {
+            found.entry(layer.get(cell)).or_insert((cell, 0)).1 += 1;
+        }
+        diagnostics.extend(found.into_iter().map(|(value, (cell, count))| {
+            let others = if count > 1 { format!(" and {} more", count - 1) } else { String::new() };
+            let message = format!("Unknown {} “{value}” at cell {cell}{others}. {advice}", layer.name());
+            Diagnostic::error(file, code, message).at_position(map.cell_position(id, cell)).at_cell(cell)
+        }));
+    };
+    let repaint = "Add it to a pack, or paint over it.";
+    check(LayerId::BIOME, "unknown-biome", repaint, &|name| art.biome(name).is_some());
+    check(LayerId::GROUND, "unknown-ground", repaint, &|name| art.has_ground(name));
+    check(LayerId::COVER, "unknown-cover", repaint, &|name| name == NO_COVER || art.cover(name).is_some());
+    check(LayerId::HEIGHT, "bad-cell", "Heights run from 0 to 7.", &|level| {
+        level.parse().is_ok_and(|level: u8| level <= HIGHEST)
+    });
+    check(LayerId::PASSABLE, "bad-cell", "Use auto, yes or no.", &|value| matches!(value, "auto" | "yes" | "no"));
+    check(LayerId::COST, "bad-cell", "Use auto or a whole number.", &|value| {
+        value == "auto" || value.parse::<u32>().is_ok()
+    });
+}
+
+/// Each fault's code, and the end of a sentence that begins with the entity.
+fn entity_faults(build: &Build, map: &Map, entity: &Entity) -> Vec<(&'static str, String)> {
+    let Build { project, art, program } = build;
+    let mut faults: Vec<(&'static str, String)> = Vec::new();
+    if !map.contains(entity.cell) {
+        faults.push(("outside-map", "stands outside the map.".into()));
+    }
+    let Some(kind) = art.entity_kind(&entity.kind) else {
+        let guess = did_you_mean(&entity.kind, art.entity_kinds().map(|(name, _)| name.as_str()));
+        faults.push(("unknown-entity-kind", format!("is of the kind “{}”, which no pack has.{guess}", entity.kind)));
+        return faults;
+    };
+    faults.extend(kind.fields.iter().filter_map(|(field, wanted)| {
+        match (wanted, entity.fields.get(field)?) {
+            (FieldType::Number, Value::Number(_)) | (FieldType::Bool, Value::Bool(_)) => None,
+            (FieldType::Number | FieldType::Bool, _) | (_, Value::Number(_) | Value::Bool(_)) => {
+                Some(("bad-field", format!("has the wrong sort of value in its field “{field}”.")))
+            }
+            (_, Value::Text(text)) if text.is_empty() => None,
+            (FieldType::Node, Value::Text(title)) if !program.has_node(title) => Some((
+                "unknown-node",
+                format!("starts the node “{title}”, which no script has.{}", did_you_mean(title, program.titles())),
+            )),
+            (FieldType::Character, Value::Text(name)) if project.character(name).is_none() => {
+                Some(("unknown-character", "is not in the cast, so has no figure or portrait.".into()))
+            }
+            (FieldType::Map, Value::Text(name)) if project.map(name).is_none() => {
+                Some(("unknown-map", format!("names the map “{name}”, which does not exist.")))
+            }
+            (FieldType::Condition, Value::Text(condition)) => program
+                .check_condition(condition)
+                .err()
+                .map(|fault| ("bad-condition", format!("has a faulty condition. {fault}"))),
+            _ => None,
+        }
+    }));
+    faults
+}

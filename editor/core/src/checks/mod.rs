@@ -1,0 +1,102 @@
+//! Everything that can be found wrong with a project without playing it.
+
+mod maps;
+mod settings;
+mod story;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use cartouche_formats::stand_ins::StandIns;
+use cartouche_formats::{Diagnostic, Project};
+use cartouche_runtime::art::{Art, Shelf};
+use cartouche_runtime::knowledge::Knowledge;
+use cartouche_runtime::render;
+use cartouche_runtime::story::{Program, compile};
+use cartouche_runtime::world::Build;
+
+use crate::story::Dilemma;
+
+/// A snapshot of the project, compiled and checked.
+#[derive(Debug)]
+pub struct Analysis {
+    pub build: Build,
+    /// Errors first, then by file and place.
+    pub diagnostics: Vec<Diagnostic>,
+    pub dilemmas: Vec<Dilemma>,
+    compiled: Compiled,
+}
+
+#[derive(Clone, Debug)]
+struct Compiled {
+    stand_ins: StandIns,
+    program: Arc<Program>,
+    diagnostics: Arc<[Diagnostic]>,
+}
+
+/// A project's art, with what is wrong in its packs.
+pub struct CheckedArt {
+    pub art: Arc<Art>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl CheckedArt {
+    pub fn load(project_root: &Path) -> Self {
+        let (art, mut diagnostics) = Art::load(project_root);
+        let shelves = [Shelf::Sprites, Shelf::Portraits, Shelf::Backdrops];
+        let pictures = shelves.into_iter().flat_map(|shelf| art.pictures(shelf)).flat_map(|(_, variants)| variants);
+        for picture in pictures.filter(|picture| !picture.is_built_in) {
+            if let Err(error) = render::rasterise(picture, Some(16)) {
+                diagnostics.push(Diagnostic::warning(&picture.file, "bad-picture", error.to_string()));
+            }
+        }
+        Self { art: art.into(), diagnostics }
+    }
+}
+
+impl Analysis {
+    /// `extra` stand-ins are laid over the project's own.
+    /// With a `previous` analysis of the same scripts, the story is not compiled again.
+    pub fn new(project: Project, art: &CheckedArt, extra: &StandIns, previous: Option<&Self>) -> Self {
+        let stand_ins = &mut project.stand_ins();
+        stand_ins.extend(extra.clone());
+        let scripts = |project: &Project| project.scripts().map(|(_, script)| Arc::as_ptr(script)).collect::<Vec<_>>();
+        let is_current =
+            |old: &&Self| old.compiled.stand_ins == *stand_ins && scripts(&old.build.project) == scripts(&project);
+        let compiled = previous.filter(is_current).map(|previous| previous.compiled.clone()).unwrap_or_else(|| {
+            let (program, diagnostics) = compile(project.scripts(), stand_ins);
+            Compiled { stand_ins: stand_ins.clone(), program: program.into(), diagnostics: diagnostics.into() }
+        });
+        let build = Build { project, art: art.art.clone(), program: compiled.program.clone() };
+        let knowledge = Knowledge::read(&build.project);
+        let dilemmas = Dilemma::find_all(&build, &knowledge);
+
+        let read = build.project.documents().flat_map(|(_, document)| document.diagnostics());
+        let warnings = dilemmas.iter().flat_map(|dilemma| &dilemma.warnings);
+        let mut diagnostics: Vec<Diagnostic> =
+            read.chain(&*compiled.diagnostics).chain(&art.diagnostics).chain(warnings).cloned().collect();
+        maps::check(&build, &mut diagnostics);
+        settings::check(&build, &mut diagnostics);
+        story::check(&build, &mut diagnostics);
+        diagnostics.sort_by(|a, b| (a.severity, &a.file, a.position).cmp(&(b.severity, &b.file, b.position)));
+        Self { build, diagnostics, dilemmas, compiled }
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count()
+    }
+
+    /// The errors that lie in scripts.
+    pub fn story_errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error() && diagnostic.file.is_script())
+    }
+}
+
+/// The message for a picture that no pack has, if this one is such.
+fn missing_picture(art: &Art, shelf: Shelf, name: &str) -> Option<String> {
+    let folder = format!("{shelf:?}").to_lowercase();
+    art.variants(shelf, name).is_empty().then(|| {
+        let guess = cartouche_formats::did_you_mean(name, art.pictures(shelf).map(|(name, _)| name));
+        format!("There is no picture “{name}”. Add {name}.png or {name}.svg to the {folder} folder of a pack.{guess}")
+    })
+}

@@ -1,0 +1,240 @@
+//! An open project: its edits, its history, and the background work that follows them.
+
+mod recovery;
+mod saving;
+mod watching;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+
+use cartouche_formats::stand_ins::StandIns;
+use cartouche_formats::{Document, FilePath, OpenError, Project};
+use cartouche_runtime::art::Art;
+use cartouche_runtime::knowledge::Knowledge;
+pub use recovery::Recovery;
+pub use saving::SaveError;
+
+use crate::checks::{Analysis, CheckedArt};
+use crate::history::Step;
+use crate::worker::Worker;
+use crate::{Edit, EditError, History, Place};
+
+pub struct Editor {
+    project: Project,
+    /// What the disk held when it was last read or written.
+    saved: Project,
+    unsaved: BTreeSet<FilePath>,
+    /// What the disk now holds for files that changed both there and here.
+    conflicts: BTreeMap<FilePath, Option<Document>>,
+    history: History,
+    transaction: Option<Step>,
+    revision: u64,
+    art: Arc<CheckedArt>,
+    knowledge: Arc<Knowledge>,
+    analysis: Arc<Analysis>,
+    analysed_revision: u64,
+    checker: Worker<(u64, Project, Arc<CheckedArt>)>,
+    journal: Worker<recovery::Entry>,
+    recovery: Option<Recovery>,
+    messages: Receiver<Message>,
+    /// Files that the system says were touched, and that have not been compared yet.
+    touched: BTreeSet<FilePath>,
+    notes: Vec<String>,
+    _watcher: Option<watching::Watcher>,
+}
+
+/// What other threads report.
+enum Message {
+    Analysed(u64, Arc<Analysis>),
+    Touched(Vec<FilePath>),
+    Failed(String),
+}
+
+impl Editor {
+    /// `stand_ins` are laid over the project's own.
+    /// `wake` is called from other threads whenever [`Self::poll`] has something to do.
+    pub fn open(path: &Path, stand_ins: StandIns, wake: impl Fn() + Send + Sync + 'static) -> Result<Self, OpenError> {
+        let project = Project::open(path)?;
+        let (sender, messages) = mpsc::channel::<Message>();
+        let report = Arc::new(move |message: Message| {
+            let _ = sender.send(message);
+            wake();
+        });
+        let art = Arc::new(CheckedArt::load(project.root()));
+        let analysis = Arc::new(Analysis::new(project.clone(), &art, &stand_ins, None));
+        let (mut previous, report_analysis) = (analysis.clone(), report.clone());
+        let checker = Worker::new(move |(revision, project, art): (u64, Project, Arc<CheckedArt>)| {
+            previous = Arc::new(Analysis::new(project, &art, &stand_ins, Some(&previous)));
+            report_analysis(Message::Analysed(revision, previous.clone()));
+        });
+        let (watcher, unwatched) = match watching::watch(project.root(), report.clone()) {
+            Ok(watcher) => (Some(watcher), None),
+            Err(error) => {
+                (None, Some(format!("Changes made by other programs will not show until you reopen: {error}")))
+            }
+        };
+        Ok(Self {
+            saved: project.clone(),
+            unsaved: BTreeSet::new(),
+            conflicts: BTreeMap::new(),
+            history: History::default(),
+            transaction: None,
+            revision: 0,
+            art,
+            knowledge: Arc::new(Knowledge::read(&project)),
+            analysis,
+            analysed_revision: 0,
+            checker,
+            journal: recovery::journal(&project, report),
+            recovery: Recovery::find(&project),
+            messages,
+            touched: BTreeSet::new(),
+            notes: unwatched.into_iter().collect(),
+            _watcher: watcher,
+            project,
+        })
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    pub fn art(&self) -> &Arc<Art> {
+        &self.art.art
+    }
+
+    /// Always in step with the scripts, unlike [`Self::analysis`].
+    pub fn knowledge(&self) -> &Arc<Knowledge> {
+        &self.knowledge
+    }
+
+    /// The latest checks, which follow an edit by a moment.
+    pub fn analysis(&self) -> &Arc<Analysis> {
+        &self.analysis
+    }
+
+    /// Whether [`Self::analysis`] is of the project as it is now.
+    pub fn is_analysed(&self) -> bool {
+        self.analysed_revision == self.revision
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// Takes in what the other threads have finished, and returns what the user should be told.
+    pub fn poll(&mut self) -> Vec<String> {
+        while let Ok(message) = self.messages.try_recv() {
+            self.receive(message);
+        }
+        // A reload in the middle of a stroke would become part of that stroke.
+        if self.transaction.is_none() && !self.touched.is_empty() {
+            let touched = std::mem::take(&mut self.touched);
+            self.compare_with_disk(&touched);
+        }
+        std::mem::take(&mut self.notes)
+    }
+
+    /// Waits until the checks have caught up with the edits.
+    pub fn settle(&mut self) {
+        while !self.is_analysed()
+            && let Ok(message) = self.messages.recv_timeout(std::time::Duration::from_secs(30))
+        {
+            self.receive(message);
+        }
+    }
+
+    fn receive(&mut self, message: Message) {
+        match message {
+            Message::Analysed(revision, analysis) => (self.analysed_revision, self.analysis) = (revision, analysis),
+            Message::Touched(files) => self.touched.extend(files),
+            Message::Failed(note) => self.notes.push(note),
+        }
+    }
+
+    /// Opens a transaction, whose edits will be one step of the history.
+    pub fn begin(&mut self, name: &str) {
+        self.commit();
+        self.transaction = Some(Step::new(name));
+    }
+
+    pub fn is_in_transaction(&self) -> bool {
+        self.transaction.is_some()
+    }
+
+    /// Adds edits to the open transaction. If one is refused, the whole transaction is rolled back.
+    pub fn apply(&mut self, edits: Vec<Edit>) -> Result<(), EditError> {
+        let step = self.transaction.get_or_insert_with(|| Step::new("Edit"));
+        let count = step.inverses.len();
+        let touches_story = edits.iter().any(|edit| edit.file().is_script());
+        for edit in edits {
+            match edit.apply(&mut self.project) {
+                Ok(inverse) => step.inverses.extend(inverse),
+                Err(error) => {
+                    self.cancel();
+                    return Err(error);
+                }
+            }
+        }
+        if step.inverses.len() > count {
+            self.changed(touches_story);
+        }
+        Ok(())
+    }
+
+    pub fn commit(&mut self) {
+        if let Some(step) = self.transaction.take() {
+            self.history.record(step);
+        }
+    }
+
+    /// Rolls back the open transaction. Returns whether there was one.
+    pub fn cancel(&mut self) -> bool {
+        let Some(step) = self.transaction.take() else { return false };
+        step.revert(&mut self.project);
+        self.changed(true);
+        true
+    }
+
+    /// Makes edits as one step, or none of them.
+    pub fn perform(&mut self, name: &str, edits: Vec<Edit>) -> Result<(), EditError> {
+        self.perform_in_run(name, None, edits)
+    }
+
+    /// As [`Self::perform`], but steps with one `run` key join up until [`Self::end_run`], as typing in a field does.
+    pub fn perform_in_run(&mut self, name: &str, run: Option<u64>, edits: Vec<Edit>) -> Result<(), EditError> {
+        self.commit();
+        self.transaction = Some(Step { run, ..Step::new(name) });
+        self.apply(edits)?;
+        self.commit();
+        Ok(())
+    }
+
+    pub fn end_run(&mut self) {
+        self.history.end_run();
+    }
+
+    /// Returns the place that changed. In the middle of a transaction, it cancels that instead.
+    pub fn undo(&mut self) -> Option<Place> {
+        if self.cancel() {
+            return None;
+        }
+        self.history.undo(&mut self.project).inspect(|_| self.changed(true))
+    }
+
+    pub fn redo(&mut self) -> Option<Place> {
+        self.cancel();
+        self.history.redo(&mut self.project).inspect(|_| self.changed(true))
+    }
+
+    fn changed(&mut self, touches_story: bool) {
+        self.revision += 1;
+        if touches_story {
+            self.knowledge = Arc::new(Knowledge::read(&self.project));
+        }
+        self.checker.give((self.revision, self.project.clone(), self.art.clone()));
+        self.note_unsaved();
+    }
+}

@@ -1,0 +1,127 @@
+//! Keeps the project in memory and the folder on disk in step.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use cartouche_formats::disk::{self, DiskError};
+use cartouche_formats::{Document, FilePath};
+
+use super::{Editor, recovery};
+use crate::Edit;
+use crate::checks::CheckedArt;
+
+/// A failed save keeps every edit.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SaveError {
+    #[error("{0}. Your edits are still here.")]
+    Disk(#[from] DiskError),
+    #[error("{0} was changed by another program. Choose which version to keep, then save again.")]
+    Conflict(FilePath),
+}
+
+impl Editor {
+    /// The files that saving would write or remove.
+    pub fn unsaved(&self) -> &BTreeSet<FilePath> {
+        &self.unsaved
+    }
+
+    pub(super) fn note_unsaved(&mut self) {
+        let files = self.project.documents().chain(self.saved.documents()).map(|(file, _)| file);
+        let differs = |file: &&FilePath| {
+            let document = self.project.document(file);
+            !document.is_some_and(Document::is_partial) && document != self.saved.document(file)
+        };
+        self.unsaved = files.filter(differs).cloned().collect();
+        // Edits on offer from an earlier crash stay on disk until the user has answered.
+        if self.recovery.is_none() {
+            let edits = self.unsaved.iter().map(|file| (file.clone(), self.project.document(file).cloned()));
+            self.journal.give(recovery::Entry(edits.collect()));
+        }
+    }
+
+    /// Writes the files that differ from the disk, each atomically.
+    pub fn save(&mut self) -> Result<(), SaveError> {
+        self.commit();
+        self.end_run();
+        // The watcher may not have reported yet.
+        self.compare_with_disk(&self.unsaved.clone());
+        if let Some(file) = self.conflict() {
+            return Err(SaveError::Conflict(file.clone()));
+        }
+        let mut files: Vec<FilePath> = self.unsaved.iter().cloned().collect();
+        // Removals come last, so that a failure never leaves a renamed file under neither name.
+        files.sort_by_key(|file| self.project.document(file).is_none());
+        let result = files.iter().try_for_each(|file| {
+            let (path, document) = (file.under(self.project.root()), self.project.document(file));
+            match document {
+                Some(document) => disk::write(&path, document.text().as_bytes())?,
+                None => disk::remove(&path)?,
+            }
+            self.saved.replace(file, document.cloned());
+            Ok(())
+        });
+        self.note_unsaved();
+        result
+    }
+
+    /// Gives up the copy of the unsaved edits that would be offered back, before the project is closed.
+    pub fn discard(&self) {
+        if self.recovery.is_none() {
+            self.journal.give(recovery::Entry::default());
+        }
+    }
+
+    /// Reloads those of `touched` that another program changed, and any files that came or went.
+    pub(super) fn compare_with_disk(&mut self, touched: &BTreeSet<FilePath>) {
+        let present: BTreeSet<FilePath> = self.saved.files_on_disk().into_iter().collect();
+        let known: BTreeSet<FilePath> = self.saved.documents().map(|(file, _)| file.clone()).collect();
+        let is_touched = |file: &&FilePath| touched.iter().any(|other| file.as_str().starts_with(other.as_str()));
+        let mut reloads: Vec<Edit> = Vec::new();
+        for file in present.symmetric_difference(&known).chain(present.intersection(&known).filter(is_touched)) {
+            let on_disk = self.saved.read(file);
+            let text_of = |document: Option<&Document>| document.map(|document| document.text().into_owned());
+            self.conflicts.remove(file);
+            if text_of(on_disk.as_ref()) == text_of(self.saved.document(file)) {
+                continue;
+            }
+            if self.unsaved.contains(file) && on_disk.as_ref() != self.project.document(file) {
+                self.conflicts.insert(file.clone(), on_disk);
+            } else {
+                self.saved.replace(file, on_disk.clone());
+                reloads.push(Edit::File { file: file.clone(), document: on_disk });
+            }
+        }
+        self.reload(reloads);
+        if touched.iter().any(|file| file.as_str().starts_with("packs") || file.as_str().is_empty()) {
+            self.art = Arc::new(CheckedArt::load(self.project.root()));
+            self.changed(false);
+        }
+    }
+
+    fn reload(&mut self, reloads: Vec<Edit>) {
+        let what = match &reloads[..] {
+            [] => return,
+            [only] => only.file().to_string(),
+            many => format!("{} files", many.len()),
+        };
+        if self.perform(&format!("Reload {what}"), reloads).is_ok() {
+            self.notes.push(format!("Reloaded {what}, changed by another program."));
+        }
+    }
+
+    /// A file that has unsaved edits and was also changed by another program.
+    pub fn conflict(&self) -> Option<&FilePath> {
+        self.conflicts.keys().next()
+    }
+
+    /// Settles [`Self::conflict`]. Taking the disk's version is a step of the history, so it can be undone.
+    pub fn resolve_conflict(&mut self, take_disk: bool) {
+        let Some((file, document)) = self.conflicts.pop_first() else { return };
+        self.saved.replace(&file, document.clone());
+        if take_disk {
+            self.reload(vec![Edit::File { file, document }]);
+        }
+        self.note_unsaved();
+    }
+}

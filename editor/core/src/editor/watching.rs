@@ -1,0 +1,35 @@
+//! Hears from the system when a file in the project's folder is touched.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use cartouche_formats::FilePath;
+use notify_debouncer_full::notify::{self, RecommendedWatcher, RecursiveMode};
+use notify_debouncer_full::{Config, DebounceEventResult, Debouncer, NoCache, new_debouncer_opt};
+
+use super::Message;
+
+pub(super) type Watcher = Debouncer<RecommendedWatcher, NoCache>;
+
+/// Long enough for a program that saves by delete and rename to finish.
+const QUIET: Duration = Duration::from_millis(200);
+
+pub(super) fn watch(root: &Path, report: Arc<dyn Fn(Message) + Send + Sync>) -> notify::Result<Watcher> {
+    let folder = root.to_owned();
+    let handler = move |result: DebounceEventResult| {
+        let mut files: Vec<FilePath> = Vec::new();
+        // Reading a file is an event too, and answering it with a read would never end.
+        for event in result.iter().flatten().filter(|event| !event.kind.is_access()) {
+            let paths = event.paths.iter().chain(event.need_rescan().then_some(&folder));
+            files.extend(paths.filter_map(|path| FilePath::within(&folder, path)));
+        }
+        files.retain(|file| !file.as_str().starts_with('.'));
+        if !files.is_empty() {
+            report(Message::Touched(files));
+        }
+    };
+    let mut watcher: Watcher = new_debouncer_opt(Config::default().with_timeout(QUIET), handler, NoCache)?;
+    watcher.watch(root, RecursiveMode::Recursive)?;
+    Ok(watcher)
+}

@@ -1,0 +1,164 @@
+//! Whole-file operations that the window and the command line share.
+
+use std::path::{Path, PathBuf};
+
+use cartouche_formats::disk::{self, DiskError};
+use cartouche_formats::manifest::Manifest;
+use cartouche_formats::map::{Grid, LayerId, Map, UNREADABLE, wesnoth};
+use cartouche_formats::{Diagnostic, Document, FilePath, Id, Layout, Project, Settings, check_file_name};
+use cartouche_runtime::art::Art;
+use cartouche_runtime::world::walking_cost;
+
+use crate::maps::PLAIN_LEVEL;
+use crate::{Edit, EditError};
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum OperationError {
+    #[error(transparent)]
+    Disk(#[from] DiskError),
+    #[error("{} already has something in it. Choose a new or empty folder.", .0.display())]
+    NotEmpty(PathBuf),
+    #[error("{}: only {expected} can be {action}.", path.display())]
+    Format { path: PathBuf, expected: &'static str, action: &'static str },
+    /// The content of a file is at fault.
+    #[error("{0}")]
+    Content(Box<Diagnostic>),
+}
+
+/// What a new project begins as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Template {
+    Starter,
+    Sample,
+}
+
+/// Accepts a folder that is new, or has nothing in it but hidden files such as `.git`.
+pub fn check_empty(folder: &Path) -> Result<(), OperationError> {
+    let is_visible = |entry: std::fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    if folder.is_file() || folder.read_dir().is_ok_and(|entries| entries.flatten().any(is_visible)) {
+        return Err(OperationError::NotEmpty(folder.into()));
+    }
+    Ok(())
+}
+
+pub fn create_project(folder: &Path, template: Template) -> Result<(), OperationError> {
+    check_empty(folder)?;
+    let files =
+        if template == Template::Sample { cartouche_samples::high_water() } else { cartouche_samples::starter() };
+    for (file, bytes) in files {
+        let file = FilePath::new(&file);
+        let renamed =
+            (template == Template::Starter && file == FilePath::manifest()).then(|| own_manifest(folder, bytes));
+        disk::write(&file.under(folder), renamed.flatten().as_ref().map_or(bytes, String::as_bytes))?;
+    }
+    let ignore = folder.join(".gitignore");
+    if !ignore.exists() {
+        disk::write(&ignore, b".cartouche/\n")?;
+    }
+    Ok(())
+}
+
+/// A template's manifest, with a fresh id and the folder's name.
+fn own_manifest(folder: &Path, template: &[u8]) -> Option<String> {
+    let read = |text: String| Settings::<Manifest>::read(&FilePath::manifest(), text).0;
+    let name = folder
+        .canonicalize()
+        .ok()
+        .or_else(|| std::path::absolute(folder).ok())?
+        .file_name()?
+        .to_string_lossy()
+        .into_owned();
+    let named = read(String::from_utf8_lossy(template).into()).with(&["name"], Some(&name))?;
+    read(named).with(&["id"], Some(Id::random().as_str()))
+}
+
+/// Reads another program's map. The diagnostics list what had to be guessed.
+pub fn import_map(path: &Path) -> Result<(Map, Vec<Diagnostic>), OperationError> {
+    let file = FilePath::new(&path.to_string_lossy());
+    if !file.has_extension("map") {
+        return Err(OperationError::Format { path: path.into(), expected: "Wesnoth maps (.map)", action: "imported" });
+    }
+    wesnoth::import(&file, &disk::read(path)?).map_err(OperationError::Content)
+}
+
+/// Writes a map in the format that the extension of `path` names.
+pub fn export_map(name: &str, map: &Map, art: &Art, path: &Path) -> Result<(), OperationError> {
+    if !FilePath::new(&path.to_string_lossy()).has_extension("json") {
+        return Err(OperationError::Format { path: path.into(), expected: "JSON (.json)", action: "written" });
+    }
+    Ok(disk::write(path, map.to_json(name, |cell| walking_cost(map, art, cell)).as_bytes())?)
+}
+
+/// Refuses a name that is taken, even in another case: many systems cannot tell the two apart.
+fn claim(project: &Project, name: &str, file: FilePath) -> Result<FilePath, EditError> {
+    check_file_name(name)?;
+    if project.layout() != &Layout::Folder {
+        return Err(EditError::Refused("Only one script is open. Open its folder to add files.".into()));
+    }
+    match project.documents().find(|(other, _)| other.as_str().to_lowercase() == file.as_str().to_lowercase()) {
+        Some((other, _)) => Err(EditError::Refused(format!("The project already has {other}. Choose another name."))),
+        None => Ok(file),
+    }
+}
+
+/// The edits that add a map. A bare folder of scripts gains a manifest, since only a project has maps.
+pub fn add_map(project: &Project, name: &str, map: Map) -> Result<Vec<Edit>, EditError> {
+    let file = claim(project, name, FilePath::map(name))?;
+    let mut edits = vec![Edit::File { file, document: Some(map.into()) }];
+    if project.manifest().is_none() {
+        let document = Document::parse(&FilePath::manifest(), Manifest::new_text(&project.name()));
+        edits.push(Edit::File { file: FilePath::manifest(), document });
+    }
+    Ok(edits)
+}
+
+/// The edits that add a copy of what could be read of a damaged map, with plain land where nothing could.
+pub fn recover_map(project: &Project, art: &Art, name: &str, damaged: &Map) -> Result<Vec<Edit>, EditError> {
+    let (mut map, plain) = (damaged.detached(), blank_map(art, Grid::Square, [1, 1], "temperate", 0));
+    for layer in [LayerId::BIOME, LayerId::GROUND, LayerId::HEIGHT, LayerId::COVER, LayerId::PASSABLE, LayerId::COST] {
+        for cell in damaged.cells().filter(|&cell| &**damaged.get(layer, cell) == UNREADABLE) {
+            map.set(layer, cell, plain.get(layer, cell));
+        }
+    }
+    let names = (1..)
+        .map(|number| format!("{name} recovered{}", if number > 1 { format!(" {number}") } else { String::new() }));
+    add_map(project, &names.into_iter().find(|name| project.map(name).is_none()).unwrap_or_default(), map)
+}
+
+/// The edit that adds an empty script.
+pub fn add_script(project: &Project, name: &str) -> Result<Edit, EditError> {
+    let folder = if project.manifest().is_some() { "story/" } else { "" };
+    let name = name.strip_suffix(".yarn").unwrap_or(name);
+    let file = claim(project, name, FilePath::new(&format!("{folder}{name}.yarn")))?;
+    Ok(Edit::File { document: Document::parse(&file, String::new()), file })
+}
+
+/// The edit that removes a file. One that was not read in full is refused, since undo could not bring it back.
+pub fn remove_file(project: &Project, file: &FilePath) -> Result<Edit, EditError> {
+    if project.document(file).is_some_and(Document::is_partial) {
+        return Err(EditError::Locked(file.clone()));
+    }
+    Ok(Edit::File { file: file.clone(), document: None })
+}
+
+/// Writes the files that `edits` add straight to the disk, for a command that keeps no project open.
+pub fn write_new_files(project: &Project, edits: Vec<Edit>) -> Result<(), DiskError> {
+    edits.iter().try_for_each(|edit| match edit {
+        Edit::File { file, document: Some(document) } => {
+            disk::write(&file.under(project.root()), document.text().as_bytes())
+        }
+        _ => Ok(()),
+    })
+}
+
+/// A level map of one biome's plain ground.
+pub fn blank_map(art: &Art, grid: Grid, [width, height]: [u32; 2], biome: &str, seed: u32) -> Map {
+    let mut map = Map::new(grid, width, height, seed);
+    map.fill(LayerId::BIOME, biome);
+    map.fill(LayerId::HEIGHT, &PLAIN_LEVEL.to_string());
+    if let Some((ground, _)) = art.biome(biome).and_then(|biome| biome.grounds.first()) {
+        map.fill(LayerId::GROUND, ground);
+    }
+    map
+}

@@ -1,0 +1,198 @@
+//! Adding, moving and deleting whole cards.
+
+use cartouche_formats::yarn::{self, Kind, Node};
+use cartouche_formats::{Id, Project};
+use cartouche_runtime::knowledge::Knowledge;
+
+use super::card::parse_position;
+use super::rows::new_line;
+use super::source::{Gap, back_to_front};
+use super::{CardId, CardKind, Source, variable_from};
+use crate::Edit;
+
+/// What a writer typed as a title that Yarn allows: "the old mill" gives `TheOldMill`.
+pub fn title_from(typed: &str) -> String {
+    let typed = typed.trim();
+    if yarn::is_name(typed) {
+        return typed.into();
+    }
+    let words = typed.split(|c: char| !c.is_alphanumeric() && !"'’".contains(c));
+    let capitalised = words.flat_map(|word| {
+        let mut letters = word.chars().filter(|c| c.is_alphanumeric());
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters)
+    });
+    let title: String = capitalised.collect();
+    if title.starts_with(|c: char| c.is_ascii_digit()) { format!("_{title}") } else { title }
+}
+
+/// `wanted`, with a number after it if a node has that title.
+pub fn fresh_title(project: &Project, wanted: &str) -> String {
+    let numbered = (2..).map(|number| format!("{wanted}{number}"));
+    std::iter::once(wanted.to_owned())
+        .chain(numbered)
+        .find(|title| Source::find(project, title).is_none())
+        .unwrap_or_default()
+}
+
+/// Adds a card at the end of a script, ready to be written in.
+pub fn add_card(
+    source: &Source<'_>,
+    kind: CardKind,
+    title: &str,
+    position: Option<[f32; 2]>,
+    speaker: Option<&str>,
+) -> Edit {
+    let line = || new_line(speaker, "");
+    let option = || format!("-> {}", new_line(None, ""));
+    let (headers, body): (&[&str], Vec<String>) = match kind {
+        CardKind::Talk => (&[], vec![line()]),
+        CardKind::Dilemma => (&["kind: dilemma"], vec![line(), option(), option()]),
+        CardKind::Topic => (&["kind: topic", "tiers: rumour 1, informed 3"], Vec::new()),
+        CardKind::Goal => (&["kind: goal"], vec![format!("<<declare {} = 0>>", variable_from(title))]),
+        CardKind::Hub => (&["kind: hub"], vec![line()]),
+        CardKind::Ending => (&["tags: ending"], vec![line()]),
+        CardKind::Note => (&["style: note"], vec![line()]),
+    };
+    source.append_node(title, headers, position, body)
+}
+
+impl Source<'_> {
+    pub(super) fn append_node(
+        &self,
+        title: &str,
+        headers: &[&str],
+        position: Option<[f32; 2]>,
+        body: Vec<String>,
+    ) -> Edit {
+        let mut rows: Vec<String> = Vec::new();
+        if !self.script.nodes().is_empty() {
+            rows.push(String::new());
+        }
+        rows.push(format!("title: {title}"));
+        rows.extend(headers.iter().map(|&header| header.into()));
+        rows.extend(position.map(|position| format!("position: {}", position_text(position))));
+        rows.push("---".into());
+        rows.extend(body);
+        rows.push("===".into());
+        self.insert(&Gap { offset: self.script.text().len(), indent: String::new() }, &rows)
+    }
+
+    /// A place for a new card: to the right of `beside`, or else under the first column.
+    /// `None` in a script whose cards have no positions, where the graph lays them out.
+    pub fn free_position(&self, beside: Option<&Node>) -> Option<[f32; 2]> {
+        const SLOT: [f32; 2] = [380.0, 260.0];
+        let position = |node: &Node| self.script.header(node, "position").and_then(parse_position);
+        let taken: Vec<[f32; 2]> = self.script.nodes().iter().filter_map(position).collect();
+        let first = if self.script.nodes().is_empty() { [0.0, 0.0] } else { *taken.first()? };
+        let [x, y] = beside.and_then(position).map_or(first, |[x, y]| [x + SLOT[0], y]);
+        let is_free = |spot: &[f32; 2]| {
+            taken.iter().all(|other| (0..2).any(|axis| (other[axis] - spot[axis]).abs() >= SLOT[axis] - 40.0))
+        };
+        (0..).map(|row| [x, y + row as f32 * SLOT[1] / 4.0]).find(is_free)
+    }
+
+    /// The edits that make a played card a talk, a moral choice, a hub or an ending.
+    pub fn set_kind(&self, node: &Node, kind: CardKind) -> Vec<Edit> {
+        let header = match kind {
+            CardKind::Dilemma => "dilemma",
+            CardKind::Hub => "hub",
+            _ => "",
+        };
+        let mut edits = vec![self.set_header(node, "kind", header)];
+        let tags: Vec<&str> = self
+            .script
+            .header(node, "tags")
+            .unwrap_or_default()
+            .split([' ', ','])
+            .filter(|tag| !tag.is_empty())
+            .collect();
+        if tags.contains(&"ending") != (kind == CardKind::Ending) {
+            let kept =
+                tags.into_iter().filter(|tag| *tag != "ending").chain((kind == CardKind::Ending).then_some("ending"));
+            edits.push(self.set_header(node, "tags", &kept.collect::<Vec<_>>().join(" ")));
+        }
+        back_to_front(edits)
+    }
+
+    /// The edits that move some of this script's cards.
+    pub fn move_cards<'a>(&self, moves: impl IntoIterator<Item = (&'a Node, [f32; 2])>) -> Vec<Edit> {
+        back_to_front(
+            moves.into_iter().map(|(node, to)| self.set_header(node, "position", &position_text(to))).collect(),
+        )
+    }
+}
+
+fn position_text([x, y]: [f32; 2]) -> String {
+    format!("{},{}", x.round() as i64, y.round() as i64)
+}
+
+/// Copies cards to the end of their script, with fresh titles and line ids and with no position.
+/// Declarations are left out, since a variable is declared once.
+pub fn duplicate_cards(project: &Project, source: &Source<'_>, cards: &[CardId]) -> (Vec<CardId>, Edit) {
+    let (script, mut copies, mut rows) = (source.script, Vec::<CardId>::new(), Vec::<String>::new());
+    for (card, node) in cards.iter().filter_map(|card| Some((card, card.node(source.script)?))) {
+        let is_free =
+            |title: &String| Source::find(project, title).is_none() && copies.iter().all(|copy| copy.title != *title);
+        let stem = card.title.trim_end_matches(|c: char| c.is_ascii_digit());
+        let title = (2..).map(|number| format!("{stem}{number}")).find(is_free).unwrap_or_default();
+        let mut edits: Vec<Edit> = vec![source.set_header(node, "title", &title)];
+        edits.extend(node.header("position").map(|header| source.remove(&header.line)));
+        for statement in node.statements() {
+            if matches!(statement.kind, Kind::Declare { .. } | Kind::Enum { .. }) {
+                edits.push(source.remove(&statement.span));
+            }
+            let ids =
+                statement.lines().flat_map(|line| &line.tags).filter(|tag| script.slice(tag).starts_with("line:"));
+            edits.extend(ids.map(|tag| source.replace(tag, format!("line:{}", Id::random()))));
+        }
+        let mut text = script.text()[..node.span.end].to_owned();
+        for edit in back_to_front(edits) {
+            if let Edit::Text { range, text: new, .. } = edit {
+                text.replace_range(range, &new);
+            }
+        }
+        rows.extend([String::new(), text[node.span.start..].trim_start_matches('\u{feff}').trim_end().into()]);
+        copies.push(CardId::new(source.file, &title));
+    }
+    (copies, source.insert(&Gap { offset: script.text().len(), indent: String::new() }, &rows))
+}
+
+/// Deletes cards, with the wires that lead to them from any script.
+pub fn delete_cards(project: &Project, knowledge: &Knowledge, cards: &[CardId]) -> Vec<Edit> {
+    let all: Vec<(Source<'_>, &Node, bool)> = Source::all(project)
+        .flat_map(|source| {
+            let doomed: Vec<&Node> = cards
+                .iter()
+                .filter(|card| card.file == *source.file)
+                .filter_map(|card| card.node(source.script))
+                .collect();
+            source
+                .script
+                .nodes()
+                .iter()
+                .map(move |node| (source, node, doomed.iter().any(|other| std::ptr::eq(*other, node))))
+        })
+        .collect();
+    // A wire stays while another node of a group still answers to the title.
+    let is_gone = |title: &str| {
+        cards.iter().any(|card| card.title == title)
+            && all.iter().all(|(source, node, doomed)| *doomed || source.script.title(node) != title)
+    };
+    let (mut removals, mut unwirings): (Vec<Edit>, Vec<Edit>) = (Vec::new(), Vec::new());
+    for (source, node, doomed) in &all {
+        if *doomed {
+            let blank = node.leading.last().filter(|line| source.script.slice(line).trim().is_empty());
+            removals.push(source.remove(&(blank.map_or(node.span.start, |line| line.start)..node.span.end)));
+        } else {
+            let exits = source.exits(node, knowledge);
+            unwirings.extend(
+                exits
+                    .iter()
+                    .filter(|exit| exit.target.title().is_some_and(is_gone))
+                    .filter_map(|exit| source.unwire(exit)),
+            );
+        }
+    }
+    removals.extend(unwirings);
+    back_to_front(removals)
+}

@@ -1,0 +1,139 @@
+//! Making facts, goals and flags, so that a writer never declares a variable by hand.
+
+use cartouche_formats::Project;
+use cartouche_formats::yarn::{Kind, Node, Statement};
+use cartouche_runtime::knowledge::{Topic, label, words};
+
+use super::{Block, CardKind, Source, fresh_title, title_from};
+use crate::{Edit, EditError};
+
+/// What a writer typed as a variable's name: "Saw the ford" gives `$saw_the_ford`.
+pub fn variable_from(typed: &str) -> String {
+    let plain = words(typed).replace(|c: char| !c.is_alphanumeric() && !c.is_whitespace(), "");
+    let name = plain.split_whitespace().collect::<Vec<_>>().join("_");
+    format!("${}{name}", if name.starts_with(|c: char| c.is_ascii_digit()) { "_" } else { "" })
+}
+
+fn declares<'a>(source: &Source<'_>, node: &'a Node, name: &str) -> Option<&'a Statement> {
+    node.statements().find(
+        |statement| matches!(&statement.kind, Kind::Declare { variable, .. } if source.script.slice(variable) == name),
+    )
+}
+
+fn is_declared(project: &Project, name: &str) -> bool {
+    Source::all(project).any(|source| source.script.nodes().iter().any(|node| declares(&source, node, name).is_some()))
+}
+
+/// The variable for a typed name, if it is a new one.
+fn claim(project: &Project, typed: &str) -> Result<String, EditError> {
+    match variable_from(typed) {
+        variable if variable == "$" => Err(EditError::Refused("Type a few words as a name.".into())),
+        variable if is_declared(project, &variable) => {
+            Err(EditError::Refused(format!("The story already has “{}”. Choose another name.", words(&variable))))
+        }
+        variable => Ok(variable),
+    }
+}
+
+fn sum(facts: impl Iterator<Item = (String, f32)>) -> String {
+    let term = |(fact, weight): (String, f32)| {
+        if weight == 1.0 { format!("number({fact})") } else { format!("{weight} * number({fact})") }
+    };
+    let terms: Vec<String> = facts.filter(|(_, weight)| *weight != 0.0).map(term).collect();
+    if terms.is_empty() { "0".into() } else { terms.join(" + ") }
+}
+
+/// Adds a fact to a topic, which is made in `home` if no card has that title. Returns the fact's variable.
+/// The edits lie at the end of `home` or inside the topic's card.
+pub fn add_fact(
+    project: &Project,
+    home: &Source<'_>,
+    topic: &str,
+    typed: &str,
+) -> Result<(String, Vec<Edit>), EditError> {
+    let fact = claim(project, typed)?;
+    let title = title_from(topic);
+    if title.is_empty() {
+        return Err(EditError::Refused("Name the topic that this fact belongs to.".into()));
+    }
+    let declaration = format!("<<declare {fact} = false>>");
+    let fresh_total = || {
+        let names = (1..).map(|number| {
+            format!("{}{}", variable_from(&title), if number > 1 { format!("_{number}") } else { String::new() })
+        });
+        let name = names.into_iter().find(|name| *name != fact && !is_declared(project, name)).unwrap_or_default();
+        format!("<<declare {name} = number({fact})>>")
+    };
+    let found =
+        Source::find(project, &title).filter(|(source, node)| CardKind::of(source.script, node) == CardKind::Topic);
+    let Some((source, node)) = found else {
+        let headers = ["kind: topic", "tiers: rumour 1, informed 3"];
+        let edit = home.append_node(
+            &fresh_title(project, &title),
+            &headers,
+            home.free_position(None),
+            vec![declaration, fresh_total()],
+        );
+        return Ok((fact, vec![edit]));
+    };
+    let total = Topic::read(source.file, source.script, node).variable.and_then(|name| declares(&source, node, &name));
+    let edits = match total.map(|statement| (statement, &statement.kind)) {
+        Some((statement, Kind::Declare { value, .. })) => {
+            let sum = if value.number().is_some() {
+                String::new()
+            } else {
+                format!("{} + ", source.script.slice(&value.span))
+            };
+            // The total's own description stands right above it, and must stay there.
+            let index = node.body.iter().position(|own| std::ptr::eq(own, statement));
+            let mut gap = source.gap_before(&statement.row);
+            gap.offset = index.map_or(gap.offset, |index| source.description(&node.body, index).1.start);
+            vec![source.replace(&value.span, format!("{sum}number({fact})")), source.insert(&gap, &[declaration])]
+        }
+        _ => vec![source.insert(&source.gap_at_end(&Block::of(node)), &[declaration, fresh_total()])],
+    };
+    Ok((fact, edits))
+}
+
+/// Sets how much a fact counts toward a topic.
+pub fn set_weight(source: &Source<'_>, node: &Node, fact: &str, weight: f32) -> Result<Vec<Edit>, EditError> {
+    let topic = Topic::read(source.file, source.script, node);
+    let total = topic.variable.as_ref().and_then(|name| declares(source, node, name)).filter(|_| topic.is_plain_sum);
+    let Some(Kind::Declare { value, .. }) = total.map(|statement| &statement.kind) else {
+        return Err(EditError::Refused(
+            "This topic's total is not a plain sum of facts. Change it in the script.".into(),
+        ));
+    };
+    let weights = topic
+        .facts
+        .into_iter()
+        .map(|own| (own.variable.clone(), if own.variable == fact { weight } else { own.weight }));
+    Ok(vec![source.replace(&value.span, sum(weights))])
+}
+
+/// Adds a goal's card at the end of `home`. Returns the goal's variable.
+pub fn add_goal(project: &Project, home: &Source<'_>, typed: &str) -> Result<(String, Vec<Edit>), EditError> {
+    let variable = claim(project, typed)?;
+    let title = fresh_title(project, &title_from(&label(&variable)));
+    let edit = home.append_node(
+        &title,
+        &["kind: goal"],
+        home.free_position(None),
+        vec![format!("<<declare {variable} = 0>>")],
+    );
+    Ok((variable, vec![edit]))
+}
+
+/// Declares a flag at the top of a card. Returns its variable.
+pub fn add_flag(
+    project: &Project,
+    source: &Source<'_>,
+    node: &Node,
+    typed: &str,
+) -> Result<(String, Vec<Edit>), EditError> {
+    let variable = claim(project, typed)?;
+    let gap =
+        node.body.first().map_or_else(|| source.gap_at_end(&Block::of(node)), |first| source.gap_before(&first.row));
+    let edit = source.insert(&gap, &[format!("<<declare {variable} = false>>")]);
+    Ok((variable, vec![edit]))
+}

@@ -1,1 +1,5 @@
-fn main() {}
+//! The editor and its command line.
+
+fn main() -> std::process::ExitCode {
+    cartouche::main()
+}

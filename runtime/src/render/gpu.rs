@@ -57,7 +57,8 @@ impl Gpu {
         errors.last().map_or(image, |error| Err(failed(error))).map(|image| (image, stats))
     }
 
-    pub(super) fn read(&self, target: &Target) -> Result<RgbaImage, RenderError> {
+    /// Reads back what was last drawn into a target.
+    pub fn read(&self, target: &Target) -> Result<RgbaImage, RenderError> {
         let size = target.size();
         let row_bytes = (size.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         // In bands, since a large picture would not fit in one buffer.

@@ -66,6 +66,3 @@ pub struct FrameStats {
     pub draw_calls: u32,
     pub billboards: u32,
 }
-
-#[cfg(test)]
-mod tests;

@@ -45,9 +45,25 @@ impl Target {
             Self::Open | Self::Computed(_) => None,
         }
     }
+
+    /// The command that leads there, without its brackets.
+    pub fn command(&self) -> Option<String> {
+        Some(format!("{} {}", if matches!(self, Self::Detour(_)) { "detour" } else { "jump" }, self.title()?))
+    }
 }
 
-impl Source<'_> {
+impl<'a> Source<'a> {
+    /// Each of this script's cards that leads to `title`, with its first jump or detour there.
+    pub fn ways_to(self, title: &str) -> impl Iterator<Item = (&'a Node, &'a Statement)> {
+        let leads_there = move |statement: &&Statement| match &statement.kind {
+            Kind::Jump(Destination::Node(own)) | Kind::Detour(Destination::Node(own)) => {
+                self.script.slice(own) == title
+            }
+            _ => false,
+        };
+        self.script.nodes().iter().filter_map(move |node| Some((node, node.statements().find(leads_there)?)))
+    }
+
     /// Every jump and detour, and each place where the card can come to its end.
     pub fn exits(&self, node: &Node, knowledge: &Knowledge) -> Vec<Exit> {
         let mut finder = Finder { source: *self, knowledge, exits: Vec::new() };

@@ -117,3 +117,12 @@ fn tier_test(left: &Expression, operator: Operator, right: &Expression, knowledg
 pub fn condition_text(text: &str, knowledge: &Knowledge) -> String {
     Expression::parse(text).map_or_else(|_| text.into(), |expression| condition(text, &expression, knowledge))
 }
+
+/// The condition, in Yarn, that holds when `first` and `second` both do.
+pub fn both(first: Option<&str>, second: &str) -> String {
+    let operand = |text: &str| match Expression::parse(text).map(|expression| expression.kind) {
+        Ok(ExpressionKind::Binary(_, Operator::Or | Operator::Xor, _)) => format!("({text})"),
+        _ => text.into(),
+    };
+    first.map_or_else(|| second.into(), |first| format!("{} and {}", operand(first), operand(second)))
+}

@@ -1,0 +1,156 @@
+//! `cartouche render`, `import` and `export`.
+
+use std::io::Cursor;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{anyhow, bail};
+use cartouche_editor::checks::Analysis;
+use cartouche_editor::operations::{self, OperationError};
+use cartouche_formats::map::Map;
+use cartouche_formats::stand_ins::StandIns;
+use cartouche_formats::{FilePath, Project, check_file_name, did_you_mean, disk};
+use cartouche_runtime::render::{Camera, Figure, Gpu, Renderer, Scene};
+use cartouche_runtime::world::{self, Build};
+use glam::UVec2;
+
+use super::{Outcome, Verdict, check, source};
+
+const BACKGROUND: [u8; 3] = [20, 23, 30];
+
+#[derive(clap::Args)]
+struct MapSource {
+    /// A project folder
+    project: PathBuf,
+    /// The name of one of its maps
+    map: String,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Render {
+    #[command(flatten)]
+    source: MapSource,
+    /// The picture to write
+    #[arg(short, long, value_name = "FILE.png")]
+    output: PathBuf,
+    /// Its width and height in pixels
+    #[arg(long, default_value = "1280x720", value_parser = parse_size)]
+    size: UVec2,
+    /// Looks straight down
+    #[arg(long)]
+    top_down: bool,
+    /// The moment to draw, for water and wind
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0)]
+    time: f32,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Import {
+    /// A Wesnoth .map file
+    file: PathBuf,
+    /// The project to add it to
+    #[arg(long, value_name = "PROJECT")]
+    into: PathBuf,
+    /// The new map's name
+    #[arg(long)]
+    name: String,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Export {
+    #[command(flatten)]
+    source: MapSource,
+    /// The file to write
+    #[arg(short, long, value_name = "FILE.json")]
+    output: PathBuf,
+}
+
+fn parse_size(text: &str) -> Result<UVec2, String> {
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some(UVec2::new(width.trim().parse().ok()?, height.trim().parse().ok()?)));
+    sides.ok_or_else(|| "write the width and height as in 1280x720".into())
+}
+
+impl MapSource {
+    /// Reads the map, and prints what is wrong with it and with the art.
+    fn open(&self) -> anyhow::Result<(Analysis, Arc<Map>, Verdict)> {
+        let project = Project::open(&self.project)?;
+        let names: Vec<&str> = project.maps().map(|(name, _)| name).collect();
+        let map = project.map(&self.map).cloned().ok_or_else(|| {
+            let known = if names.is_empty() {
+                "It has no maps.".into()
+            } else {
+                format!("Its maps are: {}.", names.join(", "))
+            };
+            anyhow!(
+                "{} has no map “{}”.{} {known}",
+                self.project.display(),
+                self.map,
+                did_you_mean(&self.map, names.iter().copied())
+            )
+        })?;
+        let analysis = source::analyse(project, StandIns::default());
+        let is_relevant = |file: &FilePath| file.map_name() == Some(&self.map) || file.as_str().starts_with("packs/");
+        let verdict = check::mention(analysis.diagnostics.iter().filter(|problem| is_relevant(&problem.file)));
+        Ok((analysis, map, verdict))
+    }
+}
+
+impl Render {
+    pub fn run(self) -> Outcome {
+        if !self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+            bail!("{}: only PNG pictures (.png) can be written.", self.output.display());
+        }
+        if !self.time.is_finite() {
+            bail!("--time must be a number of seconds.");
+        }
+        let (analysis, map, verdict) = self.source.open()?;
+        let Build { project, art, .. } = &analysis.build;
+        let shown = map.entities().filter(|(_, entity)| !world::is_marker(art, entity));
+        let figures: Vec<Figure> = shown.map(|(id, entity)| world::figure_of(project, art, &map, id, entity)).collect();
+        let camera = Camera::framing(&map, self.size.as_vec2(), self.top_down);
+        let scene =
+            Scene { map: &map, camera, figures: &figures, time: self.time, grid: false, background: BACKGROUND };
+        let gpu = Gpu::headless()?;
+        let (image, _) = gpu.capture(&mut Renderer::new(&gpu.device, &gpu.queue, art.clone()), &scene, self.size)?;
+        let mut png = Cursor::new(Vec::new());
+        image.write_to(&mut png, image::ImageFormat::Png)?;
+        disk::write(&self.output, png.get_ref())?;
+        Ok(verdict)
+    }
+}
+
+impl Import {
+    pub fn run(self) -> Outcome {
+        check_file_name(&self.name)?;
+        let project = Project::open(&self.into)?;
+        let (map, guesses) = match operations::import_map(&self.file) {
+            Err(OperationError::Content(problem)) => return Ok(check::mention([&*problem])),
+            other => other?,
+        };
+        let size = format!("{}×{}", map.width(), map.height());
+        operations::write_new_files(&project, operations::add_map(&project, &self.name, map)?)?;
+        check::mention(&guesses);
+        eprintln!("Added the map {}, {size}.", self.name);
+        Ok(Verdict::Sound)
+    }
+}
+
+impl Export {
+    pub fn run(self) -> Outcome {
+        let (analysis, map, verdict) = self.source.open()?;
+        // A game that loaded half a map would not know it.
+        if analysis
+            .build
+            .project
+            .document(&FilePath::map(&self.source.map))
+            .is_some_and(|document| document.is_partial())
+        {
+            eprintln!("Nothing was written, since the map could not be read in full.");
+            return Ok(Verdict::ContentHasErrors);
+        }
+        operations::export_map(&self.source.map, &map, &analysis.build.art, &self.output)?;
+        Ok(verdict)
+    }
+}

@@ -1,0 +1,106 @@
+//! The command line: its arguments, and the exit status that each outcome gives.
+
+mod check;
+mod maps;
+mod play;
+mod source;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use cartouche_editor::operations::{self, Template};
+use clap::{Parser, Subcommand};
+
+use crate::window;
+
+/// An editor for story-driven tactics games. With no command, it opens its window.
+#[derive(Parser)]
+#[command(name = "cartouche", version, args_conflicts_with_subcommands = true)]
+#[command(
+    after_help = "Exit status: 0 for success, 1 where the content has errors, 2 where the command could not run."
+)]
+struct Arguments {
+    /// A project folder, a folder of .yarn files, or one .yarn file [default: the last one opened]
+    path: Option<PathBuf>,
+    /// Opens your own copy of the sample game
+    #[arg(long, conflicts_with = "path")]
+    sample: bool,
+    /// A TOML file that describes the game's own functions, commands and variables
+    #[arg(long, value_name = "FILE")]
+    stand_ins: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Makes a small working project
+    New {
+        /// A new or empty folder
+        dir: PathBuf,
+        /// Makes a copy of the sample game instead
+        #[arg(long)]
+        sample: bool,
+    },
+    /// Lists what is wrong with a project
+    Check(check::Check),
+    /// Plays the game in a window, or its story in the terminal
+    Play(play::Play),
+    /// Draws a whole map to a PNG file
+    Render(maps::Render),
+    /// Adds a Wesnoth map to a project
+    Import(maps::Import),
+    /// Writes a map as JSON
+    Export(maps::Export),
+}
+
+/// How a command that could run has ended.
+#[derive(Clone, Copy)]
+enum Verdict {
+    Sound = 0,
+    ContentHasErrors = 1,
+}
+
+type Outcome = anyhow::Result<Verdict>;
+
+impl Verdict {
+    fn of(has_errors: bool) -> Self {
+        if has_errors { Self::ContentHasErrors } else { Self::Sound }
+    }
+}
+
+/// Runs `cartouche` with the process's arguments.
+pub fn main() -> ExitCode {
+    match run(Arguments::parse()) {
+        Ok(verdict) => ExitCode::from(verdict as u8),
+        // The reader has seen enough, as `head` has.
+        Err(error)
+            if error.downcast_ref::<std::io::Error>().is_some_and(|io| io.kind() == std::io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(arguments: Arguments) -> Outcome {
+    match arguments.command {
+        None => {
+            let stand_ins = source::read_stand_ins(arguments.stand_ins.as_deref())?;
+            window::open(arguments.path, arguments.sample, stand_ins).map(|()| Verdict::Sound)
+        }
+        Some(Command::New { dir, sample }) => {
+            operations::create_project(&dir, if sample { Template::Sample } else { Template::Starter })?;
+            eprintln!("Made a project in {}.", dir.display());
+            Ok(Verdict::Sound)
+        }
+        Some(Command::Check(check)) => check.run(),
+        Some(Command::Play(play)) => play.run(),
+        Some(Command::Render(render)) => render.run(),
+        Some(Command::Import(import)) => import.run(),
+        Some(Command::Export(export)) => export.run(),
+    }
+}

@@ -1,0 +1,158 @@
+//! `cartouche play`: in a window, or as text in the terminal.
+
+use std::io::{self, BufRead, IsTerminal, Write};
+use std::path::PathBuf;
+
+use anyhow::{anyhow, bail};
+use cartouche_formats::did_you_mean;
+use cartouche_runtime::player;
+use cartouche_runtime::save::Save;
+use cartouche_runtime::story::{Event, Resumed, Runner};
+use cartouche_runtime::world::{Build, Start};
+
+use super::source::Source;
+use super::{Outcome, Verdict, check};
+
+#[derive(clap::Args)]
+pub(super) struct Play {
+    #[command(flatten)]
+    source: Source,
+    /// Plays the story in the terminal
+    #[arg(long)]
+    text: bool,
+    /// The node to begin at. With --load, it begins there with the save's variables
+    #[arg(long, value_name = "NODE")]
+    start: Option<String>,
+    /// Takes these options, counting only open ones from 1, then stops at the next choice
+    #[arg(long, value_name = "1,2", requires = "text", num_args = 0..=1, default_missing_value = "", value_parser = parse_choices)]
+    choose: Option<Choices>,
+    /// Makes the random numbers the same on every run and machine
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Goes on from a save
+    #[arg(long, value_name = "FILE", requires = "text")]
+    load: Option<PathBuf>,
+    /// Writes where play stopped
+    #[arg(long, value_name = "FILE", requires = "text")]
+    save: Option<PathBuf>,
+}
+
+#[derive(Clone)]
+struct Choices(Vec<usize>);
+
+fn parse_choices(text: &str) -> Result<Choices, String> {
+    let items = text.split(',').map(str::trim).filter(|item| !item.is_empty());
+    let number = |item: &str| {
+        item.parse()
+            .ok()
+            .filter(|&number| number > 0)
+            .ok_or(format!("“{item}” is not an option's number, which counts from 1"))
+    };
+    items.map(number).collect::<Result<_, _>>().map(Choices)
+}
+
+impl Play {
+    pub fn run(self) -> Outcome {
+        let analysis = self.source.analyse()?;
+        let build = &analysis.build;
+        let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
+        if let Some(node) = self.start.as_ref().filter(|node| !build.program.has_node(node)) {
+            check::mention(analysis.story_errors());
+            bail!("There is no node “{node}”.{}", did_you_mean(node, build.program.titles()));
+        }
+        if !self.text {
+            let verdict = check::mention(analysis.diagnostics.iter().filter(|problem| problem.is_error()));
+            player::play(build.clone(), self.start.map_or(Start::Beginning, Start::Node), seed)?;
+            return Ok(verdict);
+        }
+        // A transcript with lines missing would pass for the real one.
+        if let Verdict::ContentHasErrors = check::mention(analysis.story_errors()) {
+            return Ok(Verdict::ContentHasErrors);
+        }
+        let mut runner = self.runner(build, seed)?;
+        let verdict = transcribe(&mut runner, self.choose.map(|choices| choices.0.into_iter()))?;
+        if let (Some(path), Verdict::Sound) = (self.save, verdict) {
+            Save::new(&build.project, &runner).write(&path)?;
+        }
+        Ok(verdict)
+    }
+
+    fn runner(&self, build: &Build, seed: u64) -> anyhow::Result<Runner> {
+        let mut runner = Runner::new(build.program.clone(), seed);
+        let mut start = self.start.clone();
+        if let Some(path) = &self.load {
+            let resumed;
+            (runner, resumed) = Save::read(path, &build.project)?.restore(build.program.clone());
+            if let (Resumed::Moved(note), None) = (resumed, &start) {
+                eprintln!("{note}");
+            }
+        } else if start.is_none() {
+            let titles: Vec<&str> = build.program.titles().take(8).collect();
+            let advice =
+                || anyhow!("No node is set to play first. Name one with --start, such as: {}.", titles.join(", "));
+            start = Some(build.first_node().ok_or_else(advice)?);
+        }
+        if let Some(node) = start {
+            runner.start(&node)?;
+        }
+        Ok(runner)
+    }
+}
+
+/// Prints the story until it ends or the choices run out. Without `choices`, they are read from standard input.
+fn transcribe(runner: &mut Runner, mut choices: Option<impl Iterator<Item = usize>>) -> Outcome {
+    let mut output = io::stdout().lock();
+    loop {
+        match runner.advance() {
+            Ok(Event::Line(line)) => writeln!(output, "{line}")?,
+            Ok(Event::Command(command)) => writeln!(output, "<<{command}>>")?,
+            Ok(Event::Options(options)) => {
+                let open: Vec<_> = options.iter().enumerate().filter(|(_, option)| option.open).collect();
+                if open.is_empty() {
+                    continue;
+                }
+                for (number, (_, option)) in (1..).zip(&open) {
+                    writeln!(output, "  {number}. {}", option.line)?;
+                }
+                let choice = match &mut choices {
+                    Some(choices) => choices.next(),
+                    None => ask(open.len())?,
+                };
+                let Some(number) = choice else { return Ok(Verdict::Sound) };
+                let Some((index, option)) = open.get(number - 1) else {
+                    bail!(
+                        "Option {number} was chosen in “{}”, where only 1 to {} are open.",
+                        runner.node().unwrap_or_default(),
+                        open.len()
+                    );
+                };
+                writeln!(output, "> {}", option.line)?;
+                runner.choose(*index)?;
+            }
+            Ok(Event::Finished) => {
+                if choices.is_some_and(|mut choices| choices.next().is_some()) {
+                    eprintln!("The story ended before every choice was used.");
+                }
+                return Ok(Verdict::Sound);
+            }
+            Err(error) => {
+                eprintln!("error: {error}");
+                return Ok(Verdict::ContentHasErrors);
+            }
+        }
+    }
+}
+
+/// Reads an option's number; `None` at the end of the input.
+fn ask(count: usize) -> io::Result<Option<usize>> {
+    if io::stdin().is_terminal() {
+        eprint!("Choose 1 to {count}: ");
+    }
+    for line in io::stdin().lock().lines() {
+        match line?.trim().parse() {
+            Ok(number) if (1..=count).contains(&number) => return Ok(Some(number)),
+            _ => eprintln!("Type a number from 1 to {count}."),
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,37 @@
+//! The arguments that name what to read, and the reading of it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::bail;
+use cartouche_editor::checks::{Analysis, CheckedArt};
+use cartouche_formats::stand_ins::StandIns;
+use cartouche_formats::{FilePath, Project, disk};
+
+#[derive(clap::Args)]
+pub(super) struct Source {
+    /// A project folder, a folder of .yarn files, or one .yarn file
+    path: PathBuf,
+    /// A TOML file that describes the game's own functions, commands and variables
+    #[arg(long, value_name = "FILE")]
+    stand_ins: Option<PathBuf>,
+}
+
+impl Source {
+    pub fn analyse(&self) -> anyhow::Result<Analysis> {
+        Ok(analyse(Project::open(&self.path)?, read_stand_ins(self.stand_ins.as_deref())?))
+    }
+}
+
+pub(super) fn analyse(project: Project, extra: StandIns) -> Analysis {
+    let art = CheckedArt::load(project.root());
+    Analysis::new(project, &art, &extra, None)
+}
+
+pub(super) fn read_stand_ins(path: Option<&Path>) -> anyhow::Result<StandIns> {
+    let Some(path) = path else { return Ok(StandIns::default()) };
+    let (stand_ins, problems) = StandIns::read(&FilePath::new(&path.to_string_lossy()), &disk::read(path)?);
+    if let Some(problem) = problems.iter().find(|problem| problem.is_error()) {
+        bail!("{problem}");
+    }
+    Ok(stand_ins)
+}

@@ -1,0 +1,158 @@
+//! What each command does.
+
+use cartouche_editor::maps::{self, Tool};
+use cartouche_editor::story::{delete_cards, duplicate_cards};
+use cartouche_editor::{Edit, settings};
+use cartouche_runtime::world::{Start, name_of};
+use egui::Theme;
+
+use super::command::Command;
+use super::desk::{Aside, Desk, Mode, Reveal};
+use super::dialogs::{Dialog, Leaving};
+use super::dock::{Dock, Pane};
+use super::widgets::counted;
+use super::{App, launch};
+
+impl App {
+    pub(super) fn run_commands(&mut self) {
+        for command in std::mem::take(&mut self.desk.commands) {
+            self.desk.finish_retitling();
+            match command.blocker(&self.desk) {
+                None => self.run(command),
+                // Holding one of these keys down should not fill the screen with messages.
+                Some(_) if matches!(command, Command::Delete | Command::WiderBrush | Command::NarrowerBrush) => {}
+                Some(reason) => self.desk.say(reason),
+            }
+            self.desk.forget_what_is_gone();
+        }
+    }
+
+    fn run(&mut self, command: Command) {
+        let Self { desk, panels, dock, context, dialog, .. } = self;
+        let zoom = |factor: f32| {
+            context.set_zoom_factor(((context.zoom_factor() + factor) * 10.0).round().clamp(7.0, 20.0) / 10.0)
+        };
+        match command {
+            Command::NewProject => *dialog = Some(Dialog::new_project()),
+            Command::Open => *dialog = Some(Dialog::open()),
+            Command::NewMap => *dialog = Some(Dialog::new_map()),
+            Command::NewScript => *dialog = Some(Dialog::NewScript(Default::default())),
+            Command::NewCharacter => *dialog = Some(Dialog::NewCharacter(Default::default())),
+            Command::ImportMap => *dialog = Some(Dialog::import(None)),
+            Command::ExportMap => *dialog = Some(Dialog::export(desk)),
+            Command::Find => *dialog = Some(Dialog::search("")),
+            Command::RunCommand => *dialog = Some(Dialog::search(">")),
+            Command::OpenSample => {
+                desk.report(launch::own_sample()).into_iter().for_each(|path| self.leave(Leaving::Open(path)))
+            }
+            Command::Quit => self.leave(Leaving::Quit),
+            Command::Save => drop(desk.save()),
+            Command::Settings => desk.inspect(Aside::Project),
+            // A drag that is under way is cancelled instead.
+            Command::Undo if panels.graph.cancel_drag() => {}
+            Command::Undo => desk.editor.undo().into_iter().for_each(|place| desk.go_to_change(place)),
+            Command::Redo => desk.editor.redo().into_iter().for_each(|place| desk.go_to_change(place)),
+            Command::Duplicate => duplicate(desk),
+            Command::Rename => desk.wishes.reveal = Some(Reveal::Title),
+            Command::Delete => delete(desk),
+            Command::Show(mode) => desk.set_mode(mode),
+            Command::Fit if desk.mode == Mode::Map => panels.canvas.fit(desk),
+            Command::Fit => panels.graph.fit(desk),
+            Command::LightTheme => {
+                self.preferences.light = !self.preferences.light;
+                context.set_theme(if self.preferences.light { Theme::Light } else { Theme::Dark });
+            }
+            Command::Larger => zoom(0.1),
+            Command::Smaller => zoom(-0.1),
+            Command::ActualSize => context.set_zoom_factor(1.0),
+            Command::ResetLayout => *dock = Dock::default(),
+            Command::Use(tool) => {
+                desk.set_mode(Mode::Map);
+                desk.tools.tool = tool;
+            }
+            Command::WiderBrush => desk.tools.size += 2,
+            Command::NarrowerBrush => desk.tools.size -= 2,
+            Command::Grid => desk.shows_grid = !desk.shows_grid,
+            Command::TopDown => desk.is_top_down = !desk.is_top_down,
+            Command::NewCard(kind) => {
+                dock.raise(Mode::Story, Pane::Graph);
+                panels.graph.add_card(desk, kind);
+            }
+            Command::Arrange => panels.graph.arrange(desk),
+            Command::Play => {
+                desk.editor.settle();
+                match desk.beginning() {
+                    Some(start) => panels.preview.play(desk, start),
+                    None => desk.say("There is nothing to play yet. Add a map or a card first."),
+                }
+            }
+            Command::PlayFromHere => {
+                desk.editor.settle();
+                let pointed = desk.status.cell.zip(desk.map.as_ref().and_then(|file| file.map_name()));
+                let start = pointed
+                    .map(|(cell, map)| Start::Cell { map: map.into(), cell })
+                    .or_else(|| desk.start_at_selection());
+                start.into_iter().for_each(|start| panels.preview.play(desk, start));
+            }
+            Command::Stop => panels.preview.stop(desk),
+        }
+    }
+
+    /// Takes back the innermost thing that is under way.
+    pub(super) fn escape(&mut self) {
+        let Self { desk, panels, .. } = self;
+        if desk.editor.cancel() || panels.graph.cancel_drag() || desk.aside.take().is_some() {
+            return;
+        }
+        match desk.mode {
+            Mode::Play => panels.preview.leave(desk),
+            _ if panels.preview.release_keys() => {}
+            Mode::Map if desk.tools.selection.is_none() => desk.tools.tool = Tool::Select,
+            Mode::Map => desk.tools.selection = None,
+            Mode::Story => (desk.cards, desk.wire) = (Vec::new(), None),
+        }
+    }
+}
+
+fn delete(desk: &mut Desk) {
+    let (project, knowledge) = (desk.editor.project(), desk.editor.knowledge());
+    let (name, edits) = if let Some(Aside::Character(name)) = &desk.aside {
+        (format!("Remove {name} from the cast"), settings::remove_character(project, name).map(|edit| vec![edit]))
+    } else if let Some((file, id, entity)) = desk.entity().filter(|_| desk.mode == Mode::Map) {
+        (
+            format!("Delete {}", name_of(entity)),
+            Ok(vec![Edit::Entity { file: file.clone(), id: id.clone(), entity: None }]),
+        )
+    } else if let Some(((card, exit), source)) = desk.wire.clone().zip(desk.source()) {
+        let exits = card.node(source.script).map(|node| source.exits(node, knowledge)).unwrap_or_default();
+        (
+            format!("Unwire {}", card.title),
+            Ok(exits.get(exit).and_then(|exit| source.unwire(exit)).into_iter().collect()),
+        )
+    } else {
+        let what = desk.card().map_or_else(|| counted(desk.cards.len(), "card"), |card| card.title.clone());
+        (format!("Delete {what}"), Ok(delete_cards(project, knowledge, &desk.cards)))
+    };
+    let on_map = desk.mode == Mode::Map || desk.aside.is_some();
+    if desk.perform(&name, edits) && !on_map {
+        (desk.cards, desk.wire) = (Vec::new(), None);
+    }
+}
+
+fn duplicate(desk: &mut Desk) {
+    if desk.mode == Mode::Map {
+        let Some(((file, _, entity), (_, map))) = desk.entity().zip(desk.open_map()) else { return };
+        let name = format!("Duplicate {}", name_of(entity));
+        if let Some((id, edit)) = desk.report(maps::duplicate_entity(file, map, entity))
+            && desk.perform(&name, Ok(vec![edit]))
+        {
+            desk.tools.selection = Some(id);
+        }
+    } else if let Some(source) = desk.source() {
+        let (copies, edit) = duplicate_cards(desk.editor.project(), &source, &desk.cards);
+        if desk.perform(&format!("Duplicate {}", counted(copies.len(), "card")), Ok(vec![edit])) {
+            desk.wishes.card_in_view = copies.first().cloned();
+            desk.cards = copies;
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Whether each command can run now, and the controls that show it.
+
+use cartouche_editor::maps::LARGEST_BRUSH;
+use cartouche_formats::Layout;
+use egui::{Response, Ui};
+
+use super::command::Command;
+use super::desk::{Aside, Desk, Mode};
+use super::widgets::Button;
+
+impl Command {
+    /// Why it cannot run, if it cannot.
+    pub fn blocker(self, desk: &Desk) -> Option<&'static str> {
+        let (project, history) = (desk.editor.project(), desk.editor.history());
+        let on_map = desk.mode == Mode::Map && desk.aside.is_none();
+        let in_story = desk.mode == Mode::Story && desk.aside.is_none();
+        let (has_entity, has_cards) = (on_map && desk.entity().is_some(), in_story && !desk.cards.is_empty());
+        let (is_able, reason) = match self {
+            Self::Undo => (history.done().len() > 0 || desk.editor.is_in_transaction(), "There is nothing to undo."),
+            Self::Redo => (history.undone().len() > 0, "There is nothing to redo."),
+            Self::NewMap | Self::NewScript | Self::NewCharacter | Self::ImportMap => {
+                (*project.layout() == Layout::Folder, "Only one script is open. Open its folder to add to it.")
+            }
+            Self::Settings => {
+                (project.manifest().is_some(), "A folder of scripts has no settings. It gains them with its first map.")
+            }
+            Self::ExportMap | Self::Use(_) | Self::Grid | Self::TopDown => {
+                (desk.map.is_some(), "The project has no map yet.")
+            }
+            Self::WiderBrush => (desk.tools.size < LARGEST_BRUSH, "The brush is at its widest."),
+            Self::NarrowerBrush => (desk.tools.size > 1, "The brush is one cell wide."),
+            Self::Duplicate => (has_entity || has_cards, "Select a card, or something on the map, first."),
+            Self::Rename => (in_story && desk.card().is_some(), "Select one card first."),
+            Self::Delete => {
+                let has_other = (in_story && desk.wire.is_some()) || matches!(desk.aside, Some(Aside::Character(_)));
+                (has_entity || has_cards || has_other, "Select something first.")
+            }
+            Self::Fit => (desk.mode != Mode::Play, "The Play layout has no canvas to fit."),
+            Self::Arrange => {
+                (desk.source().is_some_and(|source| !source.script.nodes().is_empty()), "The script has no cards yet.")
+            }
+            Self::PlayFromHere if desk.mode == Mode::Story => (desk.card().is_some(), "Select the card to play from."),
+            Self::PlayFromHere => (on_map && desk.map.is_some(), "Point at a map, or select a card, first."),
+            Self::Stop => (desk.is_playing, "Nothing is being played."),
+            _ => return None,
+        };
+        (!is_able).then_some(reason)
+    }
+
+    /// For a command that is a switch, whether it is on.
+    pub fn is_on(self, ui: &Ui, desk: &Desk) -> Option<bool> {
+        match self {
+            Self::Show(mode) => Some(desk.mode == mode),
+            Self::Use(tool) => Some(desk.tools.tool == tool),
+            Self::Grid => Some(desk.shows_grid),
+            Self::TopDown => Some(desk.is_top_down),
+            Self::LightTheme => Some(!ui.visuals().dark_mode),
+            _ => None,
+        }
+    }
+
+    /// Shows `button` as this command's: with its tooltip and state, and running it when clicked.
+    pub fn show_as(self, ui: &mut Ui, desk: &mut Desk, button: Button<'_>) -> Response {
+        let mut button = button.tip(self.entry().tip(ui.ctx())).blocked(self.blocker(desk));
+        if let Some(is_on) = self.is_on(ui, desk) {
+            button = button.on(is_on);
+        }
+        let response = button.show(ui);
+        desk.commands.extend(response.clicked().then_some(self));
+        response
+    }
+
+    pub fn icon_button(self) -> Button<'static> {
+        Button::icon(self.entry().icon, self.entry().label)
+    }
+
+    pub fn labelled(self, label: &str) -> Button<'_> {
+        Button::new(self.entry().icon, label)
+    }
+
+    /// Shows it as an icon in a toolbar.
+    pub fn show_tool(self, ui: &mut Ui, desk: &mut Desk) {
+        self.show_as(ui, desk, self.icon_button().tall());
+    }
+}

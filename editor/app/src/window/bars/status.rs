@@ -1,0 +1,46 @@
+//! The status bar: what the mouse does now, what it points at, and whether all is saved.
+
+use cartouche_runtime::hud::strong_font;
+use egui::{RichText, Ui};
+use egui_phosphor::regular as icon;
+
+use crate::window::command::Command;
+use crate::window::desk::Desk;
+use crate::window::theme::{GAP, SMALL, tokens};
+use crate::window::widgets::{self, Button, counted};
+
+pub fn status(ui: &mut Ui, desk: &mut Desk) {
+    let tokens = tokens(ui);
+    let hint = std::mem::take(&mut desk.status.hint);
+    let hints = |ui: &mut Ui| {
+        ui.shrink_clip_rect(ui.max_rect());
+        ui.spacing_mut().item_spacing.x = 4.0;
+        for (gesture, effect) in hint {
+            let gesture = ui.painter().layout_no_wrap(gesture.into(), strong_font(SMALL), tokens.text);
+            let effect = ui.painter().layout_no_wrap(effect, egui::FontId::proportional(SMALL), tokens.faint);
+            if gesture.size().x + effect.size().x + 2.0 * GAP > ui.available_width() {
+                break;
+            }
+            ui.add_space(4.0);
+            ui.label(gesture);
+            ui.label(effect);
+            ui.add_space(GAP);
+        }
+    };
+    let state = |ui: &mut Ui| {
+        match desk.editor.unsaved().len() {
+            0 => {
+                ui.spacing_mut().item_spacing.x = 3.0;
+                ui.label(RichText::new("Saved").size(SMALL).color(tokens.faint));
+                widgets::icon(ui, icon::CHECK, tokens.good);
+            }
+            count => {
+                let label = format!("{} unsaved", counted(count, "file"));
+                Command::Save.show_as(ui, desk, Button::new(icon::FLOPPY_DISK, &label).slight().on(true));
+            }
+        }
+        ui.add_space(2.0 * GAP);
+        ui.label(RichText::new(&desk.status.readout).size(SMALL).color(tokens.text));
+    };
+    egui::Sides::new().height(ui.available_height()).shrink_left().show(ui, hints, state);
+}

@@ -1,0 +1,239 @@
+//! The one list of commands, which feeds the menus, the keys, the buttons and the search box.
+
+use cartouche_editor::maps::Tool;
+use cartouche_editor::story::CardKind;
+use egui::{Event, Key, KeyboardShortcut, Modifiers};
+use egui_phosphor::regular as icon;
+
+use super::desk::Mode;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    NewProject,
+    Open,
+    OpenSample,
+    Save,
+    NewMap,
+    NewScript,
+    NewCharacter,
+    ImportMap,
+    ExportMap,
+    Settings,
+    Quit,
+    Undo,
+    Redo,
+    Duplicate,
+    Rename,
+    Delete,
+    Find,
+    RunCommand,
+    Show(Mode),
+    Fit,
+    LightTheme,
+    Larger,
+    Smaller,
+    ActualSize,
+    ResetLayout,
+    Use(Tool),
+    WiderBrush,
+    NarrowerBrush,
+    Grid,
+    TopDown,
+    NewCard(CardKind),
+    Arrange,
+    Play,
+    PlayFromHere,
+    Stop,
+}
+
+pub struct Entry {
+    pub command: Command,
+    pub icon: &'static str,
+    pub label: &'static str,
+    pub keys: &'static [(Modifiers, Key)],
+}
+
+const BARE: Modifiers = Modifiers::NONE;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+const fn entry(command: Command, icon: &'static str, label: &'static str, keys: &'static [(Modifiers, Key)]) -> Entry {
+    Entry { command, icon, label, keys }
+}
+
+/// Each menu's name, and its groups of commands.
+#[rustfmt::skip]
+pub static MENUS: [(&str, &[&[Entry]]); 6] = {
+    use Command::*;
+    [
+        ("File", &[
+            &[
+                entry(NewProject, icon::FOLDER_PLUS, "New project…", &[(CTRL, Key::N)]),
+                entry(Open, icon::FOLDER_OPEN, "Open…", &[(CTRL, Key::O)]),
+                entry(OpenSample, icon::GAME_CONTROLLER, "Open the sample game", &[]),
+            ],
+            &[
+                entry(Save, icon::FLOPPY_DISK, "Save", &[(CTRL, Key::S)]),
+                entry(Settings, icon::GEAR, "Project settings", &[(CTRL, Key::Comma)]),
+            ],
+            &[entry(Quit, icon::SIGN_OUT, "Quit", &[(CTRL, Key::Q)])],
+        ]),
+        ("Edit", &[
+            &[
+                entry(Undo, icon::ARROW_COUNTER_CLOCKWISE, "Undo", &[(CTRL, Key::Z)]),
+                entry(Redo, icon::ARROW_CLOCKWISE, "Redo", &[(CTRL_SHIFT, Key::Z), (CTRL, Key::Y)]),
+            ],
+            &[
+                entry(Duplicate, icon::COPY, "Duplicate", &[(CTRL, Key::D)]),
+                entry(Rename, icon::TEXTBOX, "Rename card", &[(BARE, Key::F2)]),
+                entry(Delete, icon::TRASH, "Delete", &[(BARE, Key::Delete), (BARE, Key::Backspace)]),
+            ],
+            &[
+                entry(Find, icon::MAGNIFYING_GLASS, "Find anything…", &[(CTRL, Key::P)]),
+                entry(RunCommand, icon::COMMAND, "Run a command…", &[(CTRL_SHIFT, Key::P)]),
+            ],
+        ]),
+        ("View", &[
+            &[
+                entry(Show(Mode::Map), icon::MAP_TRIFOLD, "Map layout", &[(CTRL, Key::Num1)]),
+                entry(Show(Mode::Story), icon::CHATS, "Story layout", &[(CTRL, Key::Num2)]),
+                entry(Show(Mode::Play), icon::GAME_CONTROLLER, "Play layout", &[(CTRL, Key::Num3)]),
+                entry(ResetLayout, icon::LAYOUT, "Reset the panels", &[]),
+            ],
+            &[entry(Fit, icon::CORNERS_OUT, "Fit to view", &[(BARE, Key::Home)])],
+            &[
+                entry(LightTheme, icon::SUN, "Light theme", &[]),
+                entry(Larger, icon::PLUS, "Larger interface", &[(CTRL, Key::Plus), (CTRL, Key::Equals)]),
+                entry(Smaller, icon::MINUS, "Smaller interface", &[(CTRL, Key::Minus)]),
+                entry(ActualSize, icon::TEXT_AA, "Usual interface size", &[(CTRL, Key::Num0)]),
+            ],
+        ]),
+        ("Maps", &[
+            &[
+                entry(NewMap, icon::MAP_TRIFOLD, "New map…", &[]),
+                entry(ImportMap, icon::DOWNLOAD_SIMPLE, "Import a Wesnoth map…", &[]),
+                entry(ExportMap, icon::EXPORT, "Export as JSON…", &[]),
+            ],
+            &[
+                entry(Use(Tool::Select), icon::CURSOR, "Select", &[(BARE, Key::R)]),
+                entry(Use(Tool::Brush), icon::PAINT_BRUSH, "Brush", &[(BARE, Key::B)]),
+                entry(Use(Tool::Fill), icon::PAINT_BUCKET, "Fill", &[(BARE, Key::F)]),
+                entry(Use(Tool::Erase), icon::ERASER, "Erase", &[(BARE, Key::E)]),
+                entry(Use(Tool::Pick), icon::EYEDROPPER, "Pick", &[(BARE, Key::I)]),
+            ],
+            &[
+                entry(WiderBrush, icon::PLUS, "Wider brush", &[(BARE, Key::CloseBracket)]),
+                entry(NarrowerBrush, icon::MINUS, "Narrower brush", &[(BARE, Key::OpenBracket)]),
+            ],
+            &[
+                entry(Grid, icon::GRID_FOUR, "Show the grid", &[(CTRL, Key::G)]),
+                entry(TopDown, icon::SQUARE, "Look straight down", &[(BARE, Key::T)]),
+            ],
+        ]),
+        ("Dialogue", &[
+            &[
+                entry(NewCard(CardKind::Talk), icon::CHAT_TEARDROP_TEXT, "New talk", &[(BARE, Key::N)]),
+                entry(NewCard(CardKind::Dilemma), icon::SCALES, "New moral choice", &[(BARE, Key::M)]),
+                entry(NewCard(CardKind::Topic), icon::BOOK_OPEN, "New knowledge topic", &[(BARE, Key::K)]),
+                entry(NewCard(CardKind::Goal), icon::TARGET, "New goal", &[]),
+                entry(NewCard(CardKind::Ending), icon::FLAG_CHECKERED, "New ending", &[]),
+            ],
+            &[
+                entry(NewScript, icon::FILE_TEXT, "New script…", &[]),
+                entry(NewCharacter, icon::USER_PLUS, "New character…", &[]),
+            ],
+            &[entry(Arrange, icon::TREE_STRUCTURE, "Arrange the cards", &[])],
+        ]),
+        ("Game", &[&[
+            entry(Play, icon::PLAY, "Play from the start", &[(BARE, Key::F5)]),
+            entry(PlayFromHere, icon::MAP_PIN, "Play from here", &[(Modifiers::SHIFT, Key::F5)]),
+            entry(Stop, icon::STOP, "Stop playing", &[(CTRL, Key::F5)]),
+        ]]),
+    ]
+};
+
+pub fn entries() -> impl Iterator<Item = &'static Entry> {
+    MENUS.iter().flat_map(|(_, groups)| groups.iter()).flat_map(|group| group.iter())
+}
+
+impl Command {
+    pub fn entry(self) -> &'static Entry {
+        static UNLISTED: Entry = entry(Command::Find, icon::QUESTION, "", &[]);
+        entries().find(|entry| entry.command == self).unwrap_or(&UNLISTED)
+    }
+
+    /// The layout in which its bare key works, where that is only one.
+    fn home(self) -> Option<Mode> {
+        match self {
+            Self::Use(_) | Self::WiderBrush | Self::NarrowerBrush | Self::TopDown => Some(Mode::Map),
+            Self::NewCard(_) => Some(Mode::Story),
+            _ => None,
+        }
+    }
+
+    /// Takes the keys of commands out of this frame's input, before any text field sees them.
+    pub fn take_keys(context: &egui::Context, mode: Mode, bare_keys_are_taken: bool) -> Vec<Self> {
+        let mut commands: Vec<Self> = Vec::new();
+        let find = |pressed: Key, held: Modifiers| {
+            let is_typing = !held.command && !matches!(pressed, Key::F2 | Key::F5);
+            // On many keyboards these signs need Shift or AltGr.
+            let is_sign = matches!(pressed, Key::Plus | Key::Equals | Key::OpenBracket | Key::CloseBracket);
+            let fits = |&(modifiers, key): &(Modifiers, Key)| {
+                key == pressed
+                    && if is_sign { held.matches_logically(modifiers) } else { held.matches_exact(modifiers) }
+            };
+            let command = entries().find(|entry| entry.keys.iter().any(fits))?.command;
+            (!(is_typing && bare_keys_are_taken) && command.home().is_none_or(|home| home == mode)).then_some(command)
+        };
+        context.input_mut(|input| {
+            input.events.retain(|event| match event {
+                Event::Key { key, pressed: true, modifiers, .. } => {
+                    find(*key, *modifiers).map(|command| commands.push(command)).is_none()
+                }
+                _ => true,
+            });
+            // The letter of a command must not be typed into the field that the command opens.
+            if !commands.is_empty() && !bare_keys_are_taken {
+                input.events.retain(|event| !matches!(event, Event::Text(_)));
+            }
+        });
+        commands
+    }
+}
+
+impl Entry {
+    pub fn key_text(&self, context: &egui::Context) -> String {
+        let shortcut = self.keys.first().map(|&(modifiers, key)| KeyboardShortcut::new(modifiers, key));
+        let is_mac = context.os().is_mac();
+        let text = shortcut.map(|shortcut| shortcut.format(&egui::ModifierNames::NAMES, is_mac)).unwrap_or_default();
+        [("OpenBracket", "["), ("CloseBracket", "]"), ("Comma", ","), ("Plus", "+"), ("Minus", "−")]
+            .iter()
+            .fold(text, |text, (name, sign)| text.replace(name, sign))
+    }
+
+    /// Its label with its key, for a tooltip.
+    pub fn tip(&self, context: &egui::Context) -> String {
+        if self.keys.is_empty() { self.label.into() } else { format!("{}  ({})", self.label, self.key_text(context)) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_commands_share_a_key_or_a_label() {
+        let all: Vec<&Entry> = entries().collect();
+        for (index, first) in all.iter().enumerate() {
+            for second in &all[index + 1..] {
+                assert!(first.label != second.label && first.command != second.command, "{}", first.label);
+                assert!(
+                    first.keys.iter().all(|key| !second.keys.contains(key)),
+                    "{} and {}",
+                    first.label,
+                    second.label
+                );
+            }
+        }
+    }
+}

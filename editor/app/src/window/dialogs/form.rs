@@ -1,0 +1,154 @@
+//! The parts that dialogs share: the frame, the buttons, and a path that can be typed or browsed for.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::time::{Duration, Instant};
+
+use egui::{Align, Context, Frame, Id, Key, Layout, Modal, Modifiers, Ui};
+use egui_phosphor::regular as icon;
+
+use super::Answer;
+use crate::window::theme::{GAP, tokens};
+use crate::window::widgets::{self, Button, Field};
+
+/// Shows a dialog. Escape answers [`Answer::Close`].
+pub fn dialog(context: &Context, title: &str, content: impl FnOnce(&mut Ui) -> Answer) -> Answer {
+    let (id, style) = (Id::new(title), context.global_style());
+    let modal =
+        Modal::new(id).area(Modal::default_area(id).fade_in(false)).frame(Frame::window(&style).inner_margin(20));
+    let had_popup = egui::Popup::is_any_open(context);
+    let shown = modal.show(context, |ui| {
+        ui.set_width(480.0);
+        ui.spacing_mut().item_spacing.y = GAP;
+        ui.heading(egui::RichText::new(title).color(tokens(ui).strong));
+        content(ui)
+    });
+    if !had_popup && context.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)) {
+        Answer::Close
+    } else {
+        shown.inner
+    }
+}
+
+/// A row of buttons, the main one first and at the right. Returns the one that was pressed.
+pub fn buttons(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
+    ui.add_space(GAP / 2.0);
+    let row = |ui: &mut Ui| {
+        let clicks = labels.iter().enumerate().map(|(index, label)| {
+            let button = Button::new("", label).tall();
+            if index == 0 { button.main() } else { button.plain() }.show(ui).clicked()
+        });
+        clicks.collect::<Vec<bool>>().iter().position(|clicked| *clicked)
+    };
+    let clicked = ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row).inner).inner;
+    clicked.or_else(|| ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter)).then_some(0))
+}
+
+/// What a dialog with fields keeps: whether it has been shown yet, and why it was last refused.
+#[derive(Default)]
+pub struct Form {
+    has_begun: bool,
+    is_entered: bool,
+    pub error: Option<String>,
+}
+
+impl Form {
+    /// The first field takes the focus.
+    pub fn field(&mut self, ui: &mut Ui, name: &str, hint: &str, text: &mut String, spare_width: f32) {
+        let is_first = !ui.is_sizing_pass() && !std::mem::replace(&mut self.has_begun, true);
+        let field =
+            Field::new(Id::new(("dialog", name)), name, text).hint(hint).width(ui.available_width() - spare_width);
+        let typed = field.select(is_first).show(ui);
+        self.is_entered |= typed.entered;
+        if let Some(new) = typed.text {
+            (*text, self.error) = (new, None);
+        }
+    }
+
+    pub fn text(&mut self, ui: &mut Ui, name: &str, hint: &str, text: &mut String) {
+        widgets::property(ui, name, |ui| self.field(ui, name, hint, text, 0.0));
+    }
+
+    /// Ends the dialog with its buttons. If `submit` fails, the dialog stays up and says why.
+    pub fn finish(&mut self, ui: &mut Ui, action: &str, submit: impl FnOnce() -> anyhow::Result<Answer>) -> Answer {
+        if let Some(error) = &self.error {
+            widgets::callout(ui, icon::WARNING_OCTAGON, tokens(ui).error, error, |_| {});
+        }
+        match buttons(ui, &[action, "Cancel"]).or(std::mem::take(&mut self.is_entered).then_some(0)) {
+            Some(0) => submit().unwrap_or_else(|error| {
+                self.error = Some(error.to_string());
+                Answer::Stay
+            }),
+            Some(_) => Answer::Close,
+            None => Answer::Stay,
+        }
+    }
+}
+
+/// What the system's file chooser is asked for.
+#[derive(Clone, Copy)]
+pub enum Wanted {
+    Folder,
+    /// A file with this extension.
+    File(&'static str),
+    NewFile(&'static str),
+}
+
+#[derive(Default)]
+pub struct PathField {
+    pub text: String,
+    chooser: Option<(Receiver<Option<PathBuf>>, Instant)>,
+}
+
+impl PathField {
+    pub fn new(path: &std::path::Path) -> Self {
+        Self { text: path.display().to_string(), chooser: None }
+    }
+
+    /// The path as a shell would take it: without quotes around it, and with `~` for the home folder.
+    pub fn path(&self) -> anyhow::Result<PathBuf> {
+        let path = PathBuf::from(self.text.trim().trim_matches('"'));
+        anyhow::ensure!(!path.as_os_str().is_empty(), "Type a path, or browse for one.");
+        Ok(path.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(path.clone(), |(rest, home)| home.join(rest)))
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, form: &mut Form, name: &str, hint: &str, wanted: Wanted) {
+        widgets::property(ui, name, |ui| {
+            form.field(ui, name, hint, &mut self.text, 92.0);
+            let blocker = self.chooser.as_ref().map(|_| "The file chooser is open.");
+            if Button::new("", "Browse…").plain().blocked(blocker).show(ui).clicked() {
+                self.chooser = Some((choose(ui.ctx().clone(), wanted), Instant::now()));
+            }
+        });
+        let Some((receiver, opened)) = &self.chooser else { return };
+        match receiver.try_recv() {
+            Err(TryRecvError::Empty) => return,
+            Ok(Some(path)) => (self.text, form.error) = (path.display().to_string(), None),
+            // rfd gives the same answer when the user cancels and when there is no chooser to show.
+            _ if opened.elapsed() < Duration::from_millis(700) => {
+                form.error = Some(
+                    "No file chooser opened. On Linux it needs a desktop portal or zenity. Type the path instead."
+                        .into(),
+                );
+            }
+            _ => {}
+        }
+        self.chooser = None;
+    }
+}
+
+/// Opens the system's chooser, and waits for it on another thread.
+fn choose(context: Context, wanted: Wanted) -> Receiver<Option<PathBuf>> {
+    let (sender, receiver) = mpsc::channel();
+    let dialog = rfd::AsyncFileDialog::new();
+    let answer: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match wanted {
+        Wanted::Folder => Box::pin(dialog.pick_folder()),
+        Wanted::File(extension) => Box::pin(dialog.add_filter(extension, &[extension]).pick_file()),
+        Wanted::NewFile(extension) => Box::pin(dialog.add_filter(extension, &[extension]).save_file()),
+    };
+    std::thread::spawn(move || {
+        let _ = sender.send(pollster::block_on(answer).map(PathBuf::from));
+        context.request_repaint();
+    });
+    receiver
+}

@@ -1,0 +1,103 @@
+//! The dialogs: one at a time, over the rest of the window.
+
+mod form;
+mod maps;
+mod names;
+mod projects;
+mod questions;
+mod search;
+
+use std::path::{Path, PathBuf};
+
+use cartouche_editor::operations::Template;
+pub use projects::recent_rows;
+pub use questions::is_due;
+
+use super::App;
+use super::desk::Desk;
+use super::widgets::Search;
+
+pub enum Dialog {
+    NewProject(projects::NewProject),
+    Open(projects::Open),
+    NewMap(maps::NewMap),
+    Import(maps::Import),
+    Export(maps::Export),
+    NewScript(names::Naming),
+    NewCharacter(names::Naming),
+    Search(Search),
+    Unsaved(Leaving),
+}
+
+/// What the user is leaving the open project for.
+#[derive(Clone)]
+pub enum Leaving {
+    Quit,
+    Open(PathBuf),
+    Create(PathBuf, Template),
+}
+
+/// What a dialog asks for after a frame.
+enum Answer {
+    Stay,
+    Close,
+    Leave(Leaving),
+    /// Unsaved edits have been dealt with.
+    LeaveNow(Leaving),
+}
+
+impl Dialog {
+    pub fn new_project() -> Self {
+        Self::NewProject(Default::default())
+    }
+
+    pub fn open() -> Self {
+        Self::Open(Default::default())
+    }
+
+    pub fn new_map() -> Self {
+        Self::NewMap(Default::default())
+    }
+
+    pub fn import(path: Option<&Path>) -> Self {
+        Self::Import(maps::Import::new(path))
+    }
+
+    pub fn export(desk: &Desk) -> Self {
+        Self::Export(maps::Export::new(desk))
+    }
+
+    pub fn search(typed: &str) -> Self {
+        Self::Search(Search::new(typed))
+    }
+}
+
+impl App {
+    pub(super) fn show_dialogs(&mut self) {
+        let Self { context, desk, .. } = self;
+        if questions::ask_what_is_due(context, desk) {
+            return;
+        }
+        let answer = match &mut self.dialog {
+            None => return,
+            Some(Dialog::NewProject(dialog)) => dialog.show(context),
+            Some(Dialog::Open(dialog)) => dialog.show(context, &self.preferences.recent),
+            Some(Dialog::NewMap(dialog)) => dialog.show(context, desk),
+            Some(Dialog::Import(dialog)) => dialog.show(context, desk),
+            Some(Dialog::Export(dialog)) => dialog.show(context, desk),
+            Some(Dialog::NewScript(dialog)) => dialog.script(context, desk),
+            Some(Dialog::NewCharacter(dialog)) => dialog.character(context, desk),
+            Some(Dialog::Search(search)) => search::show(context, search, desk),
+            Some(Dialog::Unsaved(leaving)) => questions::unsaved(context, desk, leaving),
+        };
+        if !matches!(answer, Answer::Stay) {
+            self.dialog = None;
+            self.context.request_repaint();
+        }
+        match answer {
+            Answer::Leave(leaving) => self.leave(leaving),
+            Answer::LeaveNow(leaving) => self.leave_now(leaving),
+            Answer::Stay | Answer::Close => {}
+        }
+    }
+}

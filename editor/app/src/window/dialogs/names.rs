@@ -1,0 +1,48 @@
+//! New script and New character, which ask only for a name.
+
+use cartouche_editor::{Spot, operations, settings};
+use egui::Context;
+
+use super::Answer;
+use super::form::{self, Form};
+use crate::window::desk::{Aside, Desk};
+
+#[derive(Default)]
+pub struct Naming {
+    form: Form,
+    name: String,
+}
+
+impl Naming {
+    pub(super) fn script(&mut self, context: &Context, desk: &mut Desk) -> Answer {
+        self.ask(context, "New script", "Such as: the ford", |name| {
+            let edit = operations::add_script(desk.editor.project(), name)?;
+            let place = cartouche_editor::Place { file: edit.file().clone(), spot: Spot::Whole };
+            desk.editor.perform(&format!("Add the script {name}"), vec![edit])?;
+            desk.go_to(place);
+            Ok(())
+        })
+    }
+
+    pub(super) fn character(&mut self, context: &Context, desk: &mut Desk) -> Answer {
+        self.ask(context, "New character", "As it stands before their lines", |name| {
+            let edit = settings::add_character(desk.editor.project(), desk.editor.art(), name)?;
+            desk.editor.perform(&format!("Add {name} to the cast"), vec![edit])?;
+            desk.inspect(Aside::Character(name.into()));
+            Ok(())
+        })
+    }
+
+    fn ask(
+        &mut self,
+        context: &Context,
+        title: &str,
+        hint: &str,
+        make: impl FnOnce(&str) -> anyhow::Result<()>,
+    ) -> Answer {
+        form::dialog(context, title, |ui| {
+            self.form.text(ui, "Name", hint, &mut self.name);
+            self.form.finish(ui, "Create", || make(self.name.trim()).map(|()| Answer::Close))
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! The questions that stand between the user and lost work.
+
+use cartouche_formats::FilePath;
+use egui::{Context, Ui};
+use egui_phosphor::regular as icon;
+
+use super::form::{buttons, dialog};
+use super::{Answer, Leaving};
+use crate::window::desk::Desk;
+use crate::window::widgets::{self, Row};
+
+const MOST_LISTED: usize = 8;
+
+/// Whether the project has a question that must be answered before anything else.
+pub fn is_due(desk: &Desk) -> bool {
+    desk.editor.recovery().is_some() || desk.editor.conflict().is_some()
+}
+
+fn list<'a>(ui: &mut Ui, files: impl Iterator<Item = (&'a FilePath, &'a str)>) {
+    let files: Vec<_> = files.collect();
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for (file, remark) in files.iter().take(MOST_LISTED) {
+            Row::new(if file.map_name().is_some() { icon::MAP_TRIFOLD } else { icon::FILE_TEXT }, file.as_str())
+                .detail(remark)
+                .show(ui);
+        }
+        if files.len() > MOST_LISTED {
+            widgets::note(ui, &format!("and {} more", files.len() - MOST_LISTED));
+        }
+    });
+}
+
+/// Returns whether there was a question. Escape does not dismiss one, since either answer matters.
+pub fn ask_what_is_due(context: &Context, desk: &mut Desk) -> bool {
+    let mut choice: Option<usize> = None;
+    if let Some(recovery) = desk.editor.recovery() {
+        dialog(context, "Restore unsaved edits?", |ui| {
+            ui.label("Cartouche closed before these were saved. Restoring them is one step, which you can undo.");
+            list(
+                ui,
+                recovery
+                    .files()
+                    .map(|(file, is_overtaken)| (file, if is_overtaken { "has changed on disk since" } else { "" })),
+            );
+            choice = buttons(ui, &["Restore", "Discard them"]);
+            Answer::Stay
+        });
+        if let Some(choice) = choice {
+            let resolved = desk.editor.resolve_recovery(choice == 0);
+            desk.report(resolved);
+        }
+    } else if let Some(file) = desk.editor.conflict() {
+        dialog(context, "Changed by another program", |ui| {
+            ui.label(format!("{file} has changed on disk, and has unsaved edits here too."));
+            widgets::note(
+                ui,
+                "Reloading can be undone. Keeping yours replaces the version on disk when you next save.",
+            );
+            choice = buttons(ui, &["Reload from disk", "Keep my edits"]);
+            Answer::Stay
+        });
+        choice.into_iter().for_each(|choice| desk.editor.resolve_conflict(choice == 0));
+    } else {
+        return false;
+    }
+    true
+}
+
+pub fn unsaved(context: &Context, desk: &mut Desk, leaving: &Leaving) -> Answer {
+    dialog(context, "Save your edits?", |ui| {
+        ui.label(format!("These files of {} have edits that are not saved.", desk.editor.project().name()));
+        list(ui, desk.editor.unsaved().iter().map(|file| (file, "")));
+        match buttons(ui, &["Save", "Cancel", "Don't save"]) {
+            None => Answer::Stay,
+            Some(0) if desk.save() => Answer::LeaveNow(leaving.clone()),
+            Some(2) => Answer::LeaveNow(leaving.clone()),
+            Some(_) => Answer::Close,
+        }
+    })
+}

@@ -1,0 +1,110 @@
+//! The search box, which finds anything in the project and, after `>`, runs any command.
+
+use cartouche_editor::story::{CardKind, Source, shown_words};
+use cartouche_editor::{Place, Spot};
+use cartouche_formats::FilePath;
+use cartouche_runtime::world::name_of;
+use egui::{Align2, Context, Frame, Id, Modal, Ui, vec2};
+use egui_phosphor::regular as icon;
+
+use super::Answer;
+use crate::window::command::{self, Command};
+use crate::window::desk::{Aside, Desk};
+use crate::window::graph::look_of;
+use crate::window::widgets::{self, Item, Search};
+
+/// Lines are searched only once this many characters have been typed.
+const SHORTEST_PHRASE: usize = 3;
+
+enum Found {
+    Command(Command),
+    Place(Place),
+    Character(String),
+}
+
+pub fn show(context: &Context, search: &mut Search, desk: &mut Desk) -> Answer {
+    let id = Id::new("search");
+    let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 80.0)).fade_in(false);
+    let shown =
+        Modal::new(id).area(area).frame(Frame::window(&context.global_style()).inner_margin(10)).show(context, |ui| {
+            ui.set_width(600.0);
+            let outer = ui.new_child(egui::UiBuilder::new());
+            search.show(ui, "Find a map, card, character or line. Type > for commands", |typed| {
+                match typed.strip_prefix('>') {
+                    Some(rest) => (commands(context, desk).collect(), rest.trim().into()),
+                    None => (
+                        things(&outer, desk, typed)
+                            .into_iter()
+                            .chain(commands(context, desk).filter(|_| !typed.is_empty()))
+                            .collect(),
+                        typed.into(),
+                    ),
+                }
+            })
+        });
+    let should_close = shown.should_close();
+    match shown.inner {
+        Some(Found::Command(command)) => desk.commands.push(command),
+        Some(Found::Place(place)) => desk.go_to(place),
+        Some(Found::Character(name)) => desk.inspect(Aside::Character(name)),
+        None if should_close => {}
+        None => return Answer::Stay,
+    }
+    Answer::Close
+}
+
+fn commands(context: &Context, desk: &Desk) -> impl Iterator<Item = Item<Found>> {
+    command::entries().map(|entry| {
+        Item::new(entry.icon, entry.label, Found::Command(entry.command))
+            .detail(entry.key_text(context))
+            .blocked(entry.command.blocker(desk))
+    })
+}
+
+fn things(ui: &Ui, desk: &Desk, typed: &str) -> Vec<Item<Found>> {
+    let project = desk.editor.project();
+    let at = |file: &FilePath, spot: Spot| Found::Place(Place { file: file.clone(), spot });
+    let (mut items, mut lines): (Vec<Item<Found>>, Vec<Item<Found>>) = Default::default();
+    items.extend(
+        project
+            .maps()
+            .map(|(name, _)| Item::new(icon::MAP_TRIFOLD, name, at(&FilePath::map(name), Spot::Whole)).detail("map")),
+    );
+    items.extend(
+        project
+            .scripts()
+            .map(|(file, _)| Item::new(icon::FILE_TEXT, file.stem(), at(file, Spot::Whole)).detail("script")),
+    );
+    for Source { file, script } in Source::all(project) {
+        for node in script.nodes() {
+            let (title, (symbol, ..)) = (script.title(node), look_of(ui, CardKind::of(script, node)));
+            items.push(
+                Item::new(symbol, title, at(file, Spot::Offset(node.span.start)))
+                    .detail(format!("card in {}", file.stem())),
+            );
+            let spoken = node
+                .statements()
+                .flat_map(|statement| statement.lines())
+                .filter(|_| typed.chars().count() >= SHORTEST_PHRASE);
+            lines.extend(spoken.map(|line| {
+                Item::new(icon::QUOTES, shown_words(script.slice(&line.text)), at(file, Spot::Offset(line.text.start)))
+                    .detail(title)
+            }));
+        }
+    }
+    let face = |name: &str| widgets::face(ui, &desk.stage, project, name);
+    items.extend(
+        project
+            .characters()
+            .map(|(name, _)| Item::new(face(name), name, Found::Character(name.clone())).detail("character")),
+    );
+    for (name, map) in project.maps().filter(|_| !typed.is_empty()) {
+        let found = |id: &cartouche_formats::Id| at(&FilePath::map(name), Spot::Entity(id.clone()));
+        items.extend(
+            map.entities()
+                .map(|(id, entity)| Item::new(icon::MAP_PIN, name_of(entity), found(id)).detail(format!("on {name}"))),
+        );
+    }
+    items.extend(lines);
+    items
+}

@@ -1,0 +1,184 @@
+//! The docked panels: where each of the three layouts puts them, and how their tabs look.
+
+use cartouche_runtime::hud::strong_font;
+use egui::{Color32, Sense, Stroke, Ui, Visuals, WidgetInfo, WidgetType, vec2};
+use egui_tiles::{
+    Behavior, Linear, LinearDir, ResizeState, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
+};
+use serde::{Deserialize, Serialize};
+
+use super::desk::Mode;
+use super::theme::{PADDING, Tokens, tokens};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Pane {
+    Project,
+    Palette,
+    Canvas,
+    Graph,
+    Script,
+    Inspector,
+    Preview,
+    Knowledge,
+    Problems,
+    History,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Dock {
+    map: Tree<Pane>,
+    story: Tree<Pane>,
+    play: Tree<Pane>,
+}
+
+/// A column's share of the width, and from the top each group of tabs with its share of the height.
+type Column = (f32, &'static [(f32, &'static [Pane])]);
+
+fn columns(mode: Mode) -> &'static [Column] {
+    use Pane::*;
+    match mode {
+        Mode::Map => &[
+            (0.18, &[(0.33, &[Project]), (0.67, &[Palette])]),
+            (0.59, &[(0.83, &[Canvas]), (0.17, &[Problems, History])]),
+            (0.23, &[(0.6, &[Inspector]), (0.4, &[Preview])]),
+        ],
+        Mode::Story => &[
+            (0.15, &[(1.0, &[Project])]),
+            (0.54, &[(0.83, &[Graph, Script]), (0.17, &[Problems, History])]),
+            (0.31, &[(0.69, &[Inspector]), (0.31, &[Preview])]),
+        ],
+        Mode::Play => &[(0.8, &[(1.0, &[Preview])]), (0.2, &[(0.7, &[Knowledge]), (0.3, &[Problems])])],
+    }
+}
+
+fn build(mode: Mode) -> Tree<Pane> {
+    fn split(tiles: &mut Tiles<Pane>, direction: LinearDir, parts: Vec<(f32, TileId)>) -> TileId {
+        let mut linear = Linear::new(direction, parts.iter().map(|(_, tile)| *tile).collect());
+        parts.iter().for_each(|(share, tile)| linear.shares.set_share(*tile, share * parts.len() as f32));
+        tiles.insert_container(linear)
+    }
+    let mut tiles = Tiles::default();
+    let column = |(width, groups): &Column| {
+        let group = |(height, panes): &(f32, &[Pane])| {
+            let panes = panes.iter().map(|&pane| tiles.insert_pane(pane)).collect();
+            (*height, tiles.insert_tab_tile(panes))
+        };
+        let groups = groups.iter().map(group).collect();
+        (*width, split(&mut tiles, LinearDir::Vertical, groups))
+    };
+    let parts = columns(mode).iter().map(column).collect();
+    Tree::new(format!("{mode:?} layout"), split(&mut tiles, LinearDir::Horizontal, parts), tiles)
+}
+
+impl Default for Dock {
+    fn default() -> Self {
+        Self { map: build(Mode::Map), story: build(Mode::Story), play: build(Mode::Play) }
+    }
+}
+
+impl Dock {
+    /// Whether every panel is there, which a layout kept by another version may not have.
+    pub fn is_whole(&self) -> bool {
+        [(Mode::Map, &self.map), (Mode::Story, &self.story), (Mode::Play, &self.play)].iter().all(|(mode, tree)| {
+            let mut panes = columns(*mode).iter().flat_map(|(_, groups)| *groups).flat_map(|(_, panes)| *panes);
+            panes.all(|pane| tree.tiles.find_pane(pane).is_some())
+        })
+    }
+
+    fn tree(&mut self, mode: Mode) -> &mut Tree<Pane> {
+        match mode {
+            Mode::Map => &mut self.map,
+            Mode::Story => &mut self.story,
+            Mode::Play => &mut self.play,
+        }
+    }
+
+    /// Brings a panel's tab to the front.
+    pub fn raise(&mut self, mode: Mode, pane: Pane) {
+        self.tree(mode).make_active(|_, tile| *tile == Tile::Pane(pane));
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        mode: Mode,
+        title: &dyn Fn(Pane) -> String,
+        content: &mut dyn FnMut(&mut Ui, Pane),
+    ) {
+        self.tree(mode).ui(&mut Look { tokens: tokens(ui), title, content }, ui);
+    }
+}
+
+struct Look<'a> {
+    tokens: &'static Tokens,
+    title: &'a dyn Fn(Pane) -> String,
+    content: &'a mut dyn FnMut(&mut Ui, Pane),
+}
+
+impl Behavior<Pane> for Look<'_> {
+    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
+        ui.shrink_clip_rect(ui.max_rect());
+        ui.painter().rect_filled(ui.max_rect(), 0.0, self.tokens.panel);
+        (self.content)(ui, *pane);
+        UiResponse::None
+    }
+
+    fn tab_title_for_pane(&mut self, pane: &Pane) -> egui::WidgetText {
+        (self.title)(*pane).into()
+    }
+
+    fn tab_ui(
+        &mut self,
+        tiles: &mut Tiles<Pane>,
+        ui: &mut Ui,
+        id: egui::Id,
+        tile: TileId,
+        state: &TabState,
+    ) -> egui::Response {
+        let title = tiles.get_pane(&tile).map_or_else(|| "Panels".into(), |pane| (self.title)(*pane));
+        let galley = ui.painter().layout_no_wrap(title.clone(), strong_font(12.0), Color32::PLACEHOLDER);
+        let (_, rect) = ui.allocate_space(vec2(galley.size().x + 2.0 * PADDING, ui.available_height()));
+        let response = ui.interact(rect, id, Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, state.active, format!("{title} tab")));
+        if !state.is_being_dragged {
+            if state.active {
+                ui.painter().rect_filled(rect, egui::CornerRadius { nw: 6, ne: 6, sw: 0, se: 0 }, self.tokens.panel);
+            }
+            let is_lit = state.active || response.hovered() || response.has_focus();
+            ui.painter().galley(
+                rect.center() - galley.size() / 2.0,
+                galley,
+                if is_lit { self.tokens.strong } else { self.tokens.faint },
+            );
+        }
+        response
+    }
+
+    fn simplification_options(&self) -> SimplificationOptions {
+        SimplificationOptions { all_panes_must_have_tabs: true, ..SimplificationOptions::default() }
+    }
+
+    fn tab_bar_height(&self, _: &egui::Style) -> f32 {
+        26.0
+    }
+
+    fn gap_width(&self, _: &egui::Style) -> f32 {
+        4.0
+    }
+
+    fn min_size(&self) -> f32 {
+        72.0
+    }
+
+    fn tab_bar_color(&self, _: &Visuals) -> Color32 {
+        self.tokens.chrome
+    }
+
+    fn tab_bar_hline_stroke(&self, _: &Visuals) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn resize_stroke(&self, _: &egui::Style, state: ResizeState) -> Stroke {
+        if state == ResizeState::Idle { Stroke::NONE } else { Stroke::new(2.0, self.tokens.accent) }
+    }
+}

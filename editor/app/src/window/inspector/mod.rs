@@ -1,0 +1,52 @@
+//! The inspector: the fields of whatever is selected, or a card's lines as a screenplay.
+
+mod additions;
+mod block;
+mod card;
+mod character;
+mod conditions;
+mod entity;
+mod line;
+mod lists;
+mod overview;
+mod project;
+mod topic;
+mod writing;
+
+use egui::{Id, RichText, Ui, Vec2};
+
+use super::desk::{Aside, Desk, Mode};
+use super::theme::{GAP, SMALL, tokens};
+use super::widgets::{self, Lead};
+
+/// The field in which the selected card's title is typed.
+pub fn title_field() -> Id {
+    Id::new("card title")
+}
+
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    match (desk.aside.clone(), desk.mode, desk.card().cloned()) {
+        (Some(Aside::Project), ..) => widgets::scrolled(ui, "project", |ui| project::show(ui, desk)),
+        (Some(Aside::Character(name)), ..) => widgets::scrolled(ui, &name, |ui| character::show(ui, desk, &name)),
+        (None, Mode::Map, _) if desk.entity().is_some() => widgets::scrolled(ui, "entity", |ui| entity::show(ui, desk)),
+        (None, Mode::Map, _) => overview::map(ui, desk),
+        (None, _, Some(card)) => widgets::scrolled(ui, &card, |ui| card::show(ui, desk, &card)),
+        (None, _, None) => overview::script(ui, desk),
+    }
+}
+
+/// The top of a page: a picture, a name, and what sort of thing it is.
+fn heading(ui: &mut Ui, lead: &Lead, side: f32, name: &str, sort: &str) {
+    ui.add_space(GAP / 2.0);
+    ui.horizontal(|ui| {
+        let (_, plate) = ui.allocate_space(Vec2::splat(side));
+        lead.paint_plate(ui, plate);
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.add_space(side / 2.0 - 19.0);
+            ui.add(egui::Label::new(RichText::new(name).heading().color(tokens(ui).strong)).truncate());
+            ui.add(egui::Label::new(RichText::new(sort).size(SMALL + 0.5).color(tokens(ui).faint)).truncate());
+        });
+    });
+    ui.add_space(GAP / 2.0);
+}

@@ -1,0 +1,49 @@
+//! The project's settings: its name, and where play begins.
+
+use cartouche_editor::settings;
+use egui::{Id, Ui};
+use egui_phosphor::regular as icon;
+
+use super::{heading, lists};
+use crate::window::desk::Desk;
+use crate::window::widgets::{self, Button, Field, Item, Lead, picker};
+
+type List<'a> = &'a dyn Fn(&Ui) -> Vec<Item<String>>;
+
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    let project = desk.editor.project();
+    let Some(manifest) = project.manifest().map(|manifest| manifest.value()) else { return };
+    heading(ui, &Lead::Icon(icon::GEAR), 44.0, &project.name(), &project.path().display().to_string());
+    let id = Id::new("project name");
+    let typed = widgets::property(ui, "Name", |ui| Field::new(id, "Project name", &manifest.name).show(ui)).text;
+    let mut change: Option<(Vec<&str>, String)> = typed.map(|name| (vec!["name"], name));
+
+    widgets::section(ui, "Where play begins");
+    let rows: [(&str, &str, &Option<String>, &str, List<'_>); 3] = [
+        ("Map", "map", &manifest.start.map, "The first map", &|_| lists::maps(project)),
+        ("First card", "node", &manifest.start.node, "None", &|ui| lists::cards(ui, project, "", |title| title)),
+        ("Leader", "leader", &manifest.start.leader, "Nobody in the cast", &|ui| lists::cast(ui, desk, |name| name)),
+    ];
+    for (name, key, value, none, list) in rows {
+        let button = widgets::property(ui, name, |ui| Button::choice(name, value.as_deref().unwrap_or(none)).show(ui));
+        change = picker(&button, "Find", |ui, _| lists::or_none(none, list(ui)))
+            .map(|picked| (vec!["start", key], picked))
+            .or(change);
+    }
+    widgets::note(
+        ui,
+        "The first card plays at once. Then the party stands at the map's start marker, as the leader's figure.",
+    );
+
+    if let Some((path, value)) = change {
+        let edit = settings::set_in_manifest(project, &path, Some(value.as_str()).filter(|value| !value.is_empty()));
+        let made = edit.and_then(|edit| {
+            desk.editor.perform_in_run(
+                &format!("Set the project's {}", path.join(" ")),
+                Some(Id::new(&path).value()),
+                vec![edit],
+            )
+        });
+        desk.report(made);
+    }
+}

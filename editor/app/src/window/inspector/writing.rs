@@ -1,0 +1,102 @@
+//! One frame of writing in a card. Rows read the script and ask for changes, which are made once all are drawn.
+
+use cartouche_editor::story::{CardId, Source, back_to_front};
+use cartouche_editor::{Edit, EditError};
+use cartouche_formats::yarn::Node;
+use cartouche_formats::{Project, Span};
+use cartouche_runtime::knowledge::Knowledge;
+use egui::{Id, Response};
+
+use crate::window::desk::{Desk, Reveal};
+
+pub struct Writing<'a> {
+    pub desk: &'a Desk,
+    pub project: &'a Project,
+    pub knowledge: &'a Knowledge,
+    pub source: Source<'a>,
+    pub card: &'a CardId,
+    pub node: &'a Node,
+    pub reveal: Option<Reveal>,
+    /// Where each line and option drawn so far begins.
+    pub lines_drawn: Vec<usize>,
+    pub options_drawn: usize,
+    pub changes: Changes,
+}
+
+type Later = Box<dyn FnOnce(&mut Desk)>;
+
+#[derive(Default)]
+pub struct Changes {
+    name: String,
+    run: Option<u64>,
+    edits: Vec<Edit>,
+    later: Vec<Later>,
+}
+
+impl Changes {
+    pub fn make(self, desk: &mut Desk) {
+        if !self.edits.is_empty() {
+            let made = desk.editor.perform_in_run(&self.name, self.run, back_to_front(self.edits));
+            desk.report(made);
+        }
+        self.later.into_iter().for_each(|action| action(desk));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.edits.is_empty() && self.later.is_empty()
+    }
+}
+
+impl Writing<'_> {
+    /// `action` is what the history calls it, before "in" and the card's title.
+    pub fn edit(&mut self, action: &str, edits: impl IntoIterator<Item = Edit>) {
+        self.changes.name = format!("{action} in {}", self.card.title);
+        self.changes.edits.extend(edits);
+    }
+
+    pub fn attempt(&mut self, action: &str, edits: Result<Vec<Edit>, EditError>) {
+        match edits {
+            Ok(edits) => self.edit(action, edits),
+            Err(error) => self.later(move |desk| desk.messages.push((error.to_string(), true))),
+        }
+    }
+
+    /// What is typed in one field is one step of the history.
+    pub fn type_in(&mut self, field: Id, edit: Edit) {
+        self.edit("Type", [edit]);
+        self.changes.run = Some(field.value());
+    }
+
+    /// Makes an edit that adds a line or an option, and puts the cursor in that.
+    pub fn add_words(&mut self, action: &str, edit: Edit) {
+        if let Edit::Text { range, .. } = &edit {
+            self.focus_from(range.start);
+        }
+        self.edit(action, [edit]);
+    }
+
+    /// Puts the cursor in the first line or option from an offset on.
+    pub fn focus_from(&mut self, offset: usize) {
+        self.later(move |desk| desk.wishes.reveal = Some(Reveal::Words(offset)));
+    }
+
+    pub fn later(&mut self, action: impl FnOnce(&mut Desk) + 'static) {
+        self.changes.later.push(Box::new(action));
+    }
+
+    /// Scrolls to a row that has been asked for.
+    pub fn reveal_row(&mut self, span: &Span, response: &Response) {
+        if self.reveal.take_if(|reveal| matches!(reveal, Reveal::Row(offset) if span.contains(offset))).is_some() {
+            response.scroll_to_me(None);
+        }
+    }
+
+    /// Who most likely speaks after an offset: the last but one to speak, since people take turns.
+    pub fn next_speaker(&self, offset: usize) -> Option<&str> {
+        let lines =
+            self.node.statements().flat_map(|statement| statement.lines()).filter(|line| line.text.start < offset);
+        let speakers: Vec<&str> = lines.filter_map(|line| self.source.speaker(line)).collect();
+        let last = *speakers.last()?;
+        speakers.into_iter().rfind(|speaker| *speaker != last).or(Some(last))
+    }
+}

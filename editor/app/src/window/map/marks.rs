@@ -1,0 +1,79 @@
+//! What the editor draws over the map: outlines of cells, and tags on entities.
+
+use std::collections::HashSet;
+
+use cartouche_editor::maps::Tool;
+use cartouche_formats::map::Cell;
+use cartouche_formats::{FilePath, Id};
+use cartouche_runtime::hud::{Lens, strong_font};
+use cartouche_runtime::render::Figure;
+use cartouche_runtime::world::{self, START_KIND};
+use egui::{Align2, Color32, Stroke, Ui, vec2};
+use egui_phosphor::regular as icon;
+
+use crate::window::desk::Desk;
+use crate::window::theme::{ON_MAP, SMALL};
+use crate::window::widgets::paint_icon;
+
+/// Below this many points to a cell, tags would hide the map.
+const SMALLEST_TAGGED_CELL: f32 = 14.0;
+
+pub fn footprint_colour(tool: Tool) -> Color32 {
+    match tool {
+        Tool::Erase => ON_MAP.error,
+        Tool::Select => ON_MAP.strong.gamma_multiply(0.35),
+        _ => ON_MAP.strong,
+    }
+}
+
+/// Traces the border of some cells, over the relief.
+pub fn outline(ui: &Ui, lens: &Lens<'_>, cells: &[Cell], colour: Color32) {
+    let (grid, inside) = (lens.map.grid(), cells.iter().copied().collect::<HashSet<Cell>>());
+    let sides = cells
+        .iter()
+        .flat_map(|&cell| grid.neighbours(cell).filter(|next| !inside.contains(next)).map(move |next| (cell, next)));
+    let on_screen =
+        |(cell, next): (Cell, Cell)| grid.edge(cell, next).map(|end| lens.screen(end.lerp(grid.centre(cell), 0.01)));
+    let segments: Vec<[egui::Pos2; 2]> = sides.map(on_screen).collect();
+    for stroke in [Stroke::new(3.5, ON_MAP.shadow.gamma_multiply_u8(colour.a())), Stroke::new(1.6, colour)] {
+        ui.painter().extend(segments.iter().map(|&segment| egui::Shape::line_segment(segment, stroke)));
+    }
+}
+
+/// `figures` begins with one for each of the map's entities, in their order.
+pub fn entities(ui: &Ui, desk: &Desk, lens: &Lens<'_>, file: &FilePath, figures: &[Figure], hovered: Option<&Id>) {
+    let problems = desk.editor.analysis().diagnostics.iter().filter(|problem| problem.file == *file);
+    let faulty: HashSet<Cell> = problems.filter_map(|problem| problem.cell).collect();
+    for ((id, entity), figure) in lens.map.entities().zip(figures) {
+        let is_selected = Some(id) == desk.tools.selection.as_ref();
+        let is_named = is_selected || Some(id) == hovered;
+        if (lens.camera.cell_size < SMALLEST_TAGGED_CELL && !is_named)
+            || !lens.rect.expand(60.0).contains(lens.screen(figure.position))
+        {
+            continue;
+        }
+        if is_selected {
+            outline(ui, lens, &[entity.cell], ON_MAP.accent);
+        }
+        let symbol = match () {
+            () if faulty.contains(&entity.cell) => Some((icon::WARNING, ON_MAP.error)),
+            () if entity.kind == START_KIND => Some((icon::FLAG, ON_MAP.good)),
+            () => entity.text("talk").map(|_| (icon::CHAT_TEARDROP_DOTS, ON_MAP.accent)),
+        };
+        let name = (is_named || entity.kind == START_KIND)
+            .then(|| ui.painter().layout_no_wrap(world::name_of(entity), strong_font(SMALL), ON_MAP.strong));
+        let (lead, name_width) =
+            (if symbol.is_some() { 18.0 } else { 6.0 }, name.as_ref().map_or(0.0, |name| name.size().x + 6.0));
+        if symbol.is_some() || name.is_some() {
+            let top = desk.stage.figure_rect(lens, figure).center_top() - vec2(0.0, 2.0);
+            let tag = Align2::CENTER_BOTTOM.anchor_size(top, vec2(lead + name_width, 18.0));
+            ui.painter().rect_filled(tag, 9.0, ON_MAP.chrome.gamma_multiply(0.85));
+            symbol
+                .into_iter()
+                .for_each(|(symbol, colour)| paint_icon(ui, tag.left_center() + vec2(9.0, 0.0), symbol, 12.0, colour));
+            name.into_iter().for_each(|name| {
+                ui.painter().galley(tag.left_center() + vec2(lead, -name.size().y / 2.0), name, ON_MAP.strong)
+            });
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! The palette: a picture of everything that can be painted or placed.
+
+use cartouche_editor::maps::{Paint, Tool};
+use cartouche_formats::map::{Cell, HIGHEST, LayerId};
+use cartouche_formats::pack::FieldType;
+use cartouche_formats::{FilePath, Project};
+use cartouche_runtime::art::{Art, SHARED_GROUNDS, Shelf};
+use cartouche_runtime::knowledge::label;
+use egui::{Align2, FontId, Rect, Sense, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType, vec2};
+use egui_phosphor::regular as icon;
+
+use crate::window::desk::Desk;
+use crate::window::theme::{RADIUS, tokens};
+use crate::window::widgets::{self, Button};
+
+const NARROWEST_TILE: f32 = 56.0;
+const SPACING: f32 = 5.0;
+
+#[derive(Default)]
+pub struct Palette {
+    shows_entities: bool,
+    /// The biome whose grounds and covers are shown, and the map that it was chosen for.
+    biome: Option<(FilePath, String)>,
+    /// The paint that was held in the last frame, to notice when another is picked up from the map.
+    held: Option<Paint>,
+}
+
+struct Tile {
+    label: String,
+    paint: Paint,
+    /// For an entity. Any other paint is shown by a swatch.
+    sprite: Option<String>,
+}
+
+impl Palette {
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let Some((file, map)) = desk.open_map() else {
+            return widgets::empty(ui, icon::PALETTE, "Add a map, and what you can paint on it shows here.", |_| {});
+        };
+        let (art, project) = (desk.editor.art().clone(), desk.editor.project().clone());
+        self.biome.take_if(|(own, biome)| own != file || art.biome(biome).is_none());
+        if self.held.replace(desk.tools.paint.clone()).is_some_and(|held| held != desk.tools.paint) {
+            self.shows_entities = desk.tools.paint.layer().is_none();
+            if let Paint::Biome(biome) | Paint::Ground { biome, .. } = &desk.tools.paint {
+                self.biome = Some((file.clone(), biome.clone()));
+            }
+        }
+        let middle = map.get(LayerId::BIOME, Cell::new(map.width() as i32 / 2, map.height() as i32 / 2)).to_string();
+        let biome = self.biome.as_ref().map_or(middle, |(_, biome)| biome.clone());
+        let biome = art
+            .biome(&biome)
+            .map_or_else(|| art.biomes().next().map(|(name, _)| name.clone()).unwrap_or_default(), |_| biome.clone());
+
+        egui::Frame::new().inner_margin(egui::Margin { left: 12, right: 12, top: 8, bottom: 0 }).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = 2.0;
+                for (is_entities, symbol, name) in
+                    [(false, icon::MOUNTAINS, "Land"), (true, icon::HOUSE_LINE, "People & places")]
+                {
+                    if Button::new(symbol, name).on(self.shows_entities == is_entities).show(ui).clicked() {
+                        self.shows_entities = is_entities;
+                    }
+                }
+            });
+        });
+        widgets::scrolled(ui, self.shows_entities, |ui| {
+            for (title, tiles) in
+                if self.shows_entities { entities(&project, &art, &biome) } else { land(&art, &biome) }
+            {
+                widgets::section(ui, title);
+                grid(ui, desk, &biome, &tiles);
+                if title == "Height" {
+                    levels(ui, desk);
+                }
+            }
+        });
+    }
+}
+
+fn land(art: &Art, biome: &str) -> Vec<(&'static str, Vec<Tile>)> {
+    let tile = |name: &str, paint: Paint| Tile { label: label(name), paint, sprite: None };
+    let own = art.biome(biome).into_iter().flat_map(|biome| biome.grounds.keys()).map(String::as_str);
+    let grounds =
+        own.chain(SHARED_GROUNDS).map(|name| tile(name, Paint::Ground { biome: biome.into(), name: name.into() }));
+    vec![
+        ("Cover", art.covers().map(|(name, _)| tile(name, Paint::Cover(name.clone()))).collect()),
+        ("Ground", grounds.collect()),
+        ("Height", vec![tile("raise", Paint::Raise), tile("lower", Paint::Lower)]),
+        ("Biome", art.biomes().map(|(name, _)| tile(name, Paint::Biome(name.clone()))).collect()),
+    ]
+}
+
+fn entities(project: &Project, art: &Art, biome: &str) -> Vec<(&'static str, Vec<Tile>)> {
+    let (mut people, mut places, mut markers): (Vec<Tile>, Vec<Tile>, Vec<Tile>) = Default::default();
+    for (name, kind) in art.entity_kinds() {
+        let tile = |label: String, character: Option<&String>, sprite: Option<&String>| Tile {
+            label,
+            paint: Paint::Entity { kind: name.clone(), character: character.cloned() },
+            sprite: sprite.or(kind.biomes.get(biome)).or(Some(&kind.sprite)).cloned(),
+        };
+        if kind.fields.get("character") == Some(&FieldType::Character) {
+            people.extend(
+                project.characters().map(|(own, character)| tile(own.clone(), Some(own), character.figure.as_ref())),
+            );
+            people.push(tile(label(name), None, None));
+        } else {
+            if kind.marker { &mut markers } else { &mut places }.push(tile(label(name), None, None));
+        }
+    }
+    vec![("People", people), ("Places", places), ("Markers", markers)]
+}
+
+fn is_held(desk: &Desk, paint: &Paint) -> bool {
+    desk.tools.paint == *paint && desk.tools.tool != Tool::Select
+}
+
+fn grid(ui: &mut Ui, desk: &mut Desk, biome: &str, tiles: &[Tile]) {
+    let columns = ((ui.available_width() + SPACING) / (NARROWEST_TILE + SPACING)).floor().max(1.0);
+    let width = ((ui.available_width() + SPACING) / columns - SPACING).floor();
+    for row in tiles.chunks(columns as usize) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = SPACING;
+            row.iter().for_each(|tile| show_tile(ui, desk, biome, tile, width));
+        });
+    }
+}
+
+fn show_tile(ui: &mut Ui, desk: &mut Desk, biome: &str, tile: &Tile, width: f32) {
+    let (tokens, is_held) = (tokens(ui), is_held(desk, &tile.paint));
+    let aspect = if tile.sprite.is_some() { 1.0 } else { 0.74 };
+    let (rect, response) = ui.allocate_exact_size(vec2(width, width * aspect + 17.0), Sense::click());
+    let action = label(&tile.paint.action());
+    response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_held, &action));
+    let is_lit = response.hovered() || response.has_focus();
+    if response.on_hover_text(action).clicked() {
+        desk.tools.hold(tile.paint.clone());
+    }
+    if !ui.is_rect_visible(rect) {
+        return;
+    }
+    let picture = Rect::from_min_size(rect.min, vec2(width, width * aspect));
+    ui.painter().rect_filled(picture, RADIUS, tokens.hover);
+    if let Some(sprite) = &tile.sprite {
+        desk.stage
+            .picture(ui.ctx(), Shelf::Sprites, sprite, width)
+            .iter()
+            .for_each(|texture| widgets::paint_picture(ui, texture, picture.shrink(3.0)));
+    } else {
+        let key = format!("{:?} {}", tile.paint, if let Paint::Biome(_) = tile.paint { "" } else { biome });
+        let texture = desk.stage.thumbnail(key, || tile.paint.swatch(desk.editor.art(), biome));
+        let middle = Rect::from_center_size(egui::pos2(0.5, 0.5), vec2(1.0, aspect));
+        egui::Image::new((texture, picture.size())).uv(middle).corner_radius(RADIUS).paint_at(ui, picture);
+    }
+    if is_held || is_lit {
+        let stroke = if is_held { Stroke::new(2.0, tokens.accent) } else { Stroke::new(1.0, tokens.strong) };
+        ui.painter().rect_stroke(picture, RADIUS, stroke, StrokeKind::Outside);
+    }
+    let galley = widgets::clipped(ui, &tile.label, FontId::proportional(10.5), width + SPACING, 1);
+    let place = Align2::CENTER_BOTTOM.anchor_size(rect.center_bottom(), galley.size());
+    ui.painter().galley(place.min, galley, if is_held { tokens.accent } else { tokens.text });
+}
+
+/// One button for each height, which levels the ground to it.
+fn levels(ui: &mut Ui, desk: &mut Desk) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 1.0;
+        for level in 0..=HIGHEST {
+            let (paint, number) = (Paint::Height(level), level.to_string());
+            let action = label(&paint.action());
+            if Button::new("", &number).named(&action).tip(&action).on(is_held(desk, &paint)).show(ui).clicked() {
+                desk.tools.hold(paint);
+            }
+        }
+    });
+}

@@ -1,0 +1,200 @@
+//! The editor's window: one frame, from input to panels to dialogs.
+
+mod actions;
+mod availability;
+mod bars;
+mod command;
+mod desk;
+mod dialogs;
+mod dock;
+mod graph;
+mod inspector;
+mod launch;
+mod map;
+mod pacer;
+mod panels;
+mod preferences;
+mod theme;
+mod widgets;
+
+use std::path::PathBuf;
+
+use cartouche_editor::Editor;
+use cartouche_formats::map::Cell;
+use cartouche_runtime::world::Game;
+use eframe::egui_wgpu::RenderState;
+use egui::{Key, Ui, ViewportCommand};
+pub use launch::Launch;
+pub(crate) use launch::open;
+pub(crate) use widgets::counted;
+
+use command::Command;
+use desk::{Desk, Mode};
+use dialogs::{Dialog, Leaving};
+use dock::{Dock, Pane};
+use panels::Panels;
+use preferences::Preferences;
+
+pub struct App {
+    context: egui::Context,
+    gpu: RenderState,
+    desk: Desk,
+    panels: Panels,
+    dock: Dock,
+    dialog: Option<Dialog>,
+    toasts: bars::Toasts,
+    pacer: pacer::Pacer,
+    preferences: Preferences,
+    preferences_path: Option<PathBuf>,
+    /// Whether a field or a menu had the keys when the last frame ended. egui hands them back
+    /// on Escape before the frame begins, and that Escape must do nothing more.
+    was_typing: bool,
+    may_close: bool,
+    title: String,
+}
+
+impl eframe::App for App {
+    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
+        if self.pacer.pace(&mut input.events) {
+            context.request_repaint();
+        }
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.catch_up();
+        let is_asking = self.dialog.is_some() || dialogs::is_due(&self.desk);
+        if !is_asking {
+            self.read_keys();
+            self.read_drops();
+        }
+        self.run_commands();
+
+        self.desk.status = desk::Status::default();
+        bars::top(ui, &mut self.desk, &self.preferences.recent)
+            .into_iter()
+            .for_each(|path| self.leave(Leaving::Open(path)));
+        let status = egui::Panel::bottom("status")
+            .exact_size(26.0)
+            .show_separator_line(false)
+            .frame(bars::frame(ui))
+            .show(ui, |ui| ui.max_rect());
+        let has_keys = !is_asking && !self.was_typing;
+        egui::CentralPanel::no_frame().show(ui, |ui| {
+            ui.painter().rect_filled(ui.max_rect(), 0.0, theme::tokens(ui).chrome);
+            self.show_panels(ui, has_keys);
+        });
+        bars::status(&mut ui.new_child(egui::UiBuilder::new().max_rect(status.inner)), &mut self.desk);
+        self.show_dialogs();
+        self.toasts.show(ui, &mut self.desk.messages);
+        self.finish_frame();
+    }
+
+    fn on_exit(&mut self) {
+        self.keep_preferences();
+    }
+}
+
+impl App {
+    /// Takes in what has happened since the last frame.
+    fn catch_up(&mut self) {
+        for note in self.desk.editor.poll() {
+            self.desk.say(note);
+        }
+        self.desk.stage.set_art(self.desk.editor.art());
+        self.desk.forget_what_is_gone();
+        if self.context.input(|input| input.viewport().close_requested()) && !self.may_close {
+            self.desk.finish_retitling();
+            if !self.desk.editor.unsaved().is_empty() {
+                self.context.send_viewport_cmd(ViewportCommand::CancelClose);
+                self.leave(Leaving::Quit);
+            }
+        }
+    }
+
+    fn read_keys(&mut self) {
+        let is_typing = self.was_typing || self.context.text_edit_focused();
+        self.desk.commands.extend(Command::take_keys(
+            &self.context,
+            self.desk.mode,
+            is_typing || self.panels.preview.has_keys(&self.desk),
+        ));
+        if !is_typing && self.context.input(|input| input.key_pressed(Key::Escape)) {
+            self.escape();
+        }
+    }
+
+    /// A Wesnoth map is imported, and anything else is opened.
+    fn read_drops(&mut self) {
+        let Some(path) = self.context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()))
+        else {
+            return;
+        };
+        if path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("map")) {
+            self.dialog = Some(Dialog::import(Some(&path)));
+        } else {
+            self.leave(Leaving::Open(path));
+        }
+    }
+
+    fn show_panels(&mut self, ui: &mut Ui, has_keys: bool) {
+        let Self { desk, panels, dock, .. } = self;
+        if std::mem::take(&mut desk.wishes.needs_script_pane) {
+            dock.raise(Mode::Story, Pane::Script);
+        }
+        let problems = desk.editor.analysis().diagnostics.len();
+        let title = |pane: Pane| match pane {
+            Pane::Problems if problems > 0 => format!("Problems  {problems}"),
+            pane => format!("{pane:?}"),
+        };
+        dock.show(ui, desk.mode, &title, &mut |ui, pane| panels.show(ui, pane, desk, has_keys));
+    }
+
+    fn finish_frame(&mut self) {
+        let context = self.context.clone();
+        if !context.memory(|memory| memory.has_focus(inspector::title_field())) {
+            self.desk.finish_retitling();
+        }
+        let is_typing = context.text_edit_focused();
+        if !is_typing && !context.input(|input| input.pointer.any_down()) {
+            self.desk.editor.end_run();
+        }
+        self.was_typing = is_typing || egui::Popup::is_any_open(&context);
+        // Panels that were drawn before an edit or a command show it in the next frame.
+        if !self.desk.commands.is_empty() || !self.desk.messages.is_empty() {
+            context.request_repaint();
+        }
+        let mark = if self.desk.editor.unsaved().is_empty() { "" } else { "• " };
+        let title = format!("{mark}{} – Cartouche", self.desk.editor.project().name());
+        if self.title != title {
+            context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+
+    fn keep_preferences(&mut self) {
+        self.preferences.zoom = Some(self.context.zoom_factor());
+        if let Some(path) = &self.preferences_path {
+            let written = self.preferences.write(path, &self.dock);
+            self.desk.report(
+                written.map_err(|error| format!("Recent projects and the layout will not be remembered. {error}")),
+            );
+        }
+    }
+
+    pub fn editor(&mut self) -> &mut Editor {
+        &mut self.desk.editor
+    }
+
+    /// The game in the preview.
+    pub fn game(&self) -> Option<&Game> {
+        self.panels.preview.game()
+    }
+
+    /// Where a cell of the open map shows: on the canvas or, in the Play layout, in the game.
+    pub fn cell_on_screen(&self, cell: Cell) -> Option<egui::Pos2> {
+        match self.desk.mode {
+            Mode::Play => self.panels.preview.cell_on_screen(cell),
+            _ => self.panels.canvas.cell_on_screen(&self.desk, cell),
+        }
+    }
+}

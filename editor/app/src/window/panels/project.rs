@@ -1,0 +1,74 @@
+//! The project tree: its maps, scripts and cast.
+
+use cartouche_editor::{Place, Spot, operations};
+use cartouche_formats::FilePath;
+use cartouche_formats::map::Grid;
+use egui::Ui;
+use egui_phosphor::regular as icon;
+
+use crate::window::command::Command;
+use crate::window::desk::{Aside, Desk, Mode};
+use crate::window::theme::tokens;
+use crate::window::widgets::{self, Button, Row};
+
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    let project = desk.editor.project().clone();
+    widgets::scrolled(ui, "project", |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let name = project.name();
+        let row = Row::new(icon::GEAR, &name).selected(desk.aside == Some(Aside::Project));
+        if row.show(ui).on_hover_text(project.path().display().to_string()).clicked() {
+            desk.commands.push(Command::Settings);
+        }
+
+        header(ui, desk, "Maps", Command::NewMap, project.maps().next().is_none());
+        for (name, map) in project.maps() {
+            let symbol = if map.grid() == Grid::Square { icon::MAP_TRIFOLD } else { icon::HEXAGON };
+            file_row(ui, desk, &FilePath::map(name), Row::new(symbol, name));
+        }
+        header(ui, desk, "Story", Command::NewScript, project.scripts().next().is_none());
+        for (file, script) in project.scripts() {
+            let name = file.as_str().strip_prefix("story/").unwrap_or(file.as_str());
+            let cards = script.nodes().len().to_string();
+            file_row(
+                ui,
+                desk,
+                file,
+                Row::new(icon::FILE_TEXT, name.rsplit_once('.').map_or(name, |(stem, _)| stem)).detail(&cards),
+            );
+        }
+        header(ui, desk, "Cast", Command::NewCharacter, project.characters().next().is_none());
+        for (name, _) in project.characters() {
+            let aside = Aside::Character(name.clone());
+            let row = Row::new(widgets::face(ui, &desk.stage, &project, name), name);
+            if row.selected(desk.aside.as_ref() == Some(&aside)).show(ui).clicked() {
+                desk.inspect(aside);
+            }
+        }
+    });
+}
+
+fn header(ui: &mut Ui, desk: &mut Desk, title: &str, add: Command, is_empty: bool) {
+    widgets::section_with(ui, title, |ui| add.show_as(ui, desk, Button::icon(icon::PLUS, add.entry().label).slight()));
+    if is_empty {
+        widgets::note(ui, "None yet. Add one with +.");
+    }
+}
+
+fn file_row(ui: &mut Ui, desk: &mut Desk, file: &FilePath, row: Row<'_>) {
+    let open = if desk.mode == Mode::Map { &desk.map } else { &desk.script };
+    let problem = desk.editor.analysis().diagnostics.iter().find(|problem| problem.file == *file);
+    let unsaved = desk.editor.unsaved().contains(file).then(|| (icon::PENCIL_SIMPLE, tokens(ui).accent));
+    let badge = problem.map(|problem| super::problem_mark(ui, problem)).or(unsaved);
+    let response = row.selected(desk.aside.is_none() && open.as_ref() == Some(file)).badge(badge).show(ui);
+    if response.clicked() {
+        desk.go_to(Place { file: file.clone(), spot: Spot::Whole });
+    }
+    response.context_menu(|ui| {
+        ui.set_width(220.0);
+        if Row::new(icon::TRASH, &format!("Delete {}", file.stem())).show(ui).clicked() {
+            let edit = operations::remove_file(desk.editor.project(), file);
+            desk.perform(&format!("Delete {file}"), edit.map(|edit| vec![edit]));
+        }
+    });
+}

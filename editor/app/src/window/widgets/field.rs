@@ -1,0 +1,146 @@
+//! A text field over a value that lives in the project.
+
+use cartouche_runtime::hud::prose_font;
+use egui::text::{CCursor, CCursorRange};
+use egui::{Color32, FontId, Frame, Id, Key, Margin, Response, Stroke, StrokeKind, TextEdit, Ui};
+
+use crate::window::theme::{BODY, PROSE, RADIUS, tokens};
+
+pub struct Field<'a> {
+    id: Id,
+    name: &'a str,
+    value: &'a str,
+    hint: &'a str,
+    font: FontId,
+    wraps: bool,
+    is_bare: bool,
+    width: f32,
+    takes_focus: Option<Caret>,
+}
+
+#[derive(Clone, Copy)]
+enum Caret {
+    AtEnd,
+    OverAll,
+}
+
+pub struct Typed {
+    pub response: Response,
+    /// The whole text, if it changed in this frame.
+    pub text: Option<String>,
+    pub entered: bool,
+    /// Backspace was pressed with nothing left to delete.
+    pub backed_out: bool,
+}
+
+/// What was typed, which the project may hold in a tidier form, as without a trailing space.
+#[derive(Clone)]
+struct Draft {
+    text: String,
+    /// The value that the typing led to. Any other came from elsewhere, such as undo, and replaces the draft.
+    value: Option<String>,
+}
+
+impl<'a> Field<'a> {
+    /// `name` is for screen readers.
+    pub fn new(id: Id, name: &'a str, value: &'a str) -> Self {
+        let font = FontId::proportional(BODY);
+        Self { id, name, value, hint: "", font, wraps: false, is_bare: false, width: f32::INFINITY, takes_focus: None }
+    }
+
+    pub fn hint(self, hint: &'a str) -> Self {
+        Self { hint, ..self }
+    }
+
+    pub fn font(self, font: FontId) -> Self {
+        Self { font, ..self }
+    }
+
+    /// Grows downward. Enter still ends the text rather than breaking it.
+    pub fn wrapped(self) -> Self {
+        Self { wraps: true, ..self }
+    }
+
+    /// Shows no box until it is hovered.
+    pub fn bare(self) -> Self {
+        Self { is_bare: true, ..self }
+    }
+
+    /// For the story's own words.
+    pub fn prose(self) -> Self {
+        self.font(prose_font(PROSE)).wrapped().bare()
+    }
+
+    pub fn width(self, width: f32) -> Self {
+        Self { width, ..self }
+    }
+
+    pub fn focus(self, takes_focus: bool) -> Self {
+        Self { takes_focus: takes_focus.then_some(Caret::AtEnd), ..self }
+    }
+
+    /// As [`Self::focus`], with the text selected, so that typing replaces it.
+    pub fn select(self, takes_focus: bool) -> Self {
+        Self { takes_focus: takes_focus.then_some(Caret::OverAll), ..self }
+    }
+
+    pub fn show(self, ui: &mut Ui) -> Typed {
+        let (tokens, draft_id) = (tokens(ui), self.id.with("draft"));
+        if let Some(caret) = self.takes_focus {
+            let end = CCursor::new(self.value.chars().count());
+            let mut state = TextEdit::load_state(ui.ctx(), self.id).unwrap_or_default();
+            state.cursor.set_char_range(Some(CCursorRange::two(
+                if let Caret::AtEnd = caret { end } else { CCursor::new(0) },
+                end,
+            )));
+            state.store(ui.ctx(), self.id);
+            ui.memory_mut(|memory| memory.request_focus(self.id));
+        }
+        let had_focus = ui.memory(|memory| memory.has_focus(self.id));
+        let draft: Option<Draft> =
+            ui.data_mut(|data| data.get_temp(draft_id)).filter(|_| had_focus && self.takes_focus.is_none());
+        let draft = draft.filter(|draft| draft.value.as_deref().is_none_or(|value| value == self.value));
+        let mut text = draft.map_or_else(|| self.value.to_owned(), |draft| draft.text);
+        let was_empty = text.is_empty();
+
+        let background = ui.painter().add(egui::Shape::Noop);
+        let edit =
+            if self.wraps { TextEdit::multiline(&mut text).desired_rows(1) } else { TextEdit::singleline(&mut text) };
+        let margin = if self.is_bare { Margin::symmetric(4, 2) } else { Margin::symmetric(8, 4) };
+        let hint = egui::RichText::new(self.hint).font(self.font.clone()).color(tokens.faint.gamma_multiply(0.8));
+        let edit = edit.id(self.id).font(self.font).text_color(tokens.strong).hint_text(hint).return_key(None);
+        let response =
+            ui.add(edit.frame(Frame::new().inner_margin(margin)).desired_width(self.width.min(ui.available_width())));
+        ui.ctx().accesskit_node_builder(self.id, |node| node.set_label(self.name));
+        let fill = if !self.is_bare || response.has_focus() || response.hovered() {
+            tokens.field
+        } else {
+            Color32::TRANSPARENT
+        };
+        let stroke = if response.has_focus() { Stroke::new(1.0, tokens.accent) } else { Stroke::NONE };
+        ui.painter()
+            .set(background, egui::epaint::RectShape::new(response.rect, RADIUS, fill, stroke, StrokeKind::Inside));
+
+        let changed = response.changed();
+        if changed {
+            text = text.replace("\r\n", " ").replace(['\r', '\n'], " ");
+        }
+        if response.has_focus() {
+            ui.data_mut(|data| {
+                data.insert_temp(draft_id, Draft { text: text.clone(), value: (!changed).then(|| self.value.into()) })
+            });
+        } else {
+            ui.data_mut(|data| data.remove::<Draft>(draft_id));
+        }
+        if self.takes_focus.is_some() {
+            response.scroll_to_me(None);
+        }
+        let is_pressed = |key: Key| had_focus && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
+        Typed {
+            entered: is_pressed(Key::Enter),
+            backed_out: was_empty && !changed && is_pressed(Key::Backspace),
+            text: changed.then_some(text),
+            response,
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The few controls from which every panel is built.
+
+mod button;
+mod field;
+mod picker;
+mod picture;
+mod row;
+
+pub use button::{Button, chip, stepper};
+use cartouche_runtime::hud::{icon_font, strong_font};
+use egui::{Align2, Color32, FontId, Frame, Margin, Pos2, Rect, RichText, Ui, text::LayoutJob};
+pub use field::{Field, Typed};
+pub use picker::{Item, Search, picker};
+pub use picture::{face, paint_picture, speaker_colour};
+pub use row::{Lead, Row};
+
+use super::theme::{BODY, GAP, PADDING, ROW, SMALL, tokens};
+
+/// The width of the names in property rows.
+const NAME_WIDTH: f32 = 74.0;
+
+/// "1 error", "2 errors".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Text cut off with an ellipsis after `rows` rows of `width`.
+pub fn clipped(ui: &Ui, text: &str, font: FontId, width: f32, rows: usize) -> std::sync::Arc<egui::Galley> {
+    let mut job = LayoutJob::simple(text.into(), font, Color32::PLACEHOLDER, width.max(1.0));
+    (job.wrap.max_rows, job.wrap.break_anywhere) = (rows, rows == 1);
+    ui.painter().layout_job(job)
+}
+
+/// Paints one row of text from the middle of its left edge, and returns the room that it took.
+pub fn paint_text(ui: &Ui, left: Pos2, width: f32, text: &str, font: FontId, colour: Color32) -> Rect {
+    let galley = clipped(ui, text, font, width, 1);
+    let rect = Align2::LEFT_CENTER.anchor_size(left, galley.size());
+    ui.painter().galley(rect.min, galley, colour);
+    rect
+}
+
+pub fn paint_icon(ui: &Ui, middle: Pos2, icon: &str, size: f32, colour: Color32) {
+    ui.painter().text(middle, Align2::CENTER_CENTER, icon, icon_font(size), colour);
+}
+
+/// An icon that takes its place in a row.
+pub fn icon(ui: &mut Ui, icon: &str, colour: Color32) {
+    let (_, rect) = ui.allocate_space(egui::vec2(16.0, ROW));
+    paint_icon(ui, rect.center(), icon, 15.0, colour);
+}
+
+/// A section's header, with room for buttons at its right.
+pub fn section_with<R>(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui) -> R) -> R {
+    if ui.min_rect().height() > 0.0 {
+        ui.add_space(GAP / 2.0);
+    }
+    let text =
+        RichText::new(title.to_uppercase()).font(strong_font(10.5)).extra_letter_spacing(0.7).color(tokens(ui).faint);
+    egui::Sides::new().height(ROW).shrink_left().truncate().show(ui, |ui| ui.label(text), buttons).1
+}
+
+pub fn section(ui: &mut Ui, title: &str) {
+    section_with(ui, title, |_| {});
+}
+
+/// A name, with its value beside it.
+pub fn property<R>(ui: &mut Ui, name: &str, value: impl FnOnce(&mut Ui) -> R) -> R {
+    let row = ui.horizontal_top(|ui| {
+        let (_, rect) = ui.allocate_space(egui::vec2(NAME_WIDTH, ROW));
+        paint_text(ui, rect.left_center(), NAME_WIDTH, name, FontId::proportional(BODY), tokens(ui).faint);
+        value(ui)
+    });
+    row.inner
+}
+
+/// A property that cannot be changed here.
+pub fn fact(ui: &mut Ui, name: &str, value: &str) {
+    property(ui, name, |ui| ui.horizontal(|ui| ui.add(egui::Label::new(value).truncate())));
+}
+
+/// A quiet sentence of advice.
+pub fn note(ui: &mut Ui, text: &str) {
+    ui.add(egui::Label::new(RichText::new(text).size(SMALL + 0.5).color(tokens(ui).faint)).wrap());
+}
+
+/// A tinted box with an icon, for something that needs attention.
+pub fn callout<R>(ui: &mut Ui, symbol: &str, colour: Color32, text: &str, more: impl FnOnce(&mut Ui) -> R) -> R {
+    let frame = Frame::new()
+        .fill(tokens(ui).panel.lerp_to_gamma(colour, 0.14))
+        .corner_radius(6)
+        .inner_margin(Margin::symmetric(8, 4));
+    let content = |ui: &mut Ui| {
+        ui.set_width(ui.available_width());
+        ui.horizontal_top(|ui| {
+            icon(ui, symbol, colour);
+            let column = ui.vertical(|ui| {
+                ui.add_space(4.0);
+                ui.add(egui::Label::new(RichText::new(text).color(tokens(ui).strong)).wrap());
+                more(ui)
+            });
+            column.inner
+        })
+    };
+    frame.show(ui, content).inner.inner
+}
+
+/// What an empty panel shows: what it is for, and what to do next.
+pub fn empty<R>(ui: &mut Ui, symbol: &str, advice: &str, button: impl FnOnce(&mut Ui) -> R) -> R {
+    let room = ui.available_rect_before_wrap();
+    let column = Rect::from_center_size(
+        room.center(),
+        egui::vec2((room.width() - 2.0 * PADDING).clamp(1.0, 340.0), room.height()),
+    );
+    let ui =
+        &mut ui.new_child(egui::UiBuilder::new().max_rect(column).layout(egui::Layout::top_down(egui::Align::Center)));
+    ui.add_space((room.height() / 2.0 - 44.0).max(0.0));
+    let (_, rect) = ui.allocate_space(egui::Vec2::splat(30.0));
+    paint_icon(ui, rect.center(), symbol, 26.0, tokens(ui).faint);
+    note(ui, advice);
+    ui.add_space(GAP / 2.0);
+    button(ui)
+}
+
+/// A panel's scrolling, padded body.
+pub fn scrolled<R>(ui: &mut Ui, key: impl egui::AsIdSalt, content: impl FnOnce(&mut Ui) -> R) -> R {
+    let padded =
+        |ui: &mut Ui| Frame::new().inner_margin(Margin::symmetric(PADDING as i8, GAP as i8)).show(ui, content).inner;
+    egui::ScrollArea::vertical().id_salt(key).auto_shrink(false).show(ui, padded).inner
+}
+
+/// A small bar that floats over a corner of a canvas.
+pub fn floating<R>(ui: &Ui, name: &str, canvas: Rect, corner: Align2, content: impl FnOnce(&mut Ui) -> R) -> R {
+    let area = egui::Area::new(egui::Id::new(name))
+        .pivot(corner)
+        .fixed_pos(corner.pos_in_rect(&canvas.shrink(GAP)))
+        .fade_in(false);
+    let frame = Frame::popup(ui.style()).inner_margin(4).fill(tokens(ui).panel);
+    let bar = |ui: &mut Ui| {
+        ui.set_clip_rect(canvas);
+        ui.spacing_mut().item_spacing = egui::Vec2::splat(2.0);
+        frame.show(ui, content).inner
+    };
+    area.constrain(false).show(ui.ctx(), bar).inner
+}
+
+/// The pointer, if it is inside `rect` with no menu, dialog or floating bar in the way.
+pub fn pointer_in(ui: &Ui, rect: Rect) -> Option<Pos2> {
+    let is_clear =
+        |pointer: &Pos2| ui.ctx().layer_id_at(*pointer).is_none_or(|layer| layer.order == ui.layer_id().order);
+    ui.ctx().pointer_hover_pos().filter(|pointer| rect.contains(*pointer)).filter(is_clear)
+}

@@ -1,0 +1,127 @@
+//! A list to pick from, which typing narrows and can add to.
+
+use egui::{Id, Key, Modifiers, Popup, PopupCloseBehavior, Response, Ui};
+
+use super::{Field, Lead, Row, note};
+
+const MOST_SHOWN: usize = 200;
+
+pub struct Item<T> {
+    lead: Lead,
+    label: String,
+    detail: String,
+    blocker: Option<String>,
+    /// It stands below the matches, whatever is typed.
+    is_offer: bool,
+    value: T,
+}
+
+/// What has been typed, and which row the arrow keys have reached.
+#[derive(Clone, Default)]
+pub struct Search {
+    pub typed: String,
+    cursor: usize,
+}
+
+impl<T> Item<T> {
+    pub fn new(lead: impl Into<Lead>, label: impl Into<String>, value: T) -> Self {
+        Self { lead: lead.into(), label: label.into(), detail: String::new(), blocker: None, is_offer: false, value }
+    }
+
+    pub fn detail(self, detail: impl Into<String>) -> Self {
+        Self { detail: detail.into(), ..self }
+    }
+
+    pub fn blocked(self, blocker: Option<impl Into<String>>) -> Self {
+        Self { blocker: blocker.map(Into::into), ..self }
+    }
+
+    /// Marks an offer to make something of what was typed.
+    pub fn offer(self) -> Self {
+        Self { is_offer: true, ..self }
+    }
+
+    /// Lower is better; `None` is no match.
+    fn rank(&self, typed: &str) -> Option<u8> {
+        let label = self.label.to_lowercase();
+        match () {
+            () if self.is_offer => Some(3),
+            () if label == typed => Some(0),
+            () if label.starts_with(typed) => Some(1),
+            () => typed.split_whitespace().all(|word| label.contains(word)).then_some(2),
+        }
+    }
+}
+
+impl Search {
+    pub fn new(typed: &str) -> Self {
+        Self { typed: typed.into(), cursor: 0 }
+    }
+
+    /// Shows the field and the list, and returns what was picked. `items` is given what has been typed,
+    /// and returns the items with the part of it that narrows them.
+    pub fn show<T>(
+        &mut self,
+        ui: &mut Ui,
+        hint: &str,
+        items: impl FnOnce(&str) -> (Vec<Item<T>>, String),
+    ) -> Option<T> {
+        let id = Id::new("search field");
+        let step = |key: Key| isize::from(ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
+        let moved = step(Key::ArrowDown) - step(Key::ArrowUp);
+        let has_focus = ui.memory(|memory| memory.has_focus(id));
+        let field = Field::new(id, "Search", &self.typed).hint(hint).focus(!has_focus && !ui.is_sizing_pass()).show(ui);
+        let is_retyped = field.text.is_some();
+        if let Some(text) = field.text {
+            *self = Self::new(&text);
+        }
+        let (items, needle) = items(self.typed.trim());
+        let needle = needle.to_lowercase();
+        let mut ranked: Vec<(u8, Item<T>)> =
+            items.into_iter().filter_map(|item| Some((item.rank(&needle)?, item))).collect();
+        ranked.sort_by_key(|(rank, _)| *rank);
+        let offers = ranked.partition_point(|(_, item)| !item.is_offer);
+        ranked.drain(MOST_SHOWN.min(offers)..offers);
+        self.cursor = self.cursor.saturating_add_signed(moved).min(ranked.len().saturating_sub(1));
+
+        let mut picked = field.entered.then_some(self.cursor);
+        let height = (ranked.len() as f32 * super::ROW).min(12.5 * super::ROW);
+        egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for (index, (_, item)) in ranked.iter().enumerate() {
+                let row =
+                    Row::new(item.lead.clone(), &item.label).detail(&item.detail).blocked(item.blocker.as_deref());
+                let response = row.selected(index == self.cursor).show(ui);
+                if index == self.cursor && (moved != 0 || is_retyped) {
+                    response.scroll_to_me(None);
+                }
+                picked = picked.or(response.clicked().then_some(index));
+            }
+        });
+        match ranked.get(self.cursor) {
+            None => {
+                note(ui, if needle.is_empty() { "Nothing yet. Type a name to make one." } else { "Nothing matches." })
+            }
+            Some((_, item)) => item.blocker.iter().for_each(|reason| note(ui, reason)),
+        }
+        picked
+            .and_then(|index| ranked.into_iter().nth(index))
+            .filter(|(_, item)| item.blocker.is_none())
+            .map(|(_, item)| item.value)
+    }
+}
+
+/// Opens a list under a button when it is clicked. `items` is given what has been typed.
+pub fn picker<T>(button: &Response, hint: &str, items: impl FnOnce(&Ui, &str) -> Vec<Item<T>>) -> Option<T> {
+    let id = Id::new("picker");
+    let popup = Popup::from_toggle_button_response(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    let shown = popup.gap(2.0).show(|ui| {
+        ui.set_width(310.0);
+        let mut search: Search = ui.data(|data| data.get_temp(id)).filter(|_| !button.clicked()).unwrap_or_default();
+        let outer = ui.new_child(egui::UiBuilder::new());
+        let picked = search.show(ui, hint, |typed| (items(&outer, typed), typed.into()));
+        ui.data_mut(|data| data.insert_temp(id, search));
+        picked.inspect(|_| ui.close())
+    });
+    shown?.inner
+}

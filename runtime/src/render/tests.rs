@@ -1,1 +1,0 @@
-//! Pictures drawn on a real device, and the camera.

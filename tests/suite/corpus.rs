@@ -1,0 +1,81 @@
+//! Other people's games and maps.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use egui::{Key, Modifiers, vec2};
+
+use crate::folder::{Folder, Ran};
+use crate::window::Window;
+
+fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let folder = PathBuf::from(std::env::var("CARTOUCHE_CORPUS").expect("CARTOUCHE_CORPUS")).join(folder);
+    let files = folder.read_dir().unwrap().map(|entry| entry.unwrap().path().canonicalize().unwrap());
+    files.filter(|file| file.extension().is_some_and(|own| own == extension)).collect()
+}
+
+fn wild_space() -> Folder {
+    let folder = Folder::with(&[]);
+    for file in files("yarn-games/wild-space", "yarn") {
+        folder.write(file.file_name().unwrap().to_str().unwrap(), std::fs::read(&file).unwrap());
+    }
+    folder
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn wild_space_checks_and_plays() {
+    let folder = wild_space();
+    assert!(folder.run("check .").succeeded().lines().last().unwrap().starts_with("0 errors"));
+    assert!(folder.run("play . --text --start ConfirmStart").succeeded().lines().count() > 1);
+    let [first, second] =
+        [1, 2].map(|option| folder.run(&format!("play . --text --start CatIntro --choose {option}")).succeeded());
+    assert!(first.contains("\n> ") && second.contains("\n> ") && first != second);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_card_of_wild_space_opens_in_the_graph_and_saving_changes_no_byte() {
+    let folder = wild_space();
+    let (before, mut window) = (folder.files(), Window::open(folder.path()));
+    let project = window.editor().project().clone();
+    assert_eq!(project.scripts().count(), 11);
+    for title in project.scripts().flat_map(|(_, script)| script.nodes().iter().map(|node| script.title(node))) {
+        window.find(title);
+        assert!(window.has(&format!("{title} card")), "{title}");
+    }
+    window.press_with(Modifiers::COMMAND, Key::S);
+    assert!(folder.files() == before);
+
+    window.find("CatIntro");
+    let grip = window.rect("CatIntro card").center_top() + vec2(0.0, 12.0);
+    window.drag(&[grip, grip + vec2(40.0, 30.0)]);
+    window.press_with(Modifiers::COMMAND, Key::S);
+    assert!(folder.files() != before);
+    window.press_with(Modifiers::COMMAND, Key::Z);
+    window.press_with(Modifiers::COMMAND, Key::S);
+    assert!(folder.files() == before);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn all_eight_wesnoth_maps_import_and_render_as_landscapes() {
+    let (folder, maps) = (Folder::starter(), files("wesnoth", "map"));
+    assert_eq!(maps.len(), 8);
+    for (index, file) in maps.iter().enumerate() {
+        let name = format!("map{index}");
+        Ran::of(&mut folder.command(&["import", file.to_str().unwrap(), "--into", ".", "--name", &name])).succeeded();
+        let text = std::fs::read_to_string(file).unwrap();
+        let rows: Vec<&str> = text.lines().filter(|line| line.contains(',')).collect();
+        let map = folder.open().project().map(&name).unwrap().clone();
+        assert_eq!((map.width() as usize, map.height() as usize), (rows[0].split(',').count(), rows.len()));
+        let wooded =
+            map.cells().filter(|&cell| &**map.get(cartouche_formats::map::LayerId::COVER, cell) == "trees").count();
+        assert_eq!(wooded, text.matches("^F").count(), "{file:?}");
+        folder.run(&format!("render . {name} -o out.png --size 640x480")).succeeded();
+        let colours: HashSet<_> =
+            image::open(folder.join("out.png")).unwrap().into_rgb8().pixels().map(|pixel| pixel.0).collect();
+        assert!(colours.len() > 3000, "{file:?} has {} colours", colours.len());
+    }
+    assert_eq!(folder.run("check .").succeeded(), "0 errors, 0 warnings.\n");
+}

@@ -1,0 +1,14 @@
+//! Tests across the crates. `CARTOUCHE_CASES` sets how many cases the seeded ones try,
+//! and the ignored ones read other people's files from the folder in `CARTOUCHE_CORPUS`.
+
+mod bad_input;
+mod command_line;
+mod corpus;
+mod folder;
+mod map_tools;
+mod pictures;
+mod playing;
+mod properties;
+mod saving;
+mod story_edits;
+mod window;

@@ -1,0 +1,108 @@
+//! The questions that keep work from being lost, and the ways to open things.
+
+use egui::{Key, Modifiers, vec2};
+
+use super::Window;
+use crate::folder::{Folder, eventually, text};
+
+const MAIN: &str = "story/main.yarn";
+
+fn with_unsaved_line(folder: &Folder) -> Window {
+    let mut window = Window::open(folder.path());
+    window.find("An empty meadow");
+    window.fill_in("Words of line 1", "Unsaved words.");
+    window
+}
+
+#[derive(Debug)]
+struct Dropped(std::path::PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &std::path::Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+impl Window {
+    fn drop_file(&mut self, path: &std::path::Path) {
+        self.0.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path.into())));
+        self.settle();
+    }
+}
+
+#[test]
+fn leaving_unsaved_work_asks_first() {
+    let other = Folder::with(&[("bare.yarn", "title: Bare\n---\nHi.\n===\n")]);
+    for (answer, has_left, is_saved) in [("Cancel", false, false), ("Save", true, true), ("Don't save", true, false)] {
+        let folder = Folder::starter();
+        let mut window = with_unsaved_line(&folder);
+        window.drop_file(other.path());
+        window.click(answer);
+        assert_eq!(
+            (window.has("Bare card"), folder.read(MAIN).contains("Unsaved words.")),
+            (has_left, is_saved),
+            "{answer}"
+        );
+        drop(window);
+        assert_eq!(folder.open().recovery().is_some(), !has_left, "{answer}");
+    }
+}
+
+#[test]
+fn edits_are_offered_back_after_a_crash() {
+    let folder = Folder::starter();
+    let crashed = with_unsaved_line(&folder);
+    eventually(|| {
+        std::fs::read_to_string(folder.join(".cartouche/recovery.json"))
+            .is_ok_and(|kept| kept.contains("Unsaved words."))
+    });
+    std::mem::forget(crashed);
+    let mut window = Window::open(folder.path());
+    window.click("Restore");
+    assert!(text(window.editor(), MAIN).contains("Unsaved words.") && window.has("1 file unsaved"));
+}
+
+#[test]
+fn the_user_chooses_when_another_program_changes_an_edited_file() {
+    let folder = Folder::starter();
+    let mut window = with_unsaved_line(&folder);
+    folder.change(MAIN, "An empty", "Their");
+    eventually(|| {
+        window.settle();
+        window.has("Keep my edits")
+    });
+    window.click("Reload from disk");
+    assert!(text(window.editor(), MAIN).contains("Their meadow"));
+    window.press_with(Modifiers::COMMAND, Key::Z);
+    assert!(text(window.editor(), MAIN).contains("Unsaved words."));
+}
+
+#[test]
+fn a_dropped_wesnoth_map_is_imported_and_a_bad_path_is_explained() {
+    let (folder, maps) = (Folder::starter(), Folder::with(&[("isle.map", "Ww, Ww, Ww\nWw, Gg, Ww\n")]));
+    let mut window = Window::open(folder.path());
+    window.press_with(Modifiers::COMMAND, Key::O);
+    window.enter(maps.path().to_str().unwrap());
+    assert!(window.shows("holds no cartouche.toml and no .yarn files"));
+    window.press(Key::Escape);
+    window.drop_file(&maps.join("isle.map"));
+    window.click("Import");
+    assert!(window.has("3 × 2 hexes") && window.editor().project().map("isle").is_some());
+}
+
+#[test]
+fn recent_projects_and_the_theme_are_remembered() {
+    let (first, second, home) = (Folder::starter(), Folder::starter(), Folder::with(&[]));
+    let open =
+        |folder: &Folder| Window::sized(folder.path(), Some(&home.join("preferences.json")), vec2(1280.0, 720.0), 1.0);
+    open(&first).find(">light theme");
+    let mut window = open(&second);
+    assert_eq!(window.0.ctx.theme(), egui::Theme::Light);
+    window.click("File menu");
+    window.click(first.path().file_name().unwrap().to_str().unwrap());
+    assert_eq!(window.editor().project().root(), first.path().canonicalize().unwrap());
+}

@@ -1,0 +1,75 @@
+//! Seeded random input, after which undoing everything must give back the files.
+
+use egui::accesskit::Role;
+use egui::{Key, Modifiers, PointerButton, Pos2, pos2, vec2};
+use egui_kittest::kittest::NodeT;
+
+use super::Window;
+use crate::folder::{Folder, cases, texts};
+
+const ACTIONS_PER_SEED: u64 = 100;
+/// These leave the project or write outside it, and so do the menu and the search box that hold them.
+const OUT_OF_BOUNDS: [&str; 5] = ["File menu", "Find anything", "Run a command", "Import", "Export"];
+
+#[test]
+fn random_input_never_panics_and_can_all_be_undone() {
+    for seed in 0..cases(150) {
+        let (folder, mut random) = (Folder::starter(), fastrand::Rng::with_seed(seed));
+        let mut window = Window::sized(folder.path(), None, vec2(1000.0, 640.0), 0.5);
+        let (before, mut longest_history) = (texts(window.editor()), 0);
+        window.press_with(Modifiers::COMMAND, if seed % 2 == 0 { Key::Num2 } else { Key::Num1 });
+        for _ in 0..ACTIONS_PER_SEED {
+            let nodes = window
+                .0
+                .root()
+                .children_recursive()
+                .filter(|node| !matches!(node.accesskit_node().role(), Role::Label | Role::TextRun));
+            let (barred, allowed): (Vec<_>, Vec<_>) = nodes
+                .filter(|node| node.accesskit_node().bounding_box().is_some())
+                .filter_map(|node| Some((node.accesskit_node().label()?, node.rect())))
+                .partition(|(name, _)| OUT_OF_BOUNDS.iter().any(|barred| name.starts_with(barred)));
+            let mut point = || -> Pos2 {
+                let anywhere = pos2(random.f32() * 1000.0, 50.0 + random.f32() * 590.0);
+                let point =
+                    random.choice(&allowed).filter(|_| random.u32(..4) > 0).map_or(anywhere, |(_, rect)| rect.center());
+                if point.y < 45.0 || barred.iter().any(|(_, rect)| rect.expand(8.0).contains(point)) {
+                    anywhere
+                } else {
+                    point
+                }
+            };
+            let [from, to] = [point(), point()];
+            match random.u32(..12) {
+                0..5 => window.click_at(from, PointerButton::Primary, 1 + usize::from(random.u32(..5) == 0)),
+                5 => window.click_at(from, PointerButton::Secondary, 1),
+                6 | 7 => window.drag(&[from, from.lerp(to, 0.5), to]),
+                8 => window.write(random.choice(["word ", "Guard:", "門", "<<", "{$", "#", "\\", "a\nb"]).unwrap()),
+                9 => window.press_with(
+                    Modifiers::COMMAND,
+                    random.choice([Key::Z, Key::Y, Key::D, Key::Num1, Key::Num2, Key::Num2]).unwrap(),
+                ),
+                _ => {
+                    let keys = [
+                        Key::Enter,
+                        Key::Enter,
+                        Key::Escape,
+                        Key::Delete,
+                        Key::Backspace,
+                        Key::ArrowRight,
+                        Key::F2,
+                        Key::F5,
+                        Key::B,
+                        Key::F,
+                        Key::N,
+                        Key::M,
+                        Key::K,
+                    ];
+                    window.press(random.choice(keys).unwrap());
+                }
+            }
+            longest_history = longest_history.max(window.editor().history().done().len());
+        }
+        while window.editor().undo().is_some() {}
+        assert!(texts(window.editor()) == before && longest_history > 0, "seed {seed}");
+    }
+}

@@ -116,11 +116,14 @@ fn deleting_a_card_removes_the_wires_to_it() {
 
 #[test]
 fn deleting_a_card_keeps_the_variables_that_other_cards_use() {
-    let script = "title: A\n---\n<<declare $gold = 5>>\n<<declare $spare = 1>>\nHi.\n===\n\ntitle: B\n---\nYou have {$gold}.\n===\n";
-    let after = edited(script, |editor, source, _| {
+    let used = "<<enum Tide>>\n    <<case Low>>\n<<endenum>>\n/// In coins.\n<<declare $gold = 5>>\n\
+                <<declare $rich = $gold > 3>>\n<<declare $tide = Tide.Low>>\n";
+    let body = "Rich: {$rich}.\n<<set $tide to .Low>>\n===\n";
+    let script = format!("title: A\n---\n{used}<<declare $spare = 1>>\nHi.\n===\n\ntitle: B\n---\n{body}");
+    let after = edited(&script, |editor, source, _| {
         story::delete_cards(editor.project(), editor.knowledge(), &[CardId::new(source.file, "A")])
     });
-    assert_eq!(after.trim_start(), "title: B\n---\n<<declare $gold = 5>>\nYou have {$gold}.\n===\n");
+    assert_eq!(after.trim_start(), format!("title: B\n---\n{used}{body}"));
 }
 
 #[test]

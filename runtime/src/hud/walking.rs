@@ -52,8 +52,10 @@ impl Walking {
         let wanted = party.position + vec2(0.0, if game.talk().is_some() { 1.2 } else { -0.4 });
         let behind = self.focus.filter(|focus| focus.distance(wanted) > 0.02);
         let focus = *self.focus.insert(behind.map_or(wanted, |focus| focus.lerp(wanted, 1.0 - (-5.0 * seconds).exp())));
-        // A game that nobody is playing stands still, and costs no frames.
-        if behind.is_some() || !party.path.is_empty() || (has_keys && game.ending().is_none()) {
+        // A game that nobody is playing stands still, and costs no frames. So does one on a software driver,
+        // where wind and water alone would take every core.
+        let is_lively = has_keys && game.ending().is_none() && !stage.is_software();
+        if behind.is_some() || !party.path.is_empty() || is_lively {
             self.time += seconds;
             ui.ctx().request_repaint();
         }

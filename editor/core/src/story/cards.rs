@@ -7,7 +7,7 @@ use cartouche_runtime::knowledge::Knowledge;
 use super::card::parse_position;
 use super::rows::new_line;
 use super::source::{Gap, back_to_front};
-use super::{CardId, CardKind, Source, variable_from};
+use super::{CardId, CardKind, Source, declarations, variable_from};
 use crate::Edit;
 
 /// What a writer typed as a title that Yarn allows: "the old mill" gives `TheOldMill`.
@@ -157,42 +157,26 @@ pub fn duplicate_cards(project: &Project, source: &Source<'_>, cards: &[CardId])
     (copies, source.insert(&Gap { offset: script.text().len(), indent: String::new() }, &rows))
 }
 
-/// Deletes cards, with the wires that lead to them from any script.
+/// Deletes cards, with the wires that lead to them from any script. Variables that are still used are kept.
 pub fn delete_cards(project: &Project, knowledge: &Knowledge, cards: &[CardId]) -> Vec<Edit> {
-    let all: Vec<(Source<'_>, &Node, bool)> = Source::all(project)
-        .flat_map(|source| {
-            let doomed: Vec<&Node> = cards
-                .iter()
-                .filter(|card| card.file == *source.file)
-                .filter_map(|card| card.node(source.script))
-                .collect();
-            source
-                .script
-                .nodes()
-                .iter()
-                .map(move |node| (source, node, doomed.iter().any(|other| std::ptr::eq(*other, node))))
-        })
-        .collect();
+    let chosen: Vec<&Node> = cards.iter().filter_map(|card| card.node(project.script(&card.file)?)).collect();
+    let all = Source::all(project).flat_map(|source| source.script.nodes().iter().map(move |node| (source, node)));
+    let (doomed, kept): (Vec<_>, Vec<_>) = all.partition(|(_, node)| chosen.iter().any(|own| std::ptr::eq(*own, *node)));
     // A wire stays while another node of a group still answers to the title.
     let is_gone = |title: &str| {
         cards.iter().any(|card| card.title == title)
-            && all.iter().all(|(source, node, doomed)| *doomed || source.script.title(node) != title)
+            && kept.iter().all(|(source, node)| source.script.title(node) != title)
     };
-    let (mut removals, mut unwirings): (Vec<Edit>, Vec<Edit>) = (Vec::new(), Vec::new());
-    for (source, node, doomed) in &all {
-        if *doomed {
-            let blank = node.leading.last().filter(|line| source.script.slice(line).trim().is_empty());
-            removals.push(source.remove(&(blank.map_or(node.span.start, |line| line.start)..node.span.end)));
-        } else {
-            let exits = source.exits(node, knowledge);
-            unwirings.extend(
-                exits
-                    .iter()
-                    .filter(|exit| exit.target.title().is_some_and(is_gone))
-                    .filter_map(|exit| source.unwire(exit)),
-            );
-        }
+    let mut edits: Vec<Edit> = Vec::new();
+    for (source, node) in &doomed {
+        let blank = node.leading.last().filter(|line| source.script.slice(line).trim().is_empty());
+        edits.push(source.remove(&(blank.map_or(node.span.start, |line| line.start)..node.span.end)));
     }
-    removals.extend(unwirings);
-    back_to_front(removals)
+    for (source, node) in &kept {
+        let exits = source.exits(node, knowledge);
+        let wires = exits.iter().filter(|exit| exit.target.title().is_some_and(is_gone));
+        edits.extend(wires.filter_map(|exit| source.unwire(exit)));
+    }
+    edits.extend(declarations::rehome(project, &doomed, &kept));
+    back_to_front(edits)
 }

@@ -2,6 +2,7 @@
 
 mod card;
 mod cards;
+mod declarations;
 mod dilemma;
 mod exits;
 pub mod phrase;

@@ -124,6 +124,10 @@ impl Source<'_> {
         Gap { offset: row.span.start, indent: self.indent(row).into() }
     }
 
+    pub(super) fn gap_at_top(&self, node: &Node) -> Gap {
+        node.body.first().map_or_else(|| self.gap_at_end(&Block::of(node)), |first| self.gap_before(&first.row))
+    }
+
     pub(super) fn gap_at_end(&self, block: &Block<'_>) -> Gap {
         match (block.last(), block.opener) {
             (Some(last), _) => self.gap_after(last),

@@ -132,8 +132,6 @@ pub fn add_flag(
     typed: &str,
 ) -> Result<(String, Vec<Edit>), EditError> {
     let variable = claim(project, typed)?;
-    let gap =
-        node.body.first().map_or_else(|| source.gap_at_end(&Block::of(node)), |first| source.gap_before(&first.row));
-    let edit = source.insert(&gap, &[format!("<<declare {variable} = false>>")]);
+    let edit = source.insert(&source.gap_at_top(node), &[format!("<<declare {variable} = false>>")]);
     Ok((variable, vec![edit]))
 }

@@ -50,7 +50,7 @@ fn what_is_learned_counts_once_and_changes_a_later_talk_and_who_is_there() {
         meet(&mut game, PEDLAR);
         assert_eq!(spoken(&game), Some(line));
         game.advance();
-        assert_eq!((game.talk(), game.take_notices().len()), (None, notices));
+        assert_eq!((game.take_notices().len(), game.talk()), (notices, None));
     }
 }
 

@@ -46,7 +46,7 @@ impl App {
                 desk.report(launch::own_sample()).into_iter().for_each(|path| self.leave(Leaving::Open(path)))
             }
             Command::Quit => self.leave(Leaving::Quit),
-            Command::Save => drop(desk.save()),
+            Command::Save => _ = desk.save(),
             Command::Settings => desk.inspect(Aside::Project),
             // A drag that is under way is cancelled instead.
             Command::Undo if panels.graph.cancel_drag() => {}

@@ -271,7 +271,7 @@ impl Desk {
         first: impl FnOnce(&str) -> Vec<Edit>,
     ) {
         let title = fresh_title(self.editor.project(), wanted);
-        let mut attempt = || -> Result<(FilePath, usize), EditError> {
+        let attempt = || -> Result<(FilePath, usize), EditError> {
             let script =
                 if self.script.is_none() { Some(operations::add_script(self.editor.project(), "main")?) } else { None };
             self.script = self.script.take().or(script.as_ref().map(|edit| edit.file().clone()));

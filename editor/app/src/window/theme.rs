@@ -101,8 +101,6 @@ pub const NAME_COLOURS: [(&str, Colour); 8] = [
     ("Moss", Colour([0xa4, 0xcc, 0x82])),
     ("Ash", Colour([0xc2, 0xc2, 0xc8])),
 ];
-/// Leaves a picture's own colours as they are.
-pub const UNTINTED: Color32 = Color32::WHITE;
 
 pub fn tokens(ui: &Ui) -> &'static Tokens {
     if ui.visuals().dark_mode { &DARK } else { &LIGHT }

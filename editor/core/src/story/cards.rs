@@ -161,7 +161,8 @@ pub fn duplicate_cards(project: &Project, source: &Source<'_>, cards: &[CardId])
 pub fn delete_cards(project: &Project, knowledge: &Knowledge, cards: &[CardId]) -> Vec<Edit> {
     let chosen: Vec<&Node> = cards.iter().filter_map(|card| card.node(project.script(&card.file)?)).collect();
     let all = Source::all(project).flat_map(|source| source.script.nodes().iter().map(move |node| (source, node)));
-    let (doomed, kept): (Vec<_>, Vec<_>) = all.partition(|(_, node)| chosen.iter().any(|own| std::ptr::eq(*own, *node)));
+    let (doomed, kept): (Vec<_>, Vec<_>) =
+        all.partition(|(_, node)| chosen.iter().any(|own| std::ptr::eq(*own, *node)));
     // A wire stays while another node of a group still answers to the title.
     let is_gone = |title: &str| {
         cards.iter().any(|card| card.title == title)

@@ -24,7 +24,8 @@ pub(super) fn rehome(project: &Project, doomed: &[Card<'_>], kept: &[Card<'_>]) 
     let entities = project.maps().flat_map(|(_, map)| map.entities());
     let on_maps = entities.flat_map(|(_, entity)| entity.fields.values()).filter_map(|value| value.as_text());
     // What only a map's conditions use goes to the first card.
-    let mut on_maps: Option<Vec<&str>> = Some(on_maps.flat_map(names_in).filter(|name| name.starts_with('$')).collect());
+    let mut on_maps: Option<Vec<&str>> =
+        Some(on_maps.flat_map(names_in).filter(|name| name.starts_with('$')).collect());
     let mut edits: Vec<Edit> = Vec::new();
     for &(source, node) in kept {
         if homeless.is_empty() {

@@ -130,8 +130,8 @@ pub fn follow_keys(ui: &Ui, desk: &mut Desk, sheet: &Sheet) {
     let Some((_, way)) = arrows.into_iter().find(|(key, _)| is_pressed(*key)) else { return };
     let next = current.map_or(Some(0), |current| {
         let wired = sheet.wires().filter(|(from, _, to)| from != to).find_map(|(from, _, to)| match way {
-            Vec2::RIGHT => (from == current).then_some(to),
-            Vec2::LEFT => (to == current).then_some(from),
+            _ if way == Vec2::RIGHT => (from == current).then_some(to),
+            _ if way == Vec2::LEFT => (to == current).then_some(from),
             _ => None,
         });
         let offset = |other: &usize| sheet.cards[*other].rect.min - sheet.cards[current].rect.min;

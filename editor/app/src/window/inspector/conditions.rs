@@ -19,7 +19,7 @@ pub fn items<T>(desk: &Desk, typed: &str, prefix: &str, wrap: impl Fn(String) ->
     };
     for topic in &knowledge.topics {
         conditions.extend(topic.facts.iter().flat_map(|fact| either(icon::LIGHTBULB, &fact.variable)));
-        for total in &topic.variable {
+        if let Some(total) = &topic.variable {
             conditions.extend(topic.tiers.iter().flat_map(|(_, edge)| around(icon::BOOK_OPEN, total, *edge)));
         }
     }

@@ -37,7 +37,7 @@ pub struct Canvas {
 
 impl Canvas {
     pub fn fit(&mut self, desk: &Desk) {
-        desk.map.iter().for_each(|file| drop(self.cameras.remove(file)));
+        self.cameras.retain(|file, _| Some(file) != desk.map.as_ref());
     }
 
     pub fn cell_on_screen(&self, desk: &Desk, cell: Cell) -> Option<Pos2> {
@@ -149,7 +149,7 @@ impl Canvas {
                 }
                 _ => None,
             };
-            done.into_iter().for_each(|result| drop(desk.report(result)));
+            desk.report(done.transpose());
         }
         if self.is_pressing && !is_down {
             self.is_pressing = false;

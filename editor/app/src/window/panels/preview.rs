@@ -98,7 +98,8 @@ impl Preview {
     fn begin(&mut self, desk: &Desk, start: Start) {
         let analysis = desk.editor.analysis().clone();
         let game = Game::new(analysis.build.clone(), &start, fastrand::u64(..));
-        self.playing = Some(Playing { game, start, is_sound: analysis.story_errors().next().is_none(), analysis });
+        let is_sound = analysis.story_errors().next().is_none();
+        self.playing = Some(Playing { game, start, analysis, is_sound });
         self.screen.reset();
     }
 

@@ -18,7 +18,7 @@ pub struct Row<'a> {
     label: &'a str,
     detail: &'a str,
     badge: Option<(&'a str, Color32)>,
-    indent: f32,
+
     is_selected: bool,
     is_faint: bool,
     blocker: Option<&'a str>,
@@ -32,16 +32,7 @@ impl From<&'static str> for Lead {
 
 impl<'a> Row<'a> {
     pub fn new(lead: impl Into<Lead>, label: &'a str) -> Self {
-        Self {
-            lead: lead.into(),
-            label,
-            detail: "",
-            badge: None,
-            indent: 0.0,
-            is_selected: false,
-            is_faint: false,
-            blocker: None,
-        }
+        Self { lead: lead.into(), label, detail: "", badge: None, is_selected: false, is_faint: false, blocker: None }
     }
 
     /// Faint text at the right, such as a key or a place.
@@ -52,10 +43,6 @@ impl<'a> Row<'a> {
     /// An icon at the right.
     pub fn badge(self, badge: Option<(&'a str, Color32)>) -> Self {
         Self { badge, ..self }
-    }
-
-    pub fn indented(self) -> Self {
-        Self { indent: 14.0, ..self }
     }
 
     pub fn selected(self, is_selected: bool) -> Self {
@@ -89,7 +76,7 @@ impl<'a> Row<'a> {
                 ui.painter().rect_filled(rect, RADIUS, fill);
             }
         }
-        let middle = pos2(rect.left() + self.indent + 14.0, rect.center().y);
+        let middle = pos2(rect.left() + 14.0, rect.center().y);
         match &self.lead {
             Lead::Icon(icon) => {
                 paint_icon(ui, middle, icon, 15.0, if self.is_selected { tokens.accent } else { tokens.faint })

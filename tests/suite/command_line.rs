@@ -56,7 +56,7 @@ fn stand_ins_describe_the_games_functions() {
     let folder =
         Folder::with(&[("a.yarn", "title: Start\n---\nYou have {gold() + 1}.\n===\n"), ("game.toml", stand_ins)]);
     assert_eq!(folder.run("play . --text --stand-ins game.toml").succeeded(), "You have 8.\n");
-    folder.run("play . --text").failed(1, "gold");
+    assert!(folder.run("check .").succeeded().contains("warning[unknown-function]"));
 }
 
 #[test]
@@ -141,6 +141,5 @@ fn no_display_and_no_driver_are_messages() {
     folder.run("play .").failed(2, "no display");
     folder.run(".").failed(2, "no display");
     let mut render = folder.command(&["render", ".", "meadow", "-o", "out.png"]);
-    Ran::of(render.env("VK_DRIVER_FILES", "none.json").env("VK_ICD_FILENAMES", "none.json"))
-        .failed(2, "No graphics driver");
+    Ran::of(render.env("WGPU_BACKEND", "metal")).failed(2, "No graphics driver");
 }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use cartouche_formats::map::LayerId;
 use egui::{Key, Modifiers, vec2};
 
 use crate::folder::{Folder, Ran};
@@ -69,9 +70,15 @@ fn all_eight_wesnoth_maps_import_and_render_as_landscapes() {
         let rows: Vec<&str> = text.lines().filter(|line| line.contains(',')).collect();
         let map = folder.open().project().map(&name).unwrap().clone();
         assert_eq!((map.width() as usize, map.height() as usize), (rows[0].split(',').count(), rows.len()));
-        let wooded =
-            map.cells().filter(|&cell| &**map.get(cartouche_formats::map::LayerId::COVER, cell) == "trees").count();
-        assert_eq!(wooded, text.matches("^F").count(), "{file:?}");
+        for (cell, code) in map.cells().zip(rows.iter().flat_map(|row| row.split(',')).map(str::trim)) {
+            let [ground, cover] = [LayerId::GROUND, LayerId::COVER].map(|layer| &**map.get(layer, cell));
+            assert!(!code.contains("^F") || cover == "trees", "{file:?} at {cell}");
+            assert_eq!(
+                code.rsplit(' ').next().unwrap().starts_with('W'),
+                ground.ends_with("water"),
+                "{file:?} at {cell}"
+            );
+        }
         folder.run(&format!("render . {name} -o out.png --size 640x480")).succeeded();
         let colours: HashSet<_> =
             image::open(folder.join("out.png")).unwrap().into_rgb8().pixels().map(|pixel| pixel.0).collect();

@@ -140,9 +140,12 @@ fn two_branches_that_paint_place_and_add_maps_merge_in_git() {
         painter.stroke(Tool::Brush, Paint::Entity { kind: "well".into(), character: None }, 1, &[(20, row)]);
         painter.editor.save().unwrap();
         folder.change("story/main.yarn", old, name);
-        ["add -A", "commit -m work"].map(git);
+        git("add -A");
+        git("commit -m work");
     };
-    ["init -b main", "add -A", "commit -m start", "branch other"].map(git);
+    for command in ["init -b main", "add -A", "commit -m start", "branch other"] {
+        git(command);
+    }
     work("north", 1, water(), "empty");
     git("checkout other");
     work("south", 7, Paint::Ground { biome: "temperate".into(), name: "deep-water".into() }, "Good");

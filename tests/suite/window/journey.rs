@@ -34,7 +34,7 @@ fn make_paint_place_wire_play_undo_save_and_reopen() {
     window.write("The bridge is rotten.");
     window.pick("Teach a fact", "rotten bridge");
     let beside = window.rect("Guard card").right_top() + vec2(130.0, 20.0);
-    window.drag(&[window.rect("Exit 1 of Guard").center() + vec2(8.0, 0.0), beside - vec2(20.0, 0.0), beside]);
+    window.drag(&[window.rect("Exit 1 of Guard").center(), beside - vec2(20.0, 0.0), beside]);
     window.write("Do we warn the carters?");
     window.pick("Kind of card", "moral");
     window.press(Key::F2);

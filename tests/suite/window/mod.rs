@@ -17,6 +17,17 @@ use egui_kittest::kittest::{NodeT, Queryable};
 
 pub struct Window(Harness<'static, App>);
 
+/// A failed test leaves a picture of the window.
+impl Drop for Window {
+    fn drop(&mut self) {
+        let name = std::thread::current().name().unwrap_or("window").replace("::", "-");
+        let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name + ".png");
+        if std::thread::panicking() && self.0.render().is_ok_and(|picture| picture.save(&path).is_ok()) {
+            eprintln!("The window is pictured in {}", path.display());
+        }
+    }
+}
+
 impl Window {
     pub fn open(project: &Path) -> Self {
         Self::sized(project, None, vec2(1400.0, 900.0), 1.0)

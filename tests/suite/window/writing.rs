@@ -19,7 +19,7 @@ impl Window {
     }
 
     fn socket(&self, name: &str) -> Pos2 {
-        self.rect(name).center() + vec2(8.0, 0.0)
+        self.rect(name).center()
     }
 
     fn grip(&self, title: &str) -> Pos2 {
@@ -34,7 +34,7 @@ fn cards_are_wired_unwired_added_and_deleted() {
     window.drag(&[socket, socket + vec2(30.0, 0.0), window.grip("Town")]);
     let wired = SCRIPT.replace("-> Run\n", "-> Run\n    <<jump Town>>\n");
     assert_eq!(window.script(), wired);
-    let entrance = window.rect("Town card").left_top() + vec2(-9.0, 18.0);
+    let entrance = window.rect("Town card").left_top() + vec2(0.0, 18.0);
     window.click_at(socket.lerp(entrance, 0.5), PointerButton::Primary, 1);
     window.press(Key::Delete);
     assert_eq!(window.script(), SCRIPT);

@@ -4,7 +4,6 @@ use cartouche_editor::maps::{self, Tool};
 use cartouche_editor::story::{delete_cards, duplicate_cards};
 use cartouche_editor::{Edit, settings};
 use cartouche_runtime::world::{Start, name_of};
-use egui::Theme;
 
 use super::command::Command;
 use super::desk::{Aside, Desk, Mode, Reveal};
@@ -18,6 +17,8 @@ impl App {
         for command in std::mem::take(&mut self.desk.commands) {
             self.desk.finish_retitling();
             match command.blocker(&self.desk) {
+                // A drag that is under way is cancelled instead.
+                _ if command == Command::Undo && self.panels.graph.cancel_drag() => {}
                 None => self.run(command),
                 // Holding one of these keys down should not fill the screen with messages.
                 Some(_) if matches!(command, Command::Delete | Command::WiderBrush | Command::NarrowerBrush) => {}
@@ -48,8 +49,7 @@ impl App {
             Command::Quit => self.leave(Leaving::Quit),
             Command::Save => _ = desk.save(),
             Command::Settings => desk.inspect(Aside::Project),
-            // A drag that is under way is cancelled instead.
-            Command::Undo if panels.graph.cancel_drag() => {}
+
             Command::Undo => desk.editor.undo().into_iter().for_each(|place| desk.go_to_change(place)),
             Command::Redo => desk.editor.redo().into_iter().for_each(|place| desk.go_to_change(place)),
             Command::Duplicate => duplicate(desk),
@@ -60,7 +60,8 @@ impl App {
             Command::Fit => panels.graph.fit(desk),
             Command::LightTheme => {
                 self.preferences.light = !self.preferences.light;
-                context.set_theme(if self.preferences.light { Theme::Light } else { Theme::Dark });
+                self.keep_preferences();
+                self.context.request_repaint();
             }
             Command::Larger => zoom(0.1),
             Command::Smaller => zoom(-0.1),

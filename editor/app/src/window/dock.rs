@@ -38,14 +38,14 @@ fn columns(mode: Mode) -> &'static [Column] {
     use Pane::*;
     match mode {
         Mode::Map => &[
-            (0.18, &[(0.33, &[Project]), (0.67, &[Palette])]),
-            (0.59, &[(0.83, &[Canvas]), (0.17, &[Problems, History])]),
-            (0.23, &[(0.6, &[Inspector]), (0.4, &[Preview])]),
+            (0.19, &[(0.3, &[Project]), (0.7, &[Palette])]),
+            (0.59, &[(0.86, &[Canvas]), (0.14, &[Problems, History])]),
+            (0.22, &[(0.6, &[Inspector]), (0.4, &[Preview])]),
         ],
         Mode::Story => &[
-            (0.15, &[(1.0, &[Project])]),
-            (0.54, &[(0.83, &[Graph, Script]), (0.17, &[Problems, History])]),
-            (0.31, &[(0.69, &[Inspector]), (0.31, &[Preview])]),
+            (0.13, &[(1.0, &[Project])]),
+            (0.58, &[(0.86, &[Graph, Script]), (0.14, &[Problems, History])]),
+            (0.29, &[(0.69, &[Inspector]), (0.31, &[Preview])]),
         ],
         Mode::Play => &[(0.8, &[(1.0, &[Preview])]), (0.2, &[(0.7, &[Knowledge]), (0.3, &[Problems])])],
     }

@@ -10,7 +10,7 @@ use cartouche_formats::{FilePath, OpenError};
 use cartouche_runtime::hud::Stage;
 use cartouche_runtime::{player, render};
 use eframe::egui_wgpu::RenderState;
-use egui::{Theme, ViewportBuilder, ViewportCommand};
+use egui::{ViewportBuilder, ViewportCommand};
 
 use super::desk::Desk;
 use super::dialogs::{Dialog, Leaving};
@@ -41,7 +41,8 @@ pub(crate) fn open(path: Option<PathBuf>, sample: bool, stand_ins: StandIns) -> 
     };
     let mut viewport = ViewportBuilder::default()
         .with_app_id("cartouche")
-        .with_inner_size([1600.0, 1000.0])
+        .with_inner_size([1280.0, 720.0])
+        .with_maximized(true)
         .with_min_inner_size([900.0, 560.0]);
     if let Ok(image) = render::rasterise_svg(include_bytes!("../../icon.svg"), 128) {
         viewport =
@@ -72,7 +73,7 @@ impl Launch {
     pub fn start(self, context: &egui::Context, gpu: RenderState) -> App {
         let preferences = Preferences::read(self.preferences_path.as_deref());
         theme::install(context);
-        context.set_theme(if preferences.light { Theme::Light } else { Theme::Dark });
+
         context.set_zoom_factor(preferences.zoom.unwrap_or(1.0).clamp(0.5, 3.0));
         context.options_mut(|options| options.zoom_with_keyboard = false);
         let mut app = App {

@@ -23,7 +23,7 @@ use cartouche_editor::Editor;
 use cartouche_formats::map::Cell;
 use cartouche_runtime::world::Game;
 use eframe::egui_wgpu::RenderState;
-use egui::{Key, Ui, ViewportCommand};
+use egui::{Key, Theme, Ui, ViewportCommand};
 pub use launch::Launch;
 pub(crate) use launch::open;
 pub(crate) use widgets::counted;
@@ -97,6 +97,7 @@ impl eframe::App for App {
 impl App {
     /// Takes in what has happened since the last frame.
     fn catch_up(&mut self) {
+        self.context.set_theme(if self.preferences.light { Theme::Light } else { Theme::Dark });
         for note in self.desk.editor.poll() {
             self.desk.say(note);
         }

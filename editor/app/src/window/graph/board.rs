@@ -143,6 +143,14 @@ impl Board {
     }
 }
 
+/// Names a part of the sheet for screen readers, and says where it is: egui would leave out the pan and zoom.
+fn describe(ui: &Ui, response: &Response, on_sheet: Rect, name: impl Fn() -> String) {
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, name()));
+    let Rect { min, max } = ui.ctx().layer_transform_to_global(ui.layer_id()).unwrap_or_default() * on_sheet;
+    let bounds = egui::accesskit::Rect::new(min.x.into(), min.y.into(), max.x.into(), max.y.into());
+    ui.ctx().accesskit_node_builder(response.id, |node| node.set_bounds(bounds));
+}
+
 fn menu(response: &Response, desk: &mut Desk, commands: &[Command]) {
     response.context_menu(|ui| {
         ui.set_width(250.0);
@@ -202,13 +210,10 @@ impl Pass<'_> {
                     }
                 })
             });
-            response.widget_info(|| {
-                WidgetInfo::selected(WidgetType::Other, true, response.selected(), format!("{title} card"))
-            });
+            describe(ui, &response, rect, || format!("{title} card"));
             for (number, socket) in response.sockets().outputs() {
-                socket.widget_info(|| {
-                    WidgetInfo::labeled(WidgetType::Other, true, format!("Exit {} of {title}", number + 1))
-                });
+                let place = Rect::from_center_size(own.face.socket(rect, number), egui::Vec2::splat(INSET));
+                describe(ui, socket, place, || format!("Exit {} of {title}", number + 1));
             }
             self.drawn.insert(index, (rect, response.into_inner().response));
         }

@@ -5,8 +5,7 @@ use egui::{CursorIcon, Key, Pos2, Rangef, Rect, Sense, Ui, Vec2, vec2};
 
 use crate::window::widgets;
 
-/// Text is drawn at its full size and scaled, so it would blur past 1.
-pub const ZOOMS: Rangef = Rangef { min: 0.1, max: 1.0 };
+pub const ZOOMS: Rangef = Rangef { min: 0.1, max: 1.5 };
 /// A script opens no smaller than this, so that its cards can be read.
 const READABLE: f32 = 0.8;
 /// Room in points around the cards, and for the toolbars above them.
@@ -43,8 +42,10 @@ impl Camera {
 
     pub fn fit(&mut self, bounds: Rect) {
         if self.size_points != Vec2::ZERO && bounds.is_positive() {
-            self.aim =
-                Some((bounds.center(), ZOOMS.clamp(((self.size_points - 2.0 * MARGIN) / bounds.size()).min_elem())));
+            self.aim = Some((
+                bounds.center(),
+                ((self.size_points - 2.0 * MARGIN) / bounds.size()).min_elem().clamp(ZOOMS.min, 1.0),
+            ));
         }
     }
 

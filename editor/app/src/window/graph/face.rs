@@ -12,7 +12,7 @@ use super::sheet::{Placed, Sheet};
 use crate::window::desk::Desk;
 use crate::window::panels::problem_mark;
 use crate::window::theme::{BODY, GAP, PADDING, SMALL, tokens};
-use crate::window::widgets::{self, Lead, counted, paint_icon, paint_text};
+use crate::window::widgets::{self, Lead, counted, paint_galley, paint_icon, paint_text};
 
 pub const WIDTH: f32 = 288.0;
 pub const HEADER: f32 = 36.0;
@@ -146,7 +146,7 @@ pub fn paint(ui: &Ui, desk: &Desk, sheet: &Sheet, own: &Placed, rect: Rect, zoom
             WIDTH - 2.0 * PADDING,
             if rect.height() > 90.0 { 2 } else { 1 },
         );
-        return painter.galley(rect.center() - title.size() / 2.0, title, tokens.strong);
+        return paint_galley(ui, rect.center() - title.size() / 2.0, title, tokens.strong);
     }
     let header = rect.with_max_y(rect.top() + HEADER);
     painter.rect_filled(header, CornerRadius { nw: CORNER, ne: CORNER, sw: 0, se: 0 }, tint);
@@ -217,7 +217,7 @@ fn paint_line(ui: &Ui, desk: &Desk, (speaker, words): &(Option<String>, String),
     }
     job.append(if words.is_empty() { "…" } else { words }, 0.0, format(prose_font(SMALL + 1.0), tokens(ui).text));
     (job.wrap.max_width, job.wrap.max_rows) = (WIDTH - 2.0 * PADDING, rows);
-    ui.painter().galley(corner, ui.painter().layout_job(job), tokens(ui).text);
+    paint_galley(ui, corner, ui.painter().layout_job(job), tokens(ui).text);
 }
 
 fn paint_exit(ui: &Ui, desk: &Desk, sheet: &Sheet, exit: &Exit, corner: Pos2) {
@@ -243,7 +243,7 @@ fn paint_exit(ui: &Ui, desk: &Desk, sheet: &Sheet, exit: &Exit, corner: Pos2) {
     if let Some((text, colour)) = whither {
         let galley = widgets::clipped(ui, &text, small.clone(), 120.0, 1);
         right -= galley.size().x + GAP;
-        ui.painter().galley(pos2(right + GAP, corner.y + 12.0 - galley.size().y / 2.0), galley, colour);
+        paint_galley(ui, pos2(right + GAP, corner.y + 12.0 - galley.size().y / 2.0), galley, colour);
     }
     let (text, font, ink) = match (&exit.option, &exit.condition, &exit.target) {
         (Some(words), ..) => {

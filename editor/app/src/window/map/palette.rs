@@ -13,16 +13,24 @@ use crate::window::desk::Desk;
 use crate::window::theme::{RADIUS, tokens};
 use crate::window::widgets::{self, Button};
 
-const NARROWEST_TILE: f32 = 56.0;
+const NARROWEST_TILE: f32 = 50.0;
 const SPACING: f32 = 5.0;
 
 #[derive(Default)]
 pub struct Palette {
-    shows_entities: bool,
+    page: Page,
     /// The biome whose grounds and covers are shown, and the map that it was chosen for.
     biome: Option<(FilePath, String)>,
     /// The paint that was held in the last frame, to notice when another is picked up from the map.
     held: Option<Paint>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
+enum Page {
+    #[default]
+    Land,
+    Biomes,
+    Entities,
 }
 
 struct Tile {
@@ -40,7 +48,11 @@ impl Palette {
         let (art, project) = (desk.editor.art().clone(), desk.editor.project().clone());
         self.biome.take_if(|(own, biome)| own != file || art.biome(biome).is_none());
         if self.held.replace(desk.tools.paint.clone()).is_some_and(|held| held != desk.tools.paint) {
-            self.shows_entities = desk.tools.paint.layer().is_none();
+            self.page = match desk.tools.paint {
+                Paint::Entity { .. } => Page::Entities,
+                Paint::Biome(_) => Page::Biomes,
+                _ => Page::Land,
+            };
             if let Paint::Biome(biome) | Paint::Ground { biome, .. } = &desk.tools.paint {
                 self.biome = Some((file.clone(), biome.clone()));
             }
@@ -51,24 +63,35 @@ impl Palette {
             .biome(&biome)
             .map_or_else(|| art.biomes().next().map(|(name, _)| name.clone()).unwrap_or_default(), |_| biome.clone());
 
-        egui::Frame::new().inner_margin(egui::Margin { left: 12, right: 12, top: 8, bottom: 0 }).show(ui, |ui| {
-            ui.horizontal(|ui| {
-                ui.spacing_mut().item_spacing.x = 2.0;
-                for (is_entities, symbol, name) in
-                    [(false, icon::MOUNTAINS, "Land"), (true, icon::HOUSE_LINE, "People & places")]
+        egui::Frame::new().inner_margin(egui::Margin { left: 8, right: 0, top: 8, bottom: 0 }).show(ui, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                ui.spacing_mut().item_spacing.x = 0.0;
+                for (page, name) in
+                    [(Page::Land, "Land"), (Page::Biomes, "Biomes"), (Page::Entities, "People & places")]
                 {
-                    if Button::new(symbol, name).on(self.shows_entities == is_entities).show(ui).clicked() {
-                        self.shows_entities = is_entities;
+                    if Button::new("", name).on(self.page == page).show(ui).clicked() {
+                        self.page = page;
                     }
                 }
             });
         });
-        widgets::scrolled(ui, self.shows_entities, |ui| {
-            for (title, tiles) in
-                if self.shows_entities { entities(&project, &art, &biome) } else { land(&art, &biome) }
-            {
+        widgets::scrolled(ui, self.page, |ui| {
+            let groups = match self.page {
+                Page::Land => land(&art, &biome),
+                Page::Entities => entities(&project, &art, &biome),
+                Page::Biomes => {
+                    let tiles: Vec<Tile> =
+                        art.biomes().map(|(name, _)| tile(name, Paint::Biome(name.clone()))).collect();
+                    widgets::note(
+                        ui,
+                        "A biome changes how the land looks. Its woods, roads and water stay where they are.",
+                    );
+                    return grid(ui, desk, &biome, &tiles, 1.7 * NARROWEST_TILE);
+                }
+            };
+            for (title, tiles) in groups {
                 widgets::section(ui, title);
-                grid(ui, desk, &biome, &tiles);
+                grid(ui, desk, &biome, &tiles, NARROWEST_TILE);
                 if title == "Height" {
                     levels(ui, desk);
                 }
@@ -77,8 +100,11 @@ impl Palette {
     }
 }
 
+fn tile(name: &str, paint: Paint) -> Tile {
+    Tile { label: label(name), paint, sprite: None }
+}
+
 fn land(art: &Art, biome: &str) -> Vec<(&'static str, Vec<Tile>)> {
-    let tile = |name: &str, paint: Paint| Tile { label: label(name), paint, sprite: None };
     let own = art.biome(biome).into_iter().flat_map(|biome| biome.grounds.keys()).map(String::as_str);
     let grounds =
         own.chain(SHARED_GROUNDS).map(|name| tile(name, Paint::Ground { biome: biome.into(), name: name.into() }));
@@ -86,7 +112,6 @@ fn land(art: &Art, biome: &str) -> Vec<(&'static str, Vec<Tile>)> {
         ("Cover", art.covers().map(|(name, _)| tile(name, Paint::Cover(name.clone()))).collect()),
         ("Ground", grounds.collect()),
         ("Height", vec![tile("raise", Paint::Raise), tile("lower", Paint::Lower)]),
-        ("Biome", art.biomes().map(|(name, _)| tile(name, Paint::Biome(name.clone()))).collect()),
     ]
 }
 
@@ -114,8 +139,8 @@ fn is_held(desk: &Desk, paint: &Paint) -> bool {
     desk.tools.paint == *paint && desk.tools.tool != Tool::Select
 }
 
-fn grid(ui: &mut Ui, desk: &mut Desk, biome: &str, tiles: &[Tile]) {
-    let columns = ((ui.available_width() + SPACING) / (NARROWEST_TILE + SPACING)).floor().max(1.0);
+fn grid(ui: &mut Ui, desk: &mut Desk, biome: &str, tiles: &[Tile], narrowest: f32) {
+    let columns = ((ui.available_width() + SPACING) / (narrowest + SPACING)).floor().max(1.0);
     let width = ((ui.available_width() + SPACING) / columns - SPACING).floor();
     for row in tiles.chunks(columns as usize) {
         ui.horizontal(|ui| {

@@ -121,7 +121,8 @@ impl<'a> Field<'a> {
         ui.painter()
             .set(background, egui::epaint::RectShape::new(response.rect, RADIUS, fill, stroke, StrokeKind::Inside));
 
-        let changed = response.changed();
+        // egui reports a change for a Backspace that had nothing to delete.
+        let changed = response.changed() && !(was_empty && text.is_empty());
         if changed {
             text = text.replace("\r\n", " ").replace(['\r', '\n'], " ");
         }

@@ -6,9 +6,12 @@ mod picker;
 mod picture;
 mod row;
 
+use std::sync::Arc;
+
 pub use button::{Button, chip, stepper};
 use cartouche_runtime::hud::{icon_font, strong_font};
-use egui::{Align2, Color32, FontId, Frame, Margin, Pos2, Rect, RichText, Ui, text::LayoutJob};
+use egui::emath::TSTransform;
+use egui::{Align2, Color32, FontId, Frame, Galley, Margin, Pos2, Rect, RichText, Ui, text::LayoutJob};
 pub use field::{Field, Typed};
 pub use picker::{Item, Search, picker};
 pub use picture::{face, paint_picture, speaker_colour};
@@ -25,22 +28,41 @@ pub fn counted(count: usize, noun: &str) -> String {
 }
 
 /// Text cut off with an ellipsis after `rows` rows of `width`.
-pub fn clipped(ui: &Ui, text: &str, font: FontId, width: f32, rows: usize) -> std::sync::Arc<egui::Galley> {
+pub fn clipped(ui: &Ui, text: &str, font: FontId, width: f32, rows: usize) -> Arc<Galley> {
     let mut job = LayoutJob::simple(text.into(), font, Color32::PLACEHOLDER, width.max(1.0));
     (job.wrap.max_rows, job.wrap.break_anywhere) = (rows, rows == 1);
     ui.painter().layout_job(job)
+}
+
+/// Paints laid-out text. On a zoomed layer it is set again at the size at which it shows, since scaled glyphs blur.
+pub fn paint_galley(ui: &Ui, corner: Pos2, galley: Arc<Galley>, colour: Color32) {
+    let zoom = ui.ctx().layer_transform_to_global(ui.layer_id()).map_or(1.0, |transform| transform.scaling);
+    if zoom == 1.0 {
+        return ui.painter().galley(corner, galley, colour);
+    }
+    let mut job = LayoutJob::clone(&galley.job);
+    job.wrap.max_width *= zoom;
+    for format in job.sections.iter_mut().map(|section| &mut section.format) {
+        // In steps, or a turn of the wheel would fill the atlas with sizes.
+        format.font_id.size = ((format.font_id.size * zoom * 4.0).floor() / 4.0).max(1.0);
+        format.line_height = format.line_height.map(|height| height * zoom);
+    }
+    let mut shape = egui::Shape::galley(Pos2::ZERO, ui.painter().layout_job(job), colour);
+    shape.transform(TSTransform::new(corner.to_vec2(), zoom.recip()));
+    ui.painter().add(shape);
 }
 
 /// Paints one row of text from the middle of its left edge, and returns the room that it took.
 pub fn paint_text(ui: &Ui, left: Pos2, width: f32, text: &str, font: FontId, colour: Color32) -> Rect {
     let galley = clipped(ui, text, font, width, 1);
     let rect = Align2::LEFT_CENTER.anchor_size(left, galley.size());
-    ui.painter().galley(rect.min, galley, colour);
+    paint_galley(ui, rect.min, galley, colour);
     rect
 }
 
 pub fn paint_icon(ui: &Ui, middle: Pos2, icon: &str, size: f32, colour: Color32) {
-    ui.painter().text(middle, Align2::CENTER_CENTER, icon, icon_font(size), colour);
+    let galley = ui.painter().layout_no_wrap(icon.into(), icon_font(size), colour);
+    paint_galley(ui, middle - galley.size() / 2.0, galley, colour);
 }
 
 /// An icon that takes its place in a row.

@@ -80,6 +80,16 @@ fn a_lake_is_blue_where_it_was_painted_and_moves() {
 }
 
 #[test]
+fn a_meadow_is_green_from_any_distance() {
+    let mut studio = Studio::new();
+    for side in [8, 40, 150, 600] {
+        let map = blank_map(&studio.art, GRIDS[2], [side; 2], "temperate", 3);
+        let colour = colour_at(&studio.shoot(&scene(&map)).0, SIZE.as_vec2() / 2.0);
+        assert!(colour.y > colour.x + 15.0 && colour.y > colour.z + 30.0, "{side}: {colour}");
+    }
+}
+
+#[test]
 fn each_biome_has_its_own_look_and_all_of_its_pictures() {
     let mut studio = Studio::new();
     let mut looks: Vec<Vec3> = Vec::new();

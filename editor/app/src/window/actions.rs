@@ -42,7 +42,7 @@ impl App {
             Command::ImportMap => *dialog = Some(Dialog::import(None)),
             Command::ExportMap => *dialog = Some(Dialog::export(desk)),
             Command::Find => *dialog = Some(Dialog::search("")),
-            Command::RunCommand => *dialog = Some(Dialog::search(">")),
+            Command::RunAny => *dialog = Some(Dialog::search(">")),
             Command::OpenSample => {
                 desk.report(launch::own_sample()).into_iter().for_each(|path| self.leave(Leaving::Open(path)))
             }

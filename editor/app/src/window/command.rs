@@ -26,7 +26,7 @@ pub enum Command {
     Rename,
     Delete,
     Find,
-    RunCommand,
+    RunAny,
     Show(Mode),
     Fit,
     LightTheme,
@@ -90,7 +90,7 @@ pub static MENUS: [(&str, &[&[Entry]]); 6] = {
             ],
             &[
                 entry(Find, icon::MAGNIFYING_GLASS, "Find anything…", &[(CTRL, Key::P)]),
-                entry(RunCommand, icon::COMMAND, "Run a command…", &[(CTRL_SHIFT, Key::P)]),
+                entry(RunAny, icon::COMMAND, "Run a command…", &[(CTRL_SHIFT, Key::P)]),
             ],
         ]),
         ("View", &[

@@ -21,7 +21,7 @@ impl Paint {
             changes.iter().for_each(|(layer, cell, value)| drop(map.set(*layer, *cell, value)));
         };
         let water = Self::Ground { biome: biome.into(), name: WATER.into() };
-        let (pool, row): (fn(i32, i32) -> bool, fn(i32, i32) -> bool) = (|x, y| x.abs() + y.abs() <= 1, |_, y| y == 0);
+        let (pool, row) = (|x: i32, y: i32| x.abs() + y.abs() <= 1, |_: i32, y: i32| y == 0);
         match self {
             Self::Biome(_) => {
                 paint(&Self::Cover("trees".into()), |x, y| x <= 0 && y <= 0);

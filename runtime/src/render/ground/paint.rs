@@ -61,7 +61,9 @@ impl<'a> Painter<'a> {
     pub fn sample(&self, point: Vec2) -> Sample {
         let (patch, spacing) = (self.patch, self.patch.key.spacing());
         let [low, high] = patch.bounds;
-        let beyond = ((point - low.midpoint(high)).abs() - (high - low) / 2.0 + 0.3).max(Vec2::ZERO).length() - 0.3;
+        // The distance past the slab's rounded outline, which is negative inside it.
+        let past = (point - low.midpoint(high)).abs() - (high - low) / 2.0 + 0.3;
+        let beyond = past.max(Vec2::ZERO).length() + past.max_element().min(0.0) - 0.3;
         if beyond > 4.0 * spacing + 0.2 {
             return Sample { fall: 1.0, ..Sample::default() };
         }

@@ -162,10 +162,10 @@ impl Canvas {
         }
         if let Some(title) = desk
             .entity()
-            .and_then(|(_, _, entity)| entity.text("talk"))
+            .and_then(|(_, _, entity)| entity.text("talk").map(String::from))
             .filter(|_| response.double_clicked() && desk.tools.tool == Tool::Select)
         {
-            desk.go_to_title(&title.to_owned());
+            desk.go_to_title(&title);
         }
         Some(pointer)
     }

@@ -48,8 +48,8 @@ impl Walking {
         if response.hovered() {
             self.zoom = (self.zoom + ui.input(|input| input.smooth_scroll_delta.y) / 300.0).clamp(-1.3, 0.8);
         }
-        // While the dialogue box is up, the party stands in the part of the screen above it.
-        let wanted = party.position + vec2(0.0, if game.talk().is_some() { 1.2 } else { -0.4 });
+        let cell_size = (70.0 * scale).min(rect.height() / 5.0) * self.zoom.exp2();
+        let wanted = focus_on(&map, party.position, vec2(rect.width(), rect.height()) / cell_size, !is_free);
         let behind = self.focus.filter(|focus| focus.distance(wanted) > 0.02);
         let focus = *self.focus.insert(behind.map_or(wanted, |focus| focus.lerp(wanted, 1.0 - (-5.0 * seconds).exp())));
         // A game that nobody is playing stands still, and costs no frames. So does one on a software driver,
@@ -60,7 +60,7 @@ impl Walking {
             ui.ctx().request_repaint();
         }
         let time = self.time;
-        let cell_size = 70.0 * scale * self.zoom.exp2();
+
         let camera = Camera { focus, cell_size, viewport: vec2(rect.width(), rect.height()), top_down: false };
         self.shown = Some((rect, camera));
         let lens = Lens { map: &map, art: &build.art, camera, rect };
@@ -128,6 +128,15 @@ impl Walking {
             }
         }
     }
+}
+
+/// Where the camera looks: at the party, as far as that keeps a view of `cells` on the map.
+fn focus_on(map: &Map, party: Vec2, cells: Vec2, is_talking: bool) -> Vec2 {
+    let middle = map.grid().centre(Cell::new(map.width() as i32 - 1, map.height() as i32 - 1)) / 2.0;
+    let slack = (middle + 0.5 - cells * vec2(0.54, 0.58)).max(Vec2::ZERO);
+    let focus = party.clamp(middle - slack, middle + slack);
+    // While the dialogue box is up, the party stands in the part of the screen above it.
+    if is_talking { focus.max(vec2(focus.x, party.y + cells.y * 0.14)) } else { focus }
 }
 
 fn leader(game: &Game, party: &Party, time: f32) -> Figure {

@@ -70,6 +70,16 @@ impl Build {
         (Self { project, art: art.into(), program: program.into() }, diagnostics)
     }
 
+    /// The map and cell of the first entity that starts a node.
+    fn home_of(&self, node: &str) -> Option<(String, Cell)> {
+        let starts_it = |entity: &Entity| {
+            self.art.entity_kind(&entity.kind).and_then(|kind| field(kind, entity, FieldType::Node)) == Some(node)
+        };
+        self.project
+            .maps()
+            .find_map(|(name, map)| Some((name.into(), map.entities().find(|(_, entity)| starts_it(entity))?.1.cell)))
+    }
+
     /// The node that plays first: the manifest's, or `Start` where the manifest names no start at all.
     pub fn first_node(&self) -> Option<String> {
         let start = self.project.start();
@@ -82,7 +92,10 @@ impl Game {
         let first_map = build.project.start().map.or_else(|| build.project.maps().next().map(|(name, _)| name.into()));
         let (map, cell, node) = match start {
             Start::Beginning => (first_map, None, build.first_node()),
-            Start::Node(node) => (first_map, None, Some(node.clone())),
+            Start::Node(node) => {
+                let (map, cell) = build.home_of(node).unzip();
+                (map.or(first_map), cell, Some(node.clone()))
+            }
             Start::Map(map) => (Some(map.clone()), None, None),
             Start::Cell { map, cell } => (Some(map.clone()), Some(*cell), None),
         };

@@ -127,7 +127,7 @@ pub static MENUS: [(&str, &[&[Entry]]); 6] = {
             ],
             &[
                 entry(Grid, icon::GRID_FOUR, "Show the grid", &[(CTRL, Key::G)]),
-                entry(TopDown, icon::SQUARE, "Look straight down", &[(BARE, Key::T)]),
+                entry(TopDown, icon::DRONE, "Look straight down", &[(BARE, Key::T)]),
             ],
         ]),
         ("Dialogue", &[
@@ -147,7 +147,7 @@ pub static MENUS: [(&str, &[&[Entry]]); 6] = {
         ("Game", &[&[
             entry(Play, icon::PLAY, "Play from the start", &[(BARE, Key::F5)]),
             entry(PlayFromHere, icon::MAP_PIN, "Play from here", &[(Modifiers::SHIFT, Key::F5)]),
-            entry(Stop, icon::STOP, "Stop playing", &[(CTRL, Key::F5)]),
+            entry(Stop, icon::STOP_CIRCLE, "Stop playing", &[(CTRL, Key::F5)]),
         ]]),
     ]
 };

@@ -42,7 +42,6 @@ pub(crate) fn open(path: Option<PathBuf>, sample: bool, stand_ins: StandIns) -> 
     let mut viewport = ViewportBuilder::default()
         .with_app_id("cartouche")
         .with_inner_size([1280.0, 720.0])
-        .with_maximized(true)
         .with_min_inner_size([900.0, 560.0]);
     if let Ok(image) = render::rasterise_svg(include_bytes!("../../icon.svg"), 128) {
         viewport =
@@ -74,6 +73,8 @@ impl Launch {
         let preferences = Preferences::read(self.preferences_path.as_deref());
         theme::install(context);
 
+        // Asked for here, since X11 ignores the wish of a window that is not shown yet.
+        context.send_viewport_cmd(ViewportCommand::Maximized(true));
         context.set_zoom_factor(preferences.zoom.unwrap_or(1.0).clamp(0.5, 3.0));
         context.options_mut(|options| options.zoom_with_keyboard = false);
         let mut app = App {

@@ -80,15 +80,24 @@ impl Source<'_> {
     /// A place for a new card: to the right of `beside`, or else under the first column.
     /// `None` in a script whose cards have no positions, where the graph lays them out.
     pub fn free_position(&self, beside: Option<&Node>) -> Option<[f32; 2]> {
-        const SLOT: [f32; 2] = [380.0, 260.0];
+        self.free_slot(beside, if beside.is_some() { 1.0 } else { 0.0 }, 260.0)
+    }
+
+    /// As [`Self::free_position`], for a topic or a goal. These stand to the left of the first card, out of the wires' way.
+    pub(super) fn margin_position(&self) -> Option<[f32; 2]> {
+        self.free_slot(None, -1.0, 180.0)
+    }
+
+    fn free_slot(&self, beside: Option<&Node>, columns: f32, height: f32) -> Option<[f32; 2]> {
+        let slot = [380.0, height];
         let position = |node: &Node| self.script.header(node, "position").and_then(parse_position);
         let taken: Vec<[f32; 2]> = self.script.nodes().iter().filter_map(position).collect();
         let first = if self.script.nodes().is_empty() { [0.0, 0.0] } else { *taken.first()? };
-        let [x, y] = beside.and_then(position).map_or(first, |[x, y]| [x + SLOT[0], y]);
+        let [x, y] = beside.and_then(position).unwrap_or(first);
         let is_free = |spot: &[f32; 2]| {
-            taken.iter().all(|other| (0..2).any(|axis| (other[axis] - spot[axis]).abs() >= SLOT[axis] - 40.0))
+            taken.iter().all(|other| (0..2).any(|axis| (other[axis] - spot[axis]).abs() >= slot[axis] - 40.0))
         };
-        (0..).map(|row| [x, y + row as f32 * SLOT[1] / 4.0]).find(is_free)
+        (0..).map(|row| [x + columns * slot[0], y + row as f32 * height / 4.0]).find(is_free)
     }
 
     /// The edits that make a played card a talk, a moral choice, a hub or an ending.

@@ -71,7 +71,7 @@ pub fn add_fact(
         let edit = home.append_node(
             &fresh_title(project, &title),
             &headers,
-            home.free_position(None),
+            home.margin_position(),
             vec![declaration, fresh_total()],
         );
         return Ok((fact, vec![edit]));
@@ -115,12 +115,8 @@ pub fn set_weight(source: &Source<'_>, node: &Node, fact: &str, weight: f32) -> 
 pub fn add_goal(project: &Project, home: &Source<'_>, typed: &str) -> Result<(String, Vec<Edit>), EditError> {
     let variable = claim(project, typed)?;
     let title = fresh_title(project, &title_from(&label(&variable)));
-    let edit = home.append_node(
-        &title,
-        &["kind: goal"],
-        home.free_position(None),
-        vec![format!("<<declare {variable} = 0>>")],
-    );
+    let edit =
+        home.append_node(&title, &["kind: goal"], home.margin_position(), vec![format!("<<declare {variable} = 0>>")]);
     Ok((variable, vec![edit]))
 }
 

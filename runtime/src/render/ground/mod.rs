@@ -50,7 +50,7 @@ pub fn bake(patch: &Patch, looks: &[Look], roads: &Roads, slot: u32) -> Ground {
 
 /// One on level, open ground.
 fn light(sample: &Sample, slope: Vec2, swell: Vec2, rock: f32) -> f32 {
-    const SUN: Vec3 = vec3(-0.62, -0.3, 0.72);
+    const SUN: Vec3 = vec3(-0.55, -0.46, 0.7);
     let facing = |slope: Vec2| (-slope).extend(1.0).normalize().dot(SUN) / SUN.z;
     // The softened relief reaches past a cliff's foot, where it stands in for the cast shadow.
     let open = 0.38 + 0.62 * facing(swell.lerp(slope, 0.25)) + (sample.prominence * 0.9).clamp(-0.22, 0.2);

@@ -8,7 +8,7 @@ use super::roads::{HALF_WIDTH, Roads};
 use crate::render::noise;
 use crate::render::palette::{Look, Paint};
 use crate::render::patch::Patch;
-use crate::render::relief::{Near, Relief, WATERLINE};
+use crate::render::relief::{Near, Relief, STEP, WATERLINE};
 
 /// A field is over a half inside its feature.
 #[derive(Default)]
@@ -86,7 +86,9 @@ impl<'a> Painter<'a> {
         };
         let drift = (0.5 + broad.x * 0.55 + middling.x * 0.4 + fine.x * 0.16).smoothstep(0.1, 0.9);
         self.lay_grounds(&mut sample, &near, point, drift, fine * 0.7 + middling * 0.3);
-        sample.colour *= 1.0 + vec3(0.07, 0.035, -0.03) * (broad.y + middling.y * 0.5) + relief.height.min(2.0) * 0.035;
+        sample.colour *= 1.0
+            + vec3(0.07, 0.035, -0.03) * (broad.y + middling.y * 0.5)
+            + vec3(0.2, 0.13, 0.08) * (relief.height.min(1.7) - STEP);
         self.lay_features(&mut sample, &near, bent, middling + broad * 0.6);
         sample
     }

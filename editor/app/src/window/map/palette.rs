@@ -4,7 +4,7 @@ use cartouche_editor::maps::{Paint, Tool};
 use cartouche_formats::map::{Cell, HIGHEST, LayerId};
 use cartouche_formats::pack::FieldType;
 use cartouche_formats::{FilePath, Project};
-use cartouche_runtime::art::{Art, SHARED_GROUNDS, Shelf};
+use cartouche_runtime::art::{Art, DEEP_WATER, ROAD, Shelf, VOID, WATER};
 use cartouche_runtime::knowledge::label;
 use egui::{Align2, FontId, Rect, Sense, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType, vec2};
 use egui_phosphor::regular as icon;
@@ -92,9 +92,6 @@ impl Palette {
             for (title, tiles) in groups {
                 widgets::section(ui, title);
                 grid(ui, desk, &biome, &tiles, NARROWEST_TILE);
-                if title == "Height" {
-                    levels(ui, desk);
-                }
             }
         });
     }
@@ -106,12 +103,15 @@ fn tile(name: &str, paint: Paint) -> Tile {
 
 fn land(art: &Art, biome: &str) -> Vec<(&'static str, Vec<Tile>)> {
     let own = art.biome(biome).into_iter().flat_map(|biome| biome.grounds.keys()).map(String::as_str);
-    let grounds =
-        own.chain(SHARED_GROUNDS).map(|name| tile(name, Paint::Ground { biome: biome.into(), name: name.into() }));
+    let grounds = [WATER, DEEP_WATER, ROAD]
+        .into_iter()
+        .chain(own)
+        .chain([VOID])
+        .map(|name| tile(name, Paint::Ground { biome: biome.into(), name: name.into() }));
     vec![
         ("Cover", art.covers().map(|(name, _)| tile(name, Paint::Cover(name.clone()))).collect()),
-        ("Ground", grounds.collect()),
         ("Height", vec![tile("raise", Paint::Raise), tile("lower", Paint::Lower)]),
+        ("Ground", grounds.collect()),
     ]
 }
 
@@ -146,6 +146,9 @@ fn grid(ui: &mut Ui, desk: &mut Desk, biome: &str, tiles: &[Tile], narrowest: f3
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = SPACING;
             row.iter().for_each(|tile| show_tile(ui, desk, biome, tile, width));
+            if row.last().is_some_and(|tile| tile.paint == Paint::Lower) {
+                ui.vertical(|ui| levels(ui, desk));
+            }
         });
     }
 }
@@ -180,7 +183,8 @@ fn show_tile(ui: &mut Ui, desk: &mut Desk, biome: &str, tile: &Tile, width: f32)
         let stroke = if is_held { Stroke::new(2.0, tokens.accent) } else { Stroke::new(1.0, tokens.strong) };
         ui.painter().rect_stroke(picture, RADIUS, stroke, StrokeKind::Outside);
     }
-    let galley = widgets::clipped(ui, &tile.label, FontId::proportional(10.5), width + SPACING, 1);
+    let text = |size: f32| widgets::clipped(ui, &tile.label, FontId::proportional(size), width + SPACING, 1);
+    let galley = Some(text(10.5)).filter(|galley| !galley.elided).unwrap_or_else(|| text(9.5));
     let place = Align2::CENTER_BOTTOM.anchor_size(rect.center_bottom(), galley.size());
     ui.painter().galley(place.min, galley, if is_held { tokens.accent } else { tokens.text });
 }
@@ -188,7 +192,7 @@ fn show_tile(ui: &mut Ui, desk: &mut Desk, biome: &str, tile: &Tile, width: f32)
 /// One button for each height, which levels the ground to it.
 fn levels(ui: &mut Ui, desk: &mut Desk) {
     ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 1.0;
+        ui.spacing_mut().item_spacing = vec2(1.0, 1.0);
         for level in 0..=HIGHEST {
             let (paint, number) = (Paint::Height(level), level.to_string());
             let action = label(&paint.action());

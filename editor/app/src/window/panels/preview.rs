@@ -193,7 +193,7 @@ impl Preview {
                 command.show_as(
                     ui,
                     desk,
-                    Button::icon(if desk.is_playing { icon::STOP } else { icon::PLAY }, command.entry().label),
+                    Button::icon(if desk.is_playing { icon::STOP_CIRCLE } else { icon::PLAY }, command.entry().label),
                 );
             });
         });

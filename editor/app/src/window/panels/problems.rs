@@ -8,6 +8,9 @@ use crate::window::desk::Desk;
 use crate::window::theme::{ROW, tokens};
 use crate::window::widgets::{self, Lead, Row};
 
+/// A narrower panel shows only the messages.
+const ROOM_FOR_PLACE: f32 = 380.0;
+
 /// The icon and colour of a problem.
 pub fn mark(ui: &Ui, problem: &Diagnostic) -> (&'static str, Color32) {
     if problem.is_error() { (icon::WARNING_OCTAGON, tokens(ui).error) } else { (icon::WARNING, tokens(ui).warning) }
@@ -24,7 +27,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             for problem in &analysis.diagnostics[rows] {
                 let ((symbol, colour), Position { line, column }) = (mark(ui, problem), problem.position);
                 let place = format!("{}:{line}:{column}", problem.file);
-                if Row::new(Lead::Tinted(symbol, colour), &problem.message).detail(&place).show(ui).clicked() {
+                let row = Row::new(Lead::Tinted(symbol, colour), &problem.message);
+                if if ui.available_width() > ROOM_FOR_PLACE { row.detail(&place) } else { row }.show(ui).clicked() {
                     desk.go_to_problem(problem);
                 }
             }

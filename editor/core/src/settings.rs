@@ -28,7 +28,7 @@ pub fn add_character(project: &Project, art: &Art, name: &str) -> Result<Edit, E
     check_character_name(project, name)?;
     let uses =
         |portrait: &&str| project.characters().filter(|(_, other)| other.portrait.as_deref() == Some(portrait)).count();
-    let portrait = art.pictures(Shelf::Portraits).map(|(name, _)| name).min_by_key(uses).unwrap_or_default();
+    let portrait = art.portraits().min_by_key(uses).unwrap_or_default();
     let figure = format!("figure-{portrait}");
     let has_figure = !art.variants(Shelf::Sprites, &figure).is_empty();
     set_in_character(project, name, &[("portrait", portrait), ("figure", &figure)][..1 + usize::from(has_figure)])

@@ -103,6 +103,13 @@ impl Art {
         self.pictures.get(&(shelf, name.into())).map_or(&[], Vec::as_slice)
     }
 
+    /// The portraits that a character can be given. One named `miller.angry` is a mood of `miller`, and is left out.
+    pub fn portraits(&self) -> impl Iterator<Item = &str> {
+        self.pictures(Shelf::Portraits).map(|(name, _)| name).filter(|name| {
+            name.rsplit_once('.').is_none_or(|(plain, _)| self.variants(Shelf::Portraits, plain).is_empty())
+        })
+    }
+
     pub fn pictures(&self, shelf: Shelf) -> impl Iterator<Item = (&str, &[Picture])> {
         let on_shelf = self.pictures.iter().filter(move |((own, _), _)| *own == shelf);
         on_shelf.map(|((_, name), variants)| (name.as_str(), variants.as_slice()))

@@ -72,9 +72,18 @@ fn nested(ui: &mut Ui, colour: Color32, content: impl FnOnce(&mut Ui)) {
 impl<'a> Writing<'a> {
     /// `under` names the option or branch that the block belongs to.
     pub(super) fn block(&mut self, ui: &mut Ui, block: &Block<'a>, under: Option<&str>) {
-        let statements: Vec<&Statement> =
-            block.statements.iter().filter(|own| !matches!(own.kind, Kind::Blank)).collect();
-        let spans: Vec<Span> = statements.iter().map(|own| own.span.clone()).collect();
+        // A description belongs to the declaration below it, and moves and goes with it.
+        let (mut statements, mut spans): (Vec<&Statement>, Vec<Span>) = Default::default();
+        for (index, own) in block.statements.iter().enumerate().filter(|(_, own)| !matches!(own.kind, Kind::Blank)) {
+            let start = match own.kind {
+                Kind::Declare { .. } => self.source.description(block.statements, index).1.start,
+                _ => own.span.start,
+            };
+            spans.retain(|span| span.start < start);
+            statements.truncate(spans.len());
+            statements.push(own);
+            spans.push(start..own.span.end);
+        }
         for (index, statement) in statements.into_iter().enumerate() {
             let seat = Seat::among(&spans, index);
             ui.push_id(index, |ui| match &statement.kind {

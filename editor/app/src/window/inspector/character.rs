@@ -34,7 +34,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, name: &str) {
         widgets::section(ui, key);
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = Vec2::splat(5.0);
-            for (picture, _) in art.pictures(shelf).filter(|(picture, _)| picture.starts_with(prefix)) {
+            for (picture, _) in
+                art.pictures(shelf).filter(|(picture, _)| picture.starts_with(prefix) && !picture.contains('.'))
+            {
                 let (rect, is_clicked) = swatch(
                     ui,
                     50.0,

@@ -41,7 +41,8 @@ pub fn map(ui: &mut Ui, desk: &mut Desk) {
                 .stage
                 .picture(ui.ctx(), Shelf::Sprites, sprite, 20.0)
                 .map_or(Lead::Icon(icon::QUESTION), Lead::Picture);
-            Row::new(lead, &name_of(entity)).detail(entity.text("talk").unwrap_or_default()).show(ui).clicked()
+            let detail = entity.text("talk").map_or_else(|| entity.cell.to_string(), String::from);
+            Row::new(lead, &name_of(entity)).detail(&detail).show(ui).clicked()
         });
         clicked.fold(None, |_, (id, _)| Some(Place { file: file.clone(), spot: Spot::Entity(id.clone()) }))
     });

@@ -60,8 +60,8 @@ pub fn entities(ui: &Ui, desk: &Desk, lens: &Lens<'_>, file: &FilePath, figures:
             () if entity.kind == START_KIND => Some((icon::FLAG, ON_MAP.good)),
             () => entity.text("talk").map(|_| (icon::CHAT_TEARDROP_DOTS, ON_MAP.accent)),
         };
-        let name = (is_named || entity.kind == START_KIND)
-            .then(|| ui.painter().layout_no_wrap(world::name_of(entity), strong_font(SMALL), ON_MAP.strong));
+        let name =
+            is_named.then(|| ui.painter().layout_no_wrap(world::name_of(entity), strong_font(SMALL), ON_MAP.strong));
         let (lead, name_width) =
             (if symbol.is_some() { 18.0 } else { 6.0 }, name.as_ref().map_or(0.0, |name| name.size().x + 6.0));
         if symbol.is_some() || name.is_some() {

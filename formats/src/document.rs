@@ -1,20 +1,27 @@
 //! One file of a project, in memory.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use crate::cast::Cast;
+use crate::cast::{Cast, Locations};
 use crate::manifest::Manifest;
 use crate::map::Map;
 use crate::yarn::Script;
-use crate::{Diagnostic, FilePath, Settings, disk};
+use crate::{Diagnostic, FilePath, Settings, Span, disk};
 
 /// A file's content with what was wrong in reading it. A clone shares everything.
 #[derive(Clone, Debug)]
 pub struct Document {
     content: Content,
-    diagnostics: Arc<[Diagnostic]>,
+    diagnostics: Findings,
     partial: bool,
+}
+
+/// Worked out when first read, since finding a script's means parsing all of it.
+type Findings = Arc<LazyLock<Vec<Diagnostic>, Box<dyn FnOnce() -> Vec<Diagnostic> + Send>>>;
+
+fn findings(find: impl FnOnce() -> Vec<Diagnostic> + Send + 'static) -> Findings {
+    Arc::new(LazyLock::new(Box::new(find)))
 }
 
 #[derive(Clone, Debug)]
@@ -24,15 +31,16 @@ pub enum Content {
     Map(Arc<Map>),
     Manifest(Arc<Settings<Manifest>>),
     Cast(Arc<Settings<Cast>>),
+    Locations(Arc<Settings<Locations>>),
+    /// The words that the spell check lets pass.
+    Words(Arc<str>),
 }
 
 impl Document {
     /// Reads `text` as the kind of file that `file` names; `None` if projects have no such file.
     pub fn parse(file: &FilePath, text: String) -> Option<Self> {
         let (content, diagnostics) = if file.is_script() {
-            let script = Script::parse(text);
-            let diagnostics = script.diagnostics(file);
-            (Content::Script(Arc::new(script)), diagnostics)
+            return Some(Self::of_script(file, Script::parse(text)));
         } else if file.map_name().is_some() {
             let (map, diagnostics) = Map::read(file, text);
             (Content::Map(Arc::new(map)), diagnostics)
@@ -42,12 +50,36 @@ impl Document {
         } else if *file == FilePath::cast() {
             let (cast, diagnostics) = Settings::read(file, text);
             (Content::Cast(Arc::new(cast)), diagnostics)
+        } else if *file == FilePath::locations() {
+            let (locations, diagnostics) = Settings::read(file, text);
+            (Content::Locations(Arc::new(locations)), diagnostics)
+        } else if *file == FilePath::words() {
+            (Content::Words(text.into()), Vec::new())
         } else {
             return None;
         };
         // The other kinds keep their whole text, however little of it makes sense.
         let partial = matches!(content, Content::Map(_)) && diagnostics.iter().any(Diagnostic::is_error);
-        Some(Self { content, diagnostics: diagnostics.into(), partial })
+        Some(Self { content, diagnostics: findings(|| diagnostics), partial })
+    }
+
+    fn of_script(file: &FilePath, script: Script) -> Self {
+        let (file, script) = (file.clone(), Arc::new(script));
+        Self {
+            content: Content::Script(script.clone()),
+            diagnostics: findings(move || script.diagnostics(&file)),
+            partial: false,
+        }
+    }
+
+    /// The document with a range of its text replaced. `None` if the range is not one of the text's.
+    pub fn spliced(&self, file: &FilePath, range: Span, new: &str) -> Option<Self> {
+        if let Some(script) = self.script() {
+            return Some(Self::of_script(file, script.spliced(range, new)?));
+        }
+        let text = self.text();
+        text.get(range.clone())?;
+        Self::parse(file, [&text[..range.start], new, &text[range.end..]].concat())
     }
 
     /// As [`Self::parse`], from the bytes on disk.
@@ -55,7 +87,7 @@ impl Document {
         let (text, problem) = disk::decode(file, bytes);
         let mut document = Self::parse(file, text)?;
         if let Some(problem) = problem {
-            document.diagnostics = Arc::new([problem]);
+            document.diagnostics = findings(|| vec![problem]);
             document.partial = true;
         }
         Some(document)
@@ -63,8 +95,8 @@ impl Document {
 
     /// An empty stand-in for a file that could not be read at all.
     pub(crate) fn unreadable(file: &FilePath, reason: String) -> Option<Self> {
-        let diagnostics = Arc::new([Diagnostic::error(file, "unreadable", reason)]);
-        Some(Self { diagnostics, partial: true, ..Self::parse(file, String::new())? })
+        let problem = Diagnostic::error(file, "unreadable", reason);
+        Some(Self { diagnostics: findings(|| vec![problem]), partial: true, ..Self::parse(file, String::new())? })
     }
 
     pub fn content(&self) -> &Content {
@@ -87,6 +119,8 @@ impl Document {
             Content::Map(map) => map.text(),
             Content::Manifest(manifest) => manifest.text().into(),
             Content::Cast(cast) => cast.text().into(),
+            Content::Locations(locations) => locations.text().into(),
+            Content::Words(words) => (**words).into(),
         }
     }
 
@@ -115,7 +149,7 @@ impl Document {
 
 impl From<Map> for Document {
     fn from(map: Map) -> Self {
-        Self { content: Content::Map(Arc::new(map)), diagnostics: Arc::new([]), partial: false }
+        Self { content: Content::Map(Arc::new(map)), diagnostics: findings(Vec::new), partial: false }
     }
 }
 

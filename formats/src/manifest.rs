@@ -1,5 +1,6 @@
 //! `cartouche.toml`: what makes a folder a project.
 
+use indexmap::IndexMap;
 use serde::Deserialize;
 
 use crate::stand_ins::StandIns;
@@ -13,8 +14,28 @@ pub struct Manifest {
     /// Tells this project's saves from another's.
     pub id: Option<Id>,
     pub name: String,
+    /// A tag such as `en-GB`, which picks the dictionary and the rules for plurals.
+    pub language: Option<String>,
+    pub saliency: Saliency,
     pub start: Start,
     pub stand_ins: StandIns,
+    /// The reason for each warning that is waived outside a card.
+    pub waived: IndexMap<String, String>,
+}
+
+/// How one of the open items of a line group or a node group is chosen. The best is the one with most conditions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Saliency {
+    First,
+    Best,
+    /// The least often seen; of those, the best; of those, the first.
+    #[default]
+    BestLeastRecentlySeen,
+    /// As the last, but with ties drawn by lot.
+    RandomBestLeastRecentlySeen,
+    Random,
 }
 
 /// Where play begins.

@@ -26,6 +26,14 @@ impl FilePath {
         Self::new("characters.toml")
     }
 
+    pub fn locations() -> Self {
+        Self::new("locations.toml")
+    }
+
+    pub fn words() -> Self {
+        Self::new("words.txt")
+    }
+
     /// The file that holds the map of this name.
     pub fn map(name: &str) -> Self {
         Self::new(&format!("{MAP_FOLDER}{name}{MAP_EXTENSION}"))

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::cast::{Cast, Character};
+use crate::cast::{Cast, Character, Location, Locations};
 use crate::disk::{self, DiskError};
 use crate::manifest::{Manifest, Start};
 use crate::map::Map;
@@ -60,7 +60,7 @@ impl Project {
             let document = project.read(&file);
             project.replace(&file, document);
         }
-        if project.documents.is_empty() {
+        if project.manifest().is_none() && project.scripts().next().is_none() {
             return Err(OpenError::NothingThere(path));
         }
         let manifest = project.document(&FilePath::manifest()).map(Document::diagnostics);
@@ -79,8 +79,7 @@ impl Project {
         let mut files = disk::list(&self.root, &self.root);
         files.retain(|file| {
             file.is_script()
-                || *file == FilePath::manifest()
-                || *file == FilePath::cast()
+                || [FilePath::manifest(), FilePath::cast(), FilePath::locations(), FilePath::words()].contains(file)
                 || (has_manifest && file.map_name().is_some())
         });
         files
@@ -183,5 +182,25 @@ impl Project {
 
     pub fn character(&self, name: &str) -> Option<&Character> {
         self.cast()?.value().get(name)
+    }
+
+    pub fn location_settings(&self) -> Option<&Settings<Locations>> {
+        match self.document(&FilePath::locations())?.content() {
+            Content::Locations(locations) => Some(locations),
+            _ => None,
+        }
+    }
+
+    pub fn locations(&self) -> impl Iterator<Item = (&String, &Location)> {
+        self.location_settings().into_iter().flat_map(|locations| locations.value())
+    }
+
+    pub fn location(&self, name: &str) -> Option<&Location> {
+        self.location_settings()?.value().get(name)
+    }
+
+    /// The language of the story, as a tag such as `en-GB`.
+    pub fn language(&self) -> &str {
+        self.manifest().and_then(|manifest| manifest.value().language.as_deref()).unwrap_or("en")
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue, Deserializer};
-use toml_edit::DocumentMut;
+use toml_edit::{DocumentMut, Key, TableLike};
 
 use crate::{Diagnostic, FORMAT_VERSION, FilePath, LineIndex, Span};
 
@@ -34,13 +34,7 @@ impl<T> Settings<T> {
 
     /// The text with the key at `path` set to a string, or removed. `None` if the text is not valid TOML.
     pub fn with(&self, path: &[&str], value: Option<&str>) -> Option<String> {
-        let (key, tables) = path.split_last()?;
-        let mut document: DocumentMut = self.text.parse().ok()?;
-        let mut table: &mut dyn toml_edit::TableLike = document.as_table_mut();
-        for name in tables {
-            table = table.entry(name).or_insert_with(toml_edit::table).as_table_like_mut()?;
-        }
-        match (value, table.get_mut(key).and_then(|item| item.as_value_mut())) {
+        self.edited(path, |table, key| match (value, table.get_mut(key).and_then(|item| item.as_value_mut())) {
             (Some(value), Some(old)) => {
                 let comments = old.decor().clone();
                 *old = value.into();
@@ -48,7 +42,30 @@ impl<T> Settings<T> {
             }
             (Some(value), None) => drop(table.insert(key, toml_edit::value(value))),
             (None, _) => drop(table.remove(key)),
+        })
+    }
+
+    /// The text with the key at `path` given another name, in the same place and with the same comments.
+    pub fn renamed(&self, path: &[&str], new: &str) -> Option<String> {
+        self.edited(path, |table, old| {
+            let keys: Vec<Key> = table.iter().filter_map(|(name, _)| table.key(name).cloned()).collect();
+            for key in keys {
+                let item = table.remove(&key).unwrap_or_default();
+                let key = if key.get() == old { Key::new(new).with_leaf_decor(key.leaf_decor().clone()) } else { key };
+                table.entry_format(&key).or_insert(item);
+            }
+        })
+    }
+
+    /// `change` is given the table that holds the key at `path`, and that key.
+    fn edited(&self, path: &[&str], change: impl FnOnce(&mut dyn TableLike, &str)) -> Option<String> {
+        let (key, tables) = path.split_last()?;
+        let mut document: DocumentMut = self.text.parse().ok()?;
+        let mut table: &mut dyn TableLike = document.as_table_mut();
+        for name in tables {
+            table = table.entry(name).or_insert_with(toml_edit::table).as_table_like_mut()?;
         }
+        change(table, key);
         // The printer writes LF and no byte order mark, whatever it read.
         let mark = if self.text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
         let printed = format!("{mark}{document}");

@@ -25,6 +25,13 @@ pub struct Function {
     pub parameters: Vec<Type>,
     /// What the function gives in a preview, which also sets its type.
     pub value: Value,
+    /// A Yarn expression that gives the result instead, from the arguments `$a`, `$b` and so on.
+    pub formula: Option<String>,
+    /// A condition on the arguments. Where it is false, the story stops with an error.
+    pub requires: Option<String>,
+    /// The compiler is not told of the function, and infers its types from its use.
+    #[serde(default)]
+    pub inferred: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

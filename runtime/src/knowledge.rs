@@ -46,12 +46,12 @@ impl Knowledge {
         let mut knowledge = Self::default();
         for (file, script) in project.scripts() {
             for node in script.nodes() {
-                match script.header(node, "kind") {
+                match node.value("kind") {
                     Some("topic") => knowledge.topics.push(Topic::read(file, script, node)),
                     Some("goal") => knowledge.goals.extend(
                         declarations(script, node)
                             .filter(|(_, value)| value.number().is_some())
-                            .map(|(variable, _)| Goal { title: script.title(node).into(), variable: variable.into() }),
+                            .map(|(variable, _)| Goal { title: node.title().into(), variable: variable.into() }),
                     ),
                     _ => {}
                 }
@@ -76,7 +76,7 @@ impl Knowledge {
 
 impl Topic {
     pub fn read(file: &FilePath, script: &Script, node: &Node) -> Self {
-        let tiers = script.header(node, "tiers").unwrap_or_default().split(',');
+        let tiers = node.value("tiers").unwrap_or_default().split(',');
         let mut tiers: Vec<(String, f32)> = tiers.filter_map(Self::parse_tier).collect();
         tiers.sort_by(|a, b| a.1.total_cmp(&b.1));
         let is_flag = |value: &Expression| matches!(value.kind, ExpressionKind::Bool(_));
@@ -89,7 +89,7 @@ impl Topic {
             }
         }
         let variable = total.map(|(variable, _)| variable.into());
-        Self { file: file.clone(), title: script.title(node).into(), variable, tiers, facts, is_plain_sum }
+        Self { file: file.clone(), title: node.title().into(), variable, tiers, facts, is_plain_sum }
     }
 
     /// One item of a `tiers:` header, such as `informed 3`.

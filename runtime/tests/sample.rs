@@ -9,7 +9,7 @@ use cartouche_runtime::story::{Event, Runner, compile};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-const ENDINGS: [&str; 3] = ["AndUs", "EelWinter", "WhatTheWeirDid"];
+const ENDINGS: [&str; 4] = ["AndUs", "EelWinter", "TwelveHearths", "WhatTheWeirDid"];
 
 fn open() -> Project {
     Project::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/games/high-water")).unwrap()

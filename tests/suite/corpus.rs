@@ -41,7 +41,7 @@ fn every_card_of_wild_space_opens_in_the_graph_and_saving_changes_no_byte() {
     let (before, mut window) = (folder.files(), Window::open(folder.path()));
     let project = window.editor().project().clone();
     assert_eq!(project.scripts().count(), 11);
-    for title in project.scripts().flat_map(|(_, script)| script.nodes().iter().map(|node| script.title(node))) {
+    for title in project.scripts().flat_map(|(_, script)| script.nodes().iter().map(|node| node.title())) {
         window.find(title);
         assert!(window.has(&format!("{title} card")), "{title}");
     }

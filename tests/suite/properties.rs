@@ -2,7 +2,7 @@
 
 use cartouche_editor::maps::{Paint, Tool};
 use cartouche_editor::operations::{self, Template};
-use cartouche_editor::story::{self, Block, CardKind, Source};
+use cartouche_editor::story::{self, Block, CardKind, Source, Symbol};
 use cartouche_editor::{Edit, EditError, Editor, settings};
 use cartouche_formats::map::Grid;
 use cartouche_formats::yarn::Script;
@@ -69,7 +69,7 @@ fn story_edit(editor: &Editor, random: &mut Rng) -> Option<Result<Vec<Edit>, Edi
         2 => vec![source.wire(&any_of(random, card.exits)?, &card.id.title)],
         3 => vec![source.unwire(&any_of(random, card.exits)?)?],
         4 => story::delete_cards(project, knowledge, &[card.id]),
-        5 => vec![story::duplicate_cards(project, &source, &[card.id]).1],
+        5 => vec![source.paste_cards(project, &source.copy_cards(&[card.id]), None)?.1],
         6 => vec![source.set_words(line?, &typed)],
         7 => vec![source.set_line(line?, random.bool().then_some("Ann"), &typed)],
         8 => vec![source.set_guard(line?, random.bool(), random.bool().then_some("true"))],
@@ -80,7 +80,7 @@ fn story_edit(editor: &Editor, random: &mut Rng) -> Option<Result<Vec<Edit>, Edi
         13 => source.set_kind(node, kind),
         14 => vec![source.set_header(node, "stakes", &typed)],
         15 => return Some(story::add_fact(project, &source, "Lore", &name).map(|(_, edits)| edits)),
-        _ => return Some(story::rename_node(project, editor.art(), &card.id.title, &name)),
+        _ => return Some(story::rename(project, editor.art(), &Symbol::Card(card.id.title), &name)),
     }))
 }
 
@@ -91,7 +91,7 @@ fn project_edit(editor: &Editor, random: &mut Rng) -> Result<Vec<Edit>, EditErro
         1 => operations::add_script(project, &name).map(|edit| vec![edit]),
         2 => operations::remove_file(project, any_of(random, project.scripts()).unwrap().0).map(|edit| vec![edit]),
         3 => settings::add_character(project, editor.art(), &name).map(|edit| vec![edit]),
-        _ => settings::set_in_manifest(project, &["start", "leader"], random.bool().then_some(&name))
+        _ => settings::set(project, &FilePath::manifest(), &["start", "leader"], random.bool().then_some(&name))
             .map(|edit| vec![edit]),
     }
 }

@@ -6,11 +6,11 @@ use cartouche_editor::{Edit, Editor};
 use cartouche_formats::FilePath;
 use cartouche_formats::yarn::{Line, Node};
 
-use crate::folder::{Folder, text, texts, without_ids};
+use crate::folder::{Folder, text, without_ids};
 
 /// The script after `edit` is made in its first node. It must have no errors, and undo must give it back.
 #[track_caller]
-fn edited(script: &str, edit: impl FnOnce(&Editor, Source<'_>, &Node) -> Vec<Edit>) -> String {
+pub fn edited(script: &str, edit: impl FnOnce(&Editor, Source<'_>, &Node) -> Vec<Edit>) -> String {
     let folder = Folder::with(&[("a.yarn", script)]);
     let mut editor = folder.open();
     let source = Source::all(editor.project()).next().unwrap();
@@ -28,11 +28,11 @@ fn edited(script: &str, edit: impl FnOnce(&Editor, Source<'_>, &Node) -> Vec<Edi
     without_ids(&after)
 }
 
-fn card(body: &str) -> String {
+pub fn card(body: &str) -> String {
     format!("title: A\n---\n{body}===\n\ntitle: B\n---\nEnd.\n===\n")
 }
 
-fn line(node: &Node, index: usize) -> &Line {
+pub fn line(node: &Node, index: usize) -> &Line {
     node.statements().flat_map(|statement| statement.lines()).nth(index).unwrap()
 }
 
@@ -129,7 +129,9 @@ fn deleting_a_card_keeps_the_variables_that_other_cards_use() {
 #[test]
 fn a_duplicate_has_its_own_title_and_line_ids() {
     let after = edited(&card("<<declare $a = 1>>\nHi. #line:one\n"), |editor, source, _| {
-        vec![story::duplicate_cards(editor.project(), &source, &[CardId::new(source.file, "A")]).1]
+        vec![
+            source.paste_cards(editor.project(), &source.copy_cards(&[CardId::new(source.file, "A")]), None).unwrap().1,
+        ]
     });
     assert!(after.ends_with("===\n\ntitle: A2\n---\nHi.\n===\n"), "{after}");
 }
@@ -154,23 +156,6 @@ fn conditions_and_effects_read_as_words() {
     assert_eq!(words("!$saw_the_blade && ($a || $b > 2)"), "does not know: saw the blade and (a or b > 2)");
     assert_eq!(Effect::Learns("$saw_the_blade").phrase(), "learns: saw the blade");
     assert_eq!(phrase::both(Some("$a or $b"), "$c"), "($a or $b) and $c");
-}
-
-#[test]
-fn a_rename_follows_every_reference_and_nothing_else_in_one_step() {
-    let folder = Folder::starter();
-    let body = "<<detour Pedlar>>\nSee the Pedlar. <<if visited(\"Pedlar\")>>\n-> A\n    <<jump Pedlar>>\n-> B\n    <<jump Pedlar2>>\n";
-    folder.write("story/more.yarn", format!("title: Pedlar2\n---\n{body}===\n"));
-    let mut editor = folder.open();
-    let before = texts(&editor);
-    let refusal = story::rename_node(editor.project(), editor.art(), "Pedlar", "Pedlar2").unwrap_err();
-    assert_eq!(refusal.to_string(), "story/more.yarn already has a card called Pedlar2.");
-    editor.perform("Rename", story::rename_node(editor.project(), editor.art(), "Pedlar", "Stall").unwrap()).unwrap();
-    let body = "<<detour Stall>>\nSee the Pedlar. <<if visited(\"Stall\")>>\n-> A\n    <<jump Stall>>\n-> B\n    <<jump Pedlar2>>\n";
-    assert_eq!(text(&editor, "story/more.yarn"), format!("title: Pedlar2\n---\n{body}===\n"));
-    assert!(text(&editor, "maps/meadow.toml").contains("character = \"Pedlar\", talk = \"Stall\""));
-    editor.undo();
-    assert_eq!(texts(&editor), before);
 }
 
 #[test]

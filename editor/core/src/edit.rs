@@ -34,6 +34,8 @@ pub enum Edit {
 pub enum EditError {
     #[error("{0} could not be read in full, so it is locked: saving over it would lose the rest. See Problems.")]
     Locked(FilePath),
+    #[error("The card {0} is locked. Give it another status to change it.")]
+    LockedCard(String),
     #[error("{0} is no longer as this change expects.")]
     Stale(FilePath),
     #[error("{0} is not valid TOML, so it cannot be changed from here. See Problems.")]
@@ -111,17 +113,13 @@ impl Edit {
                 (old != entity).then_some(Self::Entity { file, id, entity: old })
             }
             Self::Text { file, range, text } => {
-                let whole = project.document(&file).map(|document| document.text().into_owned());
-                let Some((mut whole, old)) =
-                    whole.and_then(|whole| whole.get(range.clone()).map(String::from).map(|old| (whole, old)))
-                else {
-                    return Err(stale);
-                };
+                let Some(document) = project.document(&file) else { return Err(stale) };
+                let Some(old) = document.text().get(range.clone()).map(String::from) else { return Err(stale) };
                 if old == text {
                     return Ok(None);
                 }
-                whole.replace_range(range.clone(), &text);
-                project.replace(&file, Document::parse(&file, whole));
+                let changed = document.spliced(&file, range.clone(), &text);
+                project.replace(&file, changed);
                 Some(Self::Text { file, range: range.start..range.start + text.len(), text: old })
             }
             Self::File { file, document } => Some(Self::File { document: project.replace(&file, document), file }),

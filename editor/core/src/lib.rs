@@ -7,7 +7,9 @@ mod editor;
 mod history;
 pub mod maps;
 pub mod operations;
+pub mod plan;
 pub mod settings;
+pub mod spelling;
 pub mod story;
 mod worker;
 

@@ -9,6 +9,7 @@ use cartouche_formats::{Diagnostic, Document, FilePath, Id, Layout, Project, Set
 use cartouche_runtime::art::Art;
 use cartouche_runtime::world::walking_cost;
 
+use crate::editor::apply_all;
 use crate::maps::PLAIN_LEVEL;
 use crate::{Edit, EditError};
 
@@ -139,16 +140,24 @@ pub fn remove_file(project: &Project, file: &FilePath) -> Result<Edit, EditError
     if project.document(file).is_some_and(Document::is_partial) {
         return Err(EditError::Locked(file.clone()));
     }
+    if let Some(title) =
+        project.script(file).and_then(|script| crate::story::locked_card(script, &(0..script.text().len())))
+    {
+        return Err(EditError::LockedCard(title.into()));
+    }
     Ok(Edit::File { file: file.clone(), document: None })
 }
 
-/// Writes the files that `edits` add straight to the disk, for a command that keeps no project open.
-pub fn write_new_files(project: &Project, edits: Vec<Edit>) -> Result<(), DiskError> {
-    edits.iter().try_for_each(|edit| match edit {
-        Edit::File { file, document: Some(document) } => {
-            disk::write(&file.under(project.root()), document.text().as_bytes())
-        }
-        _ => Ok(()),
+/// Makes edits with no history and no regard for locked cards, for a command that keeps no project open.
+pub fn apply(project: &mut Project, edits: Vec<Edit>) -> Result<(), EditError> {
+    apply_all(project, edits, false, &mut Vec::new())
+}
+
+/// Writes each file that `after` has new or changed, and returns how many there were.
+pub fn write_changes(before: &Project, after: &Project) -> Result<usize, DiskError> {
+    let mut changed = after.documents().filter(|(file, document)| before.document(file) != Some(document));
+    changed.try_fold(0, |count, (file, document)| {
+        disk::write(&file.under(after.root()), document.text().as_bytes()).map(|()| count + 1)
     })
 }
 

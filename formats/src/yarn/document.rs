@@ -2,20 +2,30 @@
 
 use super::cursor::Cursor;
 use super::row::{self, Scanned};
-use super::{Fault, Guard, Header, Node, block, expression, is_name};
+use super::{Fault, Guard, Header, Tree, block, expression, is_name};
 use crate::{LineIndex, Span};
 
-/// The nodes, and the lines after the last of them.
-pub(super) fn parse(text: &str, index: &LineIndex, faults: &mut Vec<Fault>) -> (Vec<Node>, Vec<Span>) {
-    let lines: Vec<Span> = index.spans(text.len()).collect();
-    let mut reader = Reader { text, lines: &lines, faults };
-    let mut nodes: Vec<Node> = Vec::new();
+pub(super) struct Parsed {
+    pub trees: Vec<Tree>,
+    /// The lines after the last node, and what is wrong with them.
+    pub trailing: Vec<Span>,
+    pub trailing_faults: Vec<Fault>,
+}
+
+/// Parses a run of whole lines that begins between two nodes.
+pub(super) fn parse(text: &str, range: Span) -> Parsed {
+    let index = LineIndex::new(&text[range.clone()]);
+    let lines: Vec<Span> =
+        index.spans(range.len()).map(|line| range.start + line.start..range.start + line.end).collect();
+    let mut reader = Reader { text, lines: &lines, end: range.end, faults: &mut Vec::new() };
+    let mut trees: Vec<Tree> = Vec::new();
     loop {
         let leading = reader.leading();
         if reader.lines.is_empty() {
-            return (nodes, leading);
+            return Parsed { trees, trailing: leading, trailing_faults: std::mem::take(reader.faults) };
         }
-        nodes.push(reader.node(leading));
+        let tree = reader.node(leading);
+        trees.push(Tree { faults: std::mem::take(reader.faults), ..tree });
     }
 }
 
@@ -23,6 +33,8 @@ struct Reader<'a> {
     text: &'a str,
     /// The lines not yet read.
     lines: &'a [Span],
+    /// Where the last of them ends.
+    end: usize,
     faults: &'a mut Vec<Fault>,
 }
 
@@ -92,22 +104,23 @@ impl<'a> Reader<'a> {
         leading
     }
 
-    fn node(&mut self, leading: Vec<Span>) -> Node {
+    fn node(&mut self, leading: Vec<Span>) -> Tree {
         let first = self.lines[0].clone();
-        let mut node = Node { leading, ..Node::default() };
+        let mut node = Tree { leading, ..Tree::default() };
         self.headers(&mut node);
         node.open = self.take_if(|reader, line| reader.is_mark(line, '-'));
         let mut rows: Vec<Scanned> = Vec::new();
         let in_body =
             |reader: &Self, line: &Span| !reader.content(line).starts_with("===") && !reader.node_starts_here();
         let syntax_faults = self.faults.len();
-        let body_start = self.lines.first().map_or(self.text.len()..self.text.len(), |line| self.trimmed(line));
+        let body_start = self.lines.first().map_or(self.end..self.end, |line| self.trimmed(line));
         while let Some(line) = self.take_if(in_body) {
             row::scan(self.text, line, &mut rows, self.faults);
         }
         node.body = block::nest(rows, self.faults);
         node.close = self.take_if(|reader, line| reader.content(line).starts_with("==="));
-        node.span = first.start..self.lines.first().map_or(self.text.len(), |next| next.start);
+        node.extent = first.start..self.lines.first().map_or(self.end, |next| next.start);
+        let body_start = body_start.start.min(node.extent.end)..body_start.end.min(node.extent.end);
 
         let place = node.header("title").map_or(self.trimmed(&first), |title| title.value.clone());
         let title = node.header("title").map(|title| &self.text[title.value.clone()]);
@@ -134,7 +147,7 @@ impl<'a> Reader<'a> {
         node
     }
 
-    fn headers(&mut self, node: &mut Node) {
+    fn headers(&mut self, node: &mut Tree) {
         while let Some(line) = self.lines.first() {
             let header = match self.header(line) {
                 Some(header) if header.key == "title" && node.header("title").is_some() => return,

@@ -8,26 +8,31 @@ mod cursor;
 mod document;
 mod expression;
 mod line;
+mod node;
 mod row;
+mod splice;
 mod tree;
 
+use std::collections::HashMap;
 use std::fmt;
+use std::sync::{Arc, OnceLock};
 
 pub use expression::{Expression, ExpressionKind, Operator};
 pub use line::{Guard, Line, Part, escape};
-pub use tree::{Branch, Case, Choice, Destination, Header, Kind, Node, Row, Statement};
+pub use node::Node;
+pub use tree::{Branch, Case, Choice, Destination, Header, Kind, Row, Statement, Tree};
 
 use crate::{Diagnostic, FilePath, LineIndex, Severity, Span};
 
 /// A script's text and its tree. Every span in the tree is a range of that text.
 #[derive(Clone, Debug)]
 pub struct Script {
-    text: String,
-    lines: LineIndex,
+    text: Arc<String>,
     nodes: Vec<Node>,
-    /// Lines after the last node.
-    trailing: Vec<Span>,
-    faults: Vec<Fault>,
+    lines: OnceLock<LineIndex>,
+    /// The nodes of each title. Edits that change no title share it.
+    titles: Arc<OnceLock<HashMap<String, Vec<usize>>>>,
+    uses_tabs: bool,
 }
 
 /// Something wrong with the syntax.
@@ -46,11 +51,10 @@ impl Fault {
 
 impl Script {
     pub fn parse(text: String) -> Self {
-        let lines = LineIndex::new(&text);
-        let mut faults: Vec<Fault> = Vec::new();
-        let (nodes, trailing) = document::parse(&text, &lines, &mut faults);
-        faults.sort_by_key(|fault| fault.span.start);
-        Self { text, lines, nodes, trailing, faults }
+        let text = Arc::new(text);
+        let nodes =
+            document::parse(&text, 0..text.len()).trees.into_iter().map(|tree| Node::new(&text, tree)).collect();
+        Self { nodes, lines: OnceLock::new(), titles: Arc::default(), uses_tabs: text.contains("\n\t"), text }
     }
 
     pub fn text(&self) -> &str {
@@ -62,21 +66,45 @@ impl Script {
     }
 
     pub fn lines(&self) -> &LineIndex {
-        &self.lines
+        self.lines.get_or_init(|| LineIndex::new(&self.text))
+    }
+
+    /// Where the line that holds `offset` starts. Unlike [`Self::lines`], this reads only that line.
+    pub fn line_start(&self, offset: usize) -> usize {
+        let bytes = self.text.as_bytes();
+        let ends_line = |at: &usize| bytes[*at] == b'\n' || (bytes[*at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
+        (0..offset).rfind(ends_line).map_or(0, |at| at + 1)
+    }
+
+    /// One level of indentation, as this script writes it.
+    pub fn indent_step(&self) -> &'static str {
+        if self.uses_tabs { "\t" } else { "    " }
     }
 
     pub fn nodes(&self) -> &[Node] {
         &self.nodes
     }
 
-    /// The value of a node's first header with this key.
-    pub fn header(&self, node: &Node, key: &str) -> Option<&str> {
-        node.header(key).map(|header| self.slice(&header.value))
+    /// The indices of the nodes with this title.
+    pub fn titled(&self, title: &str) -> &[usize] {
+        let index = || {
+            let mut titles: HashMap<String, Vec<usize>> = HashMap::new();
+            for (index, node) in self.nodes.iter().enumerate() {
+                titles.entry(node.title().into()).or_default().push(index);
+            }
+            titles
+        };
+        self.titles.get_or_init(index).get(title).map_or(&[], Vec::as_slice)
     }
 
-    /// A node's title, which is empty if it has none.
-    pub fn title(&self, node: &Node) -> &str {
-        self.header(node, "title").unwrap_or_default()
+    /// The index of the node that holds an offset, or else of the one before it, or else of the first.
+    pub fn node_near(&self, offset: usize) -> Option<usize> {
+        (!self.nodes.is_empty()).then(|| self.nodes.partition_point(|node| node.span.start <= offset).max(1) - 1)
+    }
+
+    /// What follows `prefix` in the first of a line's tags to have it.
+    pub fn tag(&self, line: &Line, prefix: &str) -> Option<&str> {
+        line.tags.iter().find_map(|tag| self.slice(tag).strip_prefix(prefix))
     }
 
     /// A line's `#line:` tag, without the `#`.
@@ -95,7 +123,7 @@ impl Script {
 
     /// Points a diagnostic at a part of this script.
     pub fn locate(&self, diagnostic: Diagnostic, span: &Span) -> Diagnostic {
-        diagnostic.at(&self.text, &self.lines, span.clone())
+        diagnostic.at(&self.text, self.lines(), span.clone())
     }
 
     /// What is wrong with the syntax. Types and references are the compiler's concern.
@@ -104,7 +132,14 @@ impl Script {
             Severity::Error => Diagnostic::error(file, "syntax", &fault.message),
             Severity::Warning => Diagnostic::warning(file, "indentation", &fault.message),
         };
-        self.faults.iter().map(|fault| self.locate(report(fault), &fault.span)).collect()
+        let trailing = self.trailing().trailing_faults;
+        let mut faults: Vec<&Fault> = self.nodes.iter().flat_map(|node| &node.faults).chain(&trailing).collect();
+        faults.sort_by_key(|fault| fault.span.start);
+        faults.into_iter().map(|fault| self.locate(report(fault), &fault.span)).collect()
+    }
+
+    fn trailing(&self) -> document::Parsed {
+        document::parse(&self.text, self.nodes.last().map_or(0, |last| last.span.end)..self.text.len())
     }
 }
 
@@ -115,7 +150,7 @@ impl fmt::Display for Script {
         for node in &self.nodes {
             node.leaves(&mut leaves);
         }
-        leaves.into_iter().chain(&self.trailing).try_for_each(|span| f.write_str(self.slice(span)))
+        leaves.into_iter().chain(&self.trailing().trailing).try_for_each(|span| f.write_str(self.slice(span)))
     }
 }
 

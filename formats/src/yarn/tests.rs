@@ -71,7 +71,7 @@ fn each_slip_gives_one_error_at_its_place_and_the_rest_parses() {
 #[test]
 fn a_node_without_its_end_does_not_swallow_the_next() {
     let script = parse("title: A\n---\nHello\ntitle: B\ntags: x\n---\nThere\n===");
-    assert_eq!(script.nodes().iter().map(|node| script.title(node)).collect::<Vec<_>>(), ["A", "B"]);
+    assert_eq!(script.nodes().iter().map(|node| node.title()).collect::<Vec<_>>(), ["A", "B"]);
     assert_eq!(faults(&script), [(1, 8)]);
 }
 
@@ -82,10 +82,7 @@ fn marks_and_line_ends_make_no_difference() {
         [format!("\u{feff}{clean}"), clean.replace('\n', "\r\n"), clean.replace('\n', "\r"), clean.replace('\n', " \n")]
     {
         let script = parse(&text);
-        assert_eq!(
-            (shape(&script), script.title(&script.nodes()[0]), faults(&script)),
-            ("-> a[x]".into(), "A", vec![])
-        );
+        assert_eq!((shape(&script), script.nodes()[0].title(), faults(&script)), ("-> a[x]".into(), "A", vec![]));
     }
 }
 

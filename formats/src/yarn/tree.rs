@@ -3,11 +3,12 @@
 use super::{Expression, Line, Operator, Part};
 use crate::Span;
 
+/// What a [`super::Node`] holds.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Node {
-    /// From the first header to the end of the `===` line.
-    pub span: Span,
+pub struct Tree {
+    pub(super) extent: Span,
+    pub(super) faults: Vec<super::Fault>,
     /// Blank lines, comments and stray text before the first header.
     pub leading: Vec<Span>,
     /// Every line before the `---`. One that is not a header has an empty key.
@@ -123,7 +124,7 @@ pub enum Destination {
     Computed(Expression),
 }
 
-impl Node {
+impl Tree {
     pub fn header(&self, key: &str) -> Option<&Header> {
         self.headers.iter().find(|header| header.key == key)
     }

@@ -1,6 +1,7 @@
 //! The art that a project sees: the built-in pack, with the project's own packs laid over it.
 
 mod load;
+mod portraits;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -101,13 +102,6 @@ impl Art {
     /// The variants of a picture: none if it is missing.
     pub fn variants(&self, shelf: Shelf, name: &str) -> &[Picture] {
         self.pictures.get(&(shelf, name.into())).map_or(&[], Vec::as_slice)
-    }
-
-    /// The portraits that a character can be given. One named `miller.angry` is a mood of `miller`, and is left out.
-    pub fn portraits(&self) -> impl Iterator<Item = &str> {
-        self.pictures(Shelf::Portraits).map(|(name, _)| name).filter(|name| {
-            name.rsplit_once('.').is_none_or(|(plain, _)| self.variants(Shelf::Portraits, plain).is_empty())
-        })
     }
 
     pub fn pictures(&self, shelf: Shelf) -> impl Iterator<Item = (&str, &[Picture])> {

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use egui::text::{LayoutJob, TextFormat};
+
 use egui::{
     Align2, Color32, Galley, Key, Rect, Response, Sense, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType, pos2, vec2,
 };
 
 use super::{Stage, icon_font, look, prose_font, strong_font};
 use crate::art::Shelf;
+use crate::story::Line;
 use crate::world::{Game, Talk};
 
 const DIGITS: [Key; 9] =
@@ -38,7 +41,11 @@ pub(super) fn show(ui: &mut Ui, background: &Response, stage: &Stage, game: &mut
     let mut paragraphs: Vec<Arc<Galley>> = Vec::new();
     paragraphs.extend(speaker.map(|name| lay_out(name, strong_font(15.0 * scale), colour)));
     let tone = if speaker.is_some() { look::TEXT } else { look::NARRATION };
-    paragraphs.extend(talk.line.as_ref().map(|line| lay_out(&line.text, prose_font(20.0 * scale), tone)));
+    paragraphs.extend(
+        talk.line
+            .as_ref()
+            .map(|line| ui.painter().layout_job(marked_up(line, prose_font(20.0 * scale), tone, text_width))),
+    );
     let stakes = talk.stakes.as_ref().filter(|_| !talk.options.is_empty());
     paragraphs
         .extend(stakes.map(|stakes| lay_out(&format!("At stake: {stakes}"), strong_font(13.0 * scale), look::FAINT)));
@@ -59,7 +66,8 @@ pub(super) fn show(ui: &mut Ui, background: &Response, stage: &Stage, game: &mut
     );
     let inner = panel.shrink(padding);
     if let Some(name) = speaker {
-        let picture = character.and_then(|character| character.portrait.as_deref());
+        let tags = talk.line.iter().flat_map(|line| &line.tags).map(String::as_str);
+        let picture = game.build().art.face(character, tags);
         portrait(ui, stage, Rect::from_min_size(inner.min, egui::Vec2::splat(portrait_side)), name, picture, colour);
     }
 
@@ -109,6 +117,27 @@ pub(super) fn show(ui: &mut Ui, background: &Response, stage: &Stage, game: &mut
             game.advance();
         }
     }
+}
+
+/// A line with its `[i]`, `[b]` and `[u]` markup. The typeface has no bold, so `[b]` is gold.
+fn marked_up(line: &Line, font: egui::FontId, colour: Color32, width: f32) -> LayoutJob {
+    let mut edges: Vec<usize> =
+        line.markup.iter().flat_map(|own| [own.range.start, own.range.end]).chain([0, line.text.len()]).collect();
+    edges.sort_unstable();
+    edges.dedup();
+    let mut job = LayoutJob::default();
+    for piece in edges.windows(2) {
+        let has = |name: &str| line.markup.iter().any(|own| own.name == name && own.range.contains(&piece[0]));
+        let color = if has("b") { look::GOLD } else { colour };
+        let underline = Stroke::new(f32::from(has("u")), color);
+        job.append(
+            &line.text[piece[0]..piece[1]],
+            0.0,
+            TextFormat { font_id: font.clone(), color, italics: has("i"), underline, ..TextFormat::default() },
+        );
+    }
+    job.wrap.max_width = width;
+    job
 }
 
 fn rows(ui: &Ui, talk: &Talk, width: f32, scale: f32) -> Vec<Row> {

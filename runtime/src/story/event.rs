@@ -1,6 +1,7 @@
 //! What a runner tells the game.
 
 use std::fmt;
+use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
@@ -21,8 +22,20 @@ pub struct Line {
     pub id: Option<String>,
     /// Every tag but the id, each without its `#`.
     pub tags: Vec<String>,
+    /// In the order in which they open.
+    pub markup: Vec<Attribute>,
     /// The colon after the speaker, with the spaces that the script had around it.
     pub(super) separator: String,
+}
+
+/// A piece of markup, such as `[wave size=2]…[/wave]` or `[pause/]`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Attribute {
+    pub name: String,
+    /// The bytes of [`Line::text`] that it covers.
+    pub range: Range<usize>,
+    pub properties: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -3,28 +3,52 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use super::Line;
+use super::{Attribute, Line, plurals};
 
 /// Keeps a replacement with many `%` signs from multiplying a long value.
 const LONGEST_REPLACEMENT: usize = 4096;
 
 /// A tag that is malformed, never closed or never opened stays as text, so “\[sighs\]” is not lost.
-pub(super) fn read(source: &str) -> Line {
-    let mut reader = Reader { rest: source, ..Reader::default() };
+pub(super) fn read(source: &str, language: &str) -> Line {
+    let mut reader = Reader { rest: source, language, ..Reader::default() };
     while !reader.rest.is_empty() {
         reader.step();
     }
-    let whole = reader.pieces.concat();
-    let colon = reader.colon.map(|count| reader.pieces[..count].iter().map(|piece| piece.len()).sum());
-    match colon.map(|at| (whole[..at].trim_end(), whole[at + 1..].trim_start())) {
-        Some((speaker, text)) if !speaker.is_empty() => Line {
-            speaker: Some(speaker.into()),
-            separator: whole[speaker.len()..whole.len() - text.len()].into(),
-            text: text.into(),
+    let (mut whole, mut starts) = (String::new(), vec![0]);
+    for piece in &reader.pieces {
+        whole += piece;
+        starts.push(whole.len());
+    }
+    reader.closed.sort_by_key(|(pieces, _)| pieces.start);
+    let named = reader.closed.iter().find_map(|(pieces, tag)| {
+        Some((
+            tag.property("name").filter(|_| tag.name == "character" && starts[pieces.start] == 0)?,
+            starts[pieces.end],
+        ))
+    });
+    let mut line = match (named, reader.colon.map(|piece| starts[piece])) {
+        (Some((name, end)), _) => Line {
+            speaker: Some(name.into()),
+            separator: ": ".into(),
+            text: whole[end..].trim_start().into(),
             ..Line::default()
         },
-        _ => Line { text: whole, ..Line::default() },
-    }
+        (None, Some(colon)) if !whole[..colon].trim_end().is_empty() => {
+            let (speaker, text) = (whole[..colon].trim_end(), whole[colon + 1..].trim_start());
+            let separator = whole[speaker.len()..whole.len() - text.len()].into();
+            Line { speaker: Some(speaker.into()), separator, text: text.into(), ..Line::default() }
+        }
+        _ => Line { text: whole.clone(), ..Line::default() },
+    };
+    let in_text = |piece: usize| starts[piece].saturating_sub(whole.len() - line.text.len());
+    let attributes =
+        reader.closed.into_iter().filter(|(_, tag)| tag.name != "character").map(|(pieces, tag)| Attribute {
+            name: tag.name.into(),
+            range: in_text(pieces.start)..in_text(pieces.end),
+            properties: tag.properties.into_iter().map(|(key, value)| (key.into(), value)).collect(),
+        });
+    line.markup = attributes.collect();
+    line
 }
 
 #[derive(Default)]
@@ -32,7 +56,10 @@ struct Reader<'a> {
     rest: &'a str,
     pieces: Vec<Cow<'a, str>>,
     /// The pieces that hold opening tags, which are emptied when they close.
-    open: HashMap<&'a str, Vec<usize>>,
+    open: HashMap<&'a str, Vec<(usize, Tag<'a>)>>,
+    /// Each tag that is complete, with the pieces that it covers.
+    closed: Vec<(std::ops::Range<usize>, Tag<'a>)>,
+    language: &'a str,
     /// The piece that is the first colon.
     colon: Option<usize>,
 }
@@ -55,15 +82,20 @@ impl<'a> Reader<'a> {
                 self.keep(1);
             }
             [b'[', ..] => match Tag::parse(self.rest) {
-                Some(tag) => self.tag(&tag),
+                Some(tag) => self.tag(tag),
                 None => self.keep(1),
             },
             _ => self.keep(self.rest.find(['\\', '[', ':']).unwrap_or(self.rest.len()).max(1)),
         }
     }
 
-    fn tag(&mut self, tag: &Tag<'a>) {
-        let after = &self.rest[tag.length..];
+    fn close(&mut self, (opener, tag): (usize, Tag<'a>)) {
+        self.pieces[opener] = "".into();
+        self.closed.push((opener..self.pieces.len(), tag));
+    }
+
+    fn tag(&mut self, tag: Tag<'a>) {
+        let (after, length) = (&self.rest[tag.length..], tag.length);
         match (tag.shape, tag.name) {
             (Shape::Open, "nomarkup") => match after.split_once("[/nomarkup]") {
                 Some((plain, rest)) => {
@@ -73,21 +105,21 @@ impl<'a> Reader<'a> {
                 None => self.keep(self.rest.len()),
             },
             (Shape::Open, name) => {
-                self.open.entry(name).or_default().push(self.pieces.len());
-                self.keep(tag.length);
+                self.open.entry(name).or_default().push((self.pieces.len(), tag));
+                self.keep(length);
             }
             (Shape::Close, "") => {
-                std::mem::take(&mut self.open)
-                    .into_values()
-                    .flatten()
-                    .for_each(|opener| self.pieces[opener] = "".into());
+                std::mem::take(&mut self.open).into_values().flatten().for_each(|opener| self.close(opener));
                 self.rest = after;
             }
             (Shape::Close, name) => match self.open.get_mut(name).and_then(Vec::pop) {
-                Some(opener) => (self.pieces[opener], self.rest) = ("".into(), after),
+                Some(opener) => {
+                    self.close(opener);
+                    self.rest = after;
+                }
                 None => self.keep(tag.length),
             },
-            (Shape::Whole, "select" | "plural" | "ordinal") => match tag.replacement() {
+            (Shape::Whole, "select" | "plural" | "ordinal") => match tag.replacement(self.language) {
                 Some(replacement) => {
                     self.pieces.push(replacement.into());
                     self.rest = after;
@@ -99,6 +131,7 @@ impl<'a> Reader<'a> {
                 let follows_space = self.pieces.last().is_none_or(|piece| piece.ends_with(char::is_whitespace));
                 let trims = follows_space && tag.property("trimwhitespace") != Some("false");
                 self.rest = after.strip_prefix(char::is_whitespace).filter(|_| trims).unwrap_or(after);
+                self.closed.push((self.pieces.len()..self.pieces.len(), tag));
             }
         }
     }
@@ -149,9 +182,10 @@ impl<'a> Tag<'a> {
         self.properties.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value.as_str())
     }
 
-    fn replacement(&self) -> Option<String> {
+    fn replacement(&self, language: &str) -> Option<String> {
         let value = self.property("value")?;
-        let key = if self.name == "select" { value } else { plural_category(value, self.name == "ordinal")? };
+        let key =
+            if self.name == "select" { value } else { plurals::category(value, self.name == "ordinal", language)? };
         let pattern = self.property(key).or_else(|| self.property("other"))?;
         let parts =
             (pattern.matches('%').count() * value.len() <= LONGEST_REPLACEMENT).then(|| pattern.split("\\%"))?;
@@ -184,30 +218,4 @@ fn value(rest: &mut &str) -> Option<String> {
     }
     *rest = characters.as_str();
     Some(value)
-}
-
-/// By the rules of English, since a story does not say which language it is in.
-#[cfg(feature = "plurals")]
-fn plural_category(number: &str, is_ordinal: bool) -> Option<&'static str> {
-    use icu_plurals::{PluralCategory, PluralRules};
-
-    let number = number.parse::<f64>().ok().filter(|number| number.is_finite())?;
-    if number.fract() != 0.0 {
-        return Some("other");
-    }
-    let english = icu_locale_core::locale!("en").into();
-    let rules = if is_ordinal { PluralRules::try_new_ordinal(english) } else { PluralRules::try_new_cardinal(english) };
-    Some(match rules.ok()?.category_for(number.abs() as u64) {
-        PluralCategory::Zero => "zero",
-        PluralCategory::One => "one",
-        PluralCategory::Two => "two",
-        PluralCategory::Few => "few",
-        PluralCategory::Many => "many",
-        PluralCategory::Other => "other",
-    })
-}
-
-#[cfg(not(feature = "plurals"))]
-fn plural_category(_number: &str, _is_ordinal: bool) -> Option<&'static str> {
-    None
 }

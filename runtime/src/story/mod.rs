@@ -9,14 +9,18 @@ mod compile;
 mod event;
 mod landmark;
 mod markup;
+mod plurals;
 mod program;
 mod run;
+mod stand_in;
 mod symbols;
 
+pub use cartouche_formats::manifest::Saliency;
 pub use compile::compile;
-pub use event::{Choice, Event, Line};
+pub use event::{Attribute, Choice, Event, Line};
 pub use program::Program;
 pub use run::{Resumed, RunError, Runner, Snapshot};
+pub use stand_in::stand_in_fault;
 pub use symbols::Variable;
 
 #[cfg(test)]

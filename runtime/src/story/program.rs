@@ -8,7 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::code::{Formula, Instruction, Way};
 use super::compile::condition;
 use super::landmark::Landmark;
-use super::symbols::{Symbols, Variable};
+use super::symbols::{Symbols, Type, Variable};
 
 /// Every node of a story, ready to play.
 #[derive(Clone, Debug, Default)]
@@ -62,6 +62,14 @@ impl Program {
     /// Finds a variable by its name, which includes the `$`.
     pub fn variable(&self, name: &str) -> Option<&Variable> {
         self.symbols.slots.get(name).map(|slot| &slot.variable)
+    }
+
+    /// The cases that a variable can hold, each as `Enum.Case`; none unless it holds an enum.
+    pub fn cases(&self, variable: &str) -> Vec<String> {
+        let Some(Type::Enum(index)) = self.symbols.slots.get(variable).map(|slot| slot.holds) else {
+            return Vec::new();
+        };
+        self.symbols.enums[index].keys().map(|case| format!("{}.{case}", self.symbols.enums.keys()[index])).collect()
     }
 
     /// Checks a condition that stands alone, such as an entity's. The error is a sentence for the user.

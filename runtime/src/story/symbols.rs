@@ -40,6 +40,7 @@ pub(super) struct Signature {
     pub parameters: Vec<Type>,
     pub gives: Type,
     pub stand_in: Option<Value>,
+    pub computed: Option<super::stand_in::Computed>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

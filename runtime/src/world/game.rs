@@ -107,6 +107,7 @@ impl Game {
         });
         let (knowledge, runner) = (Knowledge::read(&build.project), Runner::new(build.program.clone(), seed));
         let mut game = Self { build, knowledge, runner, party, talk: None, ending: None, notices: Vec::new() };
+        game.runner.configure(&game.build.project);
         if let Some(node) = node {
             game.begin_talk(&node);
         }
@@ -117,6 +118,7 @@ impl Game {
     pub fn reload(&mut self, build: Build) {
         let story_changed = !Arc::ptr_eq(&build.program, &self.build.program);
         self.build = build;
+        self.runner.configure(&self.build.project);
         let map = self.map().cloned();
         self.party = self.party.take().zip(map).map(|(mut party, map)| {
             if walking_cost(&map, &self.build.art, party.cell).is_none() {
@@ -288,12 +290,11 @@ impl Game {
     /// Applies the headers of the node that is playing.
     fn dress(&mut self, talk: &mut Talk) {
         let title = self.runner.node().unwrap_or_default();
-        let mut scripts = self.build.project.scripts();
-        let found = scripts
-            .find_map(|(_, script)| Some((script, script.nodes().iter().find(|node| script.title(node) == title)?)));
-        let header =
-            |key: &str| found.and_then(|(script, node)| script.header(node, key)).filter(|value| !value.is_empty());
-        talk.backdrop = header("backdrop").map(String::from).or(talk.backdrop.take());
+        let project = &self.build.project;
+        let found = project.scripts().find_map(|(_, script)| script.nodes().get(*script.titled(title).first()?));
+        let header = |key: &str| found.and_then(|node| node.value(key)).filter(|value| !value.is_empty());
+        let of_location = || project.location(header("location")?)?.backdrop.as_deref();
+        talk.backdrop = header("backdrop").or_else(of_location).map(String::from).or(talk.backdrop.take());
         talk.stakes = header("stakes").map(String::from);
         if header("tags").is_some_and(|tags| tags.split([' ', ',']).any(|tag| tag == "ending")) {
             self.ending = Some(title.into());

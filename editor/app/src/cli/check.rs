@@ -48,7 +48,7 @@ fn excerpt(renderer: &Renderer, project: &Project, problem: &Diagnostic) -> Stri
     let title = level.primary_title(&problem.message).id(problem.code);
     let (file, position) = (problem.file.as_str(), problem.position);
     let line = project.script(&problem.file).zip(problem.span.as_ref()).and_then(|(script, span)| {
-        let text = script.text().get(script.lines().line_start(span.start)..)?.trim_start_matches('\u{feff}');
+        let text = script.text().get(script.line_start(span.start)..)?.trim_start_matches('\u{feff}');
         let from = span.start.checked_sub(script.text().len() - text.len())?;
         let text = text.split(['\r', '\n']).next()?;
         (from <= text.len()).then(|| (text, from..(from + span.len()).min(text.len())))

@@ -130,7 +130,9 @@ impl Import {
             other => other?,
         };
         let size = format!("{}×{}", map.width(), map.height());
-        operations::write_new_files(&project, operations::add_map(&project, &self.name, map)?)?;
+        let mut changed = project.clone();
+        operations::apply(&mut changed, operations::add_map(&project, &self.name, map)?)?;
+        operations::write_changes(&project, &changed)?;
         check::mention(&guesses);
         eprintln!("Added the map {}, {size}.", self.name);
         Ok(Verdict::Sound)

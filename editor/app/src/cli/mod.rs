@@ -4,12 +4,15 @@ mod check;
 mod maps;
 mod play;
 mod source;
+mod story;
+mod test;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use cartouche_editor::operations::{self, Template};
-use clap::{Parser, Subcommand};
+use cartouche_formats::did_you_mean;
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::window;
 
@@ -46,6 +49,12 @@ enum Command {
     Check(check::Check),
     /// Plays the game in a window, or its story in the terminal
     Play(play::Play),
+    /// Plays stories against their test plans
+    Test(test::Test),
+    /// Gives an id to each line that has none
+    Tag(story::Tag),
+    /// Renames a node or a $variable, with every reference
+    Rename(story::Rename),
     /// Draws a whole map to a PNG file
     Render(maps::Render),
     /// Adds a Wesnoth map to a project
@@ -71,6 +80,15 @@ impl Verdict {
 
 /// Runs `cartouche` with the process's arguments.
 pub fn main() -> ExitCode {
+    // Clap would take a misspelt command for the editor's PATH.
+    if let Some(first) = std::env::args_os().nth(1).filter(|first| !Path::new(first).exists()) {
+        let (first, command) = (first.to_string_lossy(), Arguments::command());
+        let guess = did_you_mean(&first, command.get_subcommands().map(|own| own.get_name()));
+        if !guess.is_empty() && !first.starts_with('-') && command.find_subcommand(&*first).is_none() {
+            eprintln!("error: “{first}” is neither a command nor a path.{guess}");
+            return ExitCode::from(2);
+        }
+    }
     match run(Arguments::parse()) {
         Ok(verdict) => ExitCode::from(verdict as u8),
         // The reader has seen enough, as `head` has.
@@ -99,6 +117,9 @@ fn run(arguments: Arguments) -> Outcome {
         }
         Some(Command::Check(check)) => check.run(),
         Some(Command::Play(play)) => play.run(),
+        Some(Command::Test(test)) => test.run(),
+        Some(Command::Tag(tag)) => tag.run(),
+        Some(Command::Rename(rename)) => rename.run(),
         Some(Command::Render(render)) => render.run(),
         Some(Command::Import(import)) => import.run(),
         Some(Command::Export(export)) => export.run(),

@@ -92,6 +92,7 @@ impl Play {
                 || anyhow!("No node is set to play first. Name one with --start, such as: {}.", titles.join(", "));
             start = Some(build.first_node().ok_or_else(advice)?);
         }
+        runner.configure(&build.project);
         if let Some(node) = start {
             runner.start(&node)?;
         }

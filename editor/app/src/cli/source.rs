@@ -6,6 +6,7 @@ use anyhow::bail;
 use cartouche_editor::checks::{Analysis, CheckedArt};
 use cartouche_formats::stand_ins::StandIns;
 use cartouche_formats::{FilePath, Project, disk};
+use cartouche_runtime::story::stand_in_fault;
 
 #[derive(clap::Args)]
 pub(super) struct Source {
@@ -32,6 +33,9 @@ pub(super) fn read_stand_ins(path: Option<&Path>) -> anyhow::Result<StandIns> {
     let (stand_ins, problems) = StandIns::read(&FilePath::new(&path.to_string_lossy()), &disk::read(path)?);
     if let Some(problem) = problems.iter().find(|problem| problem.is_error()) {
         bail!("{problem}");
+    }
+    if let Some(fault) = stand_ins.functions.iter().find_map(|(name, function)| stand_in_fault(name, function)) {
+        bail!("{}: {fault}", path.display());
     }
     Ok(stand_ins)
 }

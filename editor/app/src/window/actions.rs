@@ -1,8 +1,9 @@
 //! What each command does.
 
 use cartouche_editor::maps::{self, Tool};
-use cartouche_editor::story::{delete_cards, duplicate_cards};
+use cartouche_editor::story::{CardId, delete_cards};
 use cartouche_editor::{Edit, settings};
+use cartouche_formats::FilePath;
 use cartouche_runtime::world::{Start, name_of};
 
 use super::command::Command;
@@ -11,6 +12,9 @@ use super::dialogs::{Dialog, Leaving};
 use super::dock::{Dock, Pane};
 use super::widgets::counted;
 use super::{App, launch};
+
+/// The interface grows only while the window has this many points.
+const LEAST_ROOM: egui::Vec2 = egui::vec2(900.0, 520.0);
 
 impl App {
     pub(super) fn run_commands(&mut self) {
@@ -52,7 +56,39 @@ impl App {
 
             Command::Undo => desk.editor.undo().into_iter().for_each(|place| desk.go_to_change(place)),
             Command::Redo => desk.editor.redo().into_iter().for_each(|place| desk.go_to_change(place)),
-            Command::Duplicate => duplicate(desk),
+            Command::Duplicate if desk.mode == Mode::Map => duplicate_entity(desk),
+            Command::Duplicate => panels.graph.duplicate(desk),
+            Command::Cut | Command::Copy => copy(context, desk, command == Command::Cut),
+            Command::Paste => context.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
+            Command::SelectAll => {
+                let all = desk.source().map(|source| {
+                    (0..source.script.nodes().len())
+                        .map(|index| CardId::of(source.file, source.script, index))
+                        .collect()
+                });
+                (desk.cards, desk.wire, desk.aside) = (all.unwrap_or_default(), None, None);
+            }
+            Command::Replace | Command::References => {
+                desk.finding.symbol = desk.symbol().filter(|_| command == Command::References);
+                (desk.mode, desk.wishes.pane, desk.finding.wants_focus) =
+                    (Mode::Story, Some(Pane::Find), command == Command::Replace);
+            }
+            Command::Panel(pane) => {
+                (desk.mode, desk.wishes.pane) = (Mode::Story, Some(pane));
+                context.memory_mut(|memory| memory.stop_text_input());
+            }
+            Command::Minimap => desk.shows_minimap = !desk.shows_minimap,
+            Command::NewLocation => *dialog = Some(Dialog::NewLocation(Default::default())),
+            Command::Pattern => *dialog = Some(Dialog::Pattern(Default::default())),
+            Command::AddToGroup => panels.graph.add_to_group(desk),
+            Command::Cluster => {
+                let name =
+                    desk.cards.first().map(|card| cartouche_runtime::knowledge::label(&card.title)).unwrap_or_default();
+                desk.set_header("Make a cluster", "cluster", &name);
+            }
+            Command::Comment => desk.wishes.reveal = Some(Reveal::Comment),
+            Command::TagLines => desk.tag_lines(),
+            Command::MarkHubs => desk.mark_hubs(),
             Command::Rename => desk.wishes.reveal = Some(Reveal::Title),
             Command::Delete => delete(desk),
             Command::Show(mode) => desk.set_mode(mode),
@@ -62,6 +98,9 @@ impl App {
                 self.preferences.light = !self.preferences.light;
                 self.keep_preferences();
                 self.context.request_repaint();
+            }
+            Command::Larger if (context.content_rect().size() - LEAST_ROOM).min_elem() < 0.0 => {
+                desk.say("The panels would no longer fit. Make the window larger first.")
             }
             Command::Larger => zoom(0.1),
             Command::Smaller => zoom(-0.1),
@@ -118,7 +157,15 @@ impl App {
 fn delete(desk: &mut Desk) {
     let (project, knowledge) = (desk.editor.project(), desk.editor.knowledge());
     let (name, edits) = if let Some(Aside::Character(name)) = &desk.aside {
-        (format!("Remove {name} from the cast"), settings::remove_character(project, name).map(|edit| vec![edit]))
+        (
+            format!("Remove {name} from the cast"),
+            settings::set(project, &FilePath::cast(), &[name], None).map(|edit| vec![edit]),
+        )
+    } else if let Some(Aside::Location(name)) = &desk.aside {
+        (
+            format!("Remove the location {name}"),
+            settings::set(project, &FilePath::locations(), &[name], None).map(|edit| vec![edit]),
+        )
     } else if let Some((file, id, entity)) = desk.entity().filter(|_| desk.mode == Mode::Map) {
         (
             format!("Delete {}", name_of(entity)),
@@ -140,20 +187,22 @@ fn delete(desk: &mut Desk) {
     }
 }
 
-fn duplicate(desk: &mut Desk) {
-    if desk.mode == Mode::Map {
-        let Some(((file, _, entity), (_, map))) = desk.entity().zip(desk.open_map()) else { return };
-        let name = format!("Duplicate {}", name_of(entity));
-        if let Some((id, edit)) = desk.report(maps::duplicate_entity(file, map, entity))
-            && desk.perform(&name, Ok(vec![edit]))
-        {
-            desk.tools.selection = Some(id);
-        }
-    } else if let Some(source) = desk.source() {
-        let (copies, edit) = duplicate_cards(desk.editor.project(), &source, &desk.cards);
-        if desk.perform(&format!("Duplicate {}", counted(copies.len(), "card")), Ok(vec![edit])) {
-            desk.wishes.card_in_view = copies.first().cloned();
-            desk.cards = copies;
-        }
+fn copy(context: &egui::Context, desk: &mut Desk, cuts: bool) {
+    let (Some(source), count) = (desk.source(), counted(desk.cards.len(), "card")) else { return };
+    context.copy_text(source.copy_cards(&desk.cards));
+    if cuts {
+        desk.perform(&format!("Cut {count}"), Ok(source.cut_cards(&desk.cards)));
+    } else {
+        desk.say(format!("Copied {count}."));
+    }
+}
+
+fn duplicate_entity(desk: &mut Desk) {
+    let Some(((file, _, entity), (_, map))) = desk.entity().zip(desk.open_map()) else { return };
+    let name = format!("Duplicate {}", name_of(entity));
+    if let Some((id, edit)) = desk.report(maps::duplicate_entity(file, map, entity))
+        && desk.perform(&name, Ok(vec![edit]))
+    {
+        desk.tools.selection = Some(id);
     }
 }

@@ -18,7 +18,7 @@ impl Command {
         let (is_able, reason) = match self {
             Self::Undo => (history.done().len() > 0 || desk.editor.is_in_transaction(), "There is nothing to undo."),
             Self::Redo => (history.undone().len() > 0, "There is nothing to redo."),
-            Self::NewMap | Self::NewScript | Self::NewCharacter | Self::ImportMap => {
+            Self::NewMap | Self::NewScript | Self::NewCharacter | Self::NewLocation | Self::ImportMap => {
                 (*project.layout() == Layout::Folder, "Only one script is open. Open its folder to add to it.")
             }
             Self::Settings => {
@@ -30,9 +30,19 @@ impl Command {
             Self::WiderBrush => (desk.tools.size < LARGEST_BRUSH, "The brush is at its widest."),
             Self::NarrowerBrush => (desk.tools.size > 1, "The brush is one cell wide."),
             Self::Duplicate => (has_entity || has_cards, "Select a card, or something on the map, first."),
-            Self::Rename => (in_story && desk.card().is_some(), "Select one card first."),
+            Self::Rename | Self::References => {
+                (desk.symbol().is_some(), "Select a card, a variable, a character or a location first.")
+            }
+            Self::AddToGroup => (
+                in_story && desk.selected_kind().is_some_and(|kind| kind.is_played()),
+                "Select one card that is played first.",
+            ),
+            Self::Comment => (in_story && desk.card().is_some(), "Select one card first."),
+            Self::Cut | Self::Copy | Self::Cluster => (has_cards, "Select some cards first."),
+            Self::Paste | Self::SelectAll => (desk.mode == Mode::Story, "This works in the Story layout."),
             Self::Delete => {
-                let has_other = (in_story && desk.wire.is_some()) || matches!(desk.aside, Some(Aside::Character(_)));
+                let has_other = (in_story && desk.wire.is_some())
+                    || matches!(desk.aside, Some(Aside::Character(_) | Aside::Location(_)));
                 (has_entity || has_cards || has_other, "Select something first.")
             }
             Self::Fit => (desk.mode != Mode::Play, "The Play layout has no canvas to fit."),
@@ -52,6 +62,7 @@ impl Command {
         match self {
             Self::Show(mode) => Some(desk.mode == mode),
             Self::Use(tool) => Some(desk.tools.tool == tool),
+            Self::Minimap => Some(desk.shows_minimap),
             Self::Grid => Some(desk.shows_grid),
             Self::TopDown => Some(desk.is_top_down),
             Self::LightTheme => Some(!ui.visuals().dark_mode),

@@ -6,6 +6,7 @@ use egui::{Event, Key, KeyboardShortcut, Modifiers};
 use egui_phosphor::regular as icon;
 
 use super::desk::Mode;
+use super::dock::Pane;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
@@ -16,15 +17,30 @@ pub enum Command {
     NewMap,
     NewScript,
     NewCharacter,
+    NewLocation,
     ImportMap,
     ExportMap,
     Settings,
     Quit,
     Undo,
     Redo,
+    Cut,
+    Copy,
+    Paste,
+    SelectAll,
     Duplicate,
     Rename,
     Delete,
+    Replace,
+    References,
+    Panel(Pane),
+    Minimap,
+    Pattern,
+    AddToGroup,
+    Cluster,
+    Comment,
+    TagLines,
+    MarkHubs,
     Find,
     RunAny,
     Show(Mode),
@@ -84,12 +100,18 @@ pub static MENUS: [(&str, &[&[Entry]]); 6] = {
                 entry(Redo, icon::ARROW_CLOCKWISE, "Redo", &[(CTRL_SHIFT, Key::Z), (CTRL, Key::Y)]),
             ],
             &[
+                entry(Cut, icon::SCISSORS, "Cut cards", &[(CTRL, Key::X)]),
+                entry(Copy, icon::COPY_SIMPLE, "Copy cards", &[(CTRL, Key::C)]),
+                entry(Paste, icon::CLIPBOARD_TEXT, "Paste cards or lines", &[(CTRL, Key::V)]),
+                entry(SelectAll, icon::SELECTION, "Select all cards", &[(CTRL, Key::A)]),
                 entry(Duplicate, icon::COPY, "Duplicate", &[(CTRL, Key::D)]),
-                entry(Rename, icon::TEXTBOX, "Rename card", &[(BARE, Key::F2)]),
+                entry(Rename, icon::TEXTBOX, "Rename everywhere", &[(BARE, Key::F2)]),
                 entry(Delete, icon::TRASH, "Delete", &[(BARE, Key::Delete), (BARE, Key::Backspace)]),
             ],
             &[
                 entry(Find, icon::MAGNIFYING_GLASS, "Find anything…", &[(CTRL, Key::P)]),
+                entry(Replace, icon::SWAP, "Find and replace", &[(CTRL, Key::F), (CTRL, Key::H)]),
+                entry(References, icon::LINK_SIMPLE, "Find references", &[(Modifiers::SHIFT, Key::F12)]),
                 entry(RunAny, icon::COMMAND, "Run a command…", &[(CTRL_SHIFT, Key::P)]),
             ],
         ]),
@@ -100,7 +122,19 @@ pub static MENUS: [(&str, &[&[Entry]]); 6] = {
                 entry(Show(Mode::Play), icon::GAME_CONTROLLER, "Play layout", &[(CTRL, Key::Num3)]),
                 entry(ResetLayout, icon::LAYOUT, "Reset the panels", &[]),
             ],
-            &[entry(Fit, icon::CORNERS_OUT, "Fit to view", &[(BARE, Key::Home)])],
+            &[
+                entry(Panel(Pane::Graph), icon::GRAPH, "Graph", &[(CTRL, Key::Num4)]),
+                entry(Panel(Pane::Script), icon::CODE, "Script text", &[(CTRL, Key::Num5)]),
+                entry(Panel(Pane::StoryMap), icon::PATH, "Story map", &[(CTRL, Key::Num6)]),
+                entry(Panel(Pane::Facts), icon::LIGHTBULB, "Topics and facts", &[(CTRL, Key::Num7)]),
+                entry(Panel(Pane::Variables), icon::TAG, "Variables", &[(CTRL, Key::Num8)]),
+                entry(Panel(Pane::Review), icon::EYE, "Statuses and comments", &[(CTRL, Key::Num9)]),
+                entry(Panel(Pane::Words), icon::TEXT_A_UNDERLINE, "Spelling and word counts", &[(BARE, Key::F7)]),
+            ],
+            &[
+                entry(Fit, icon::CORNERS_OUT, "Fit to view", &[(BARE, Key::Home)]),
+                entry(Minimap, icon::PICTURE_IN_PICTURE, "Minimap", &[]),
+            ],
             &[
                 entry(LightTheme, icon::SUN, "Light theme", &[]),
                 entry(Larger, icon::PLUS, "Larger interface", &[(CTRL, Key::Plus), (CTRL, Key::Equals)]),
@@ -134,15 +168,28 @@ pub static MENUS: [(&str, &[&[Entry]]); 6] = {
             &[
                 entry(NewCard(CardKind::Talk), icon::CHAT_TEARDROP_TEXT, "New talk", &[(BARE, Key::N)]),
                 entry(NewCard(CardKind::Dilemma), icon::SCALES, "New moral choice", &[(BARE, Key::M)]),
+                entry(Pattern, icon::HANDSHAKE, "Commit, learn, be asked otherwise…", &[]),
+                entry(NewCard(CardKind::Hub), icon::CAMPFIRE, "New hub", &[(BARE, Key::H)]),
                 entry(NewCard(CardKind::Topic), icon::BOOK_OPEN, "New knowledge topic", &[(BARE, Key::K)]),
                 entry(NewCard(CardKind::Goal), icon::TARGET, "New goal", &[]),
+                entry(NewCard(CardKind::Note), icon::NOTE, "New sticky note", &[(BARE, Key::S)]),
                 entry(NewCard(CardKind::Ending), icon::FLAG_CHECKERED, "New ending", &[]),
             ],
             &[
                 entry(NewScript, icon::FILE_TEXT, "New script…", &[]),
                 entry(NewCharacter, icon::USER_PLUS, "New character…", &[]),
+                entry(NewLocation, icon::IMAGE, "New location…", &[]),
             ],
-            &[entry(Arrange, icon::TREE_STRUCTURE, "Arrange the cards", &[])],
+            &[
+                entry(Arrange, icon::TREE_STRUCTURE, "Arrange the cards", &[]),
+                entry(Cluster, icon::SELECTION_ALL, "Gather in a cluster", &[(BARE, Key::G)]),
+                entry(AddToGroup, icon::STACK, "Add an alternative card", &[]),
+                entry(Comment, icon::CHAT_CIRCLE_DOTS, "Comment", &[(CTRL, Key::M)]),
+            ],
+            &[
+                entry(TagLines, icon::HASH, "Give every line an id", &[]),
+                entry(MarkHubs, icon::FOOTPRINTS, "Mark the hubs", &[]),
+            ],
         ]),
         ("Game", &[&[
             entry(Play, icon::PLAY, "Play from the start", &[(BARE, Key::F5)]),
@@ -166,7 +213,7 @@ impl Command {
     fn home(self) -> Option<Mode> {
         match self {
             Self::Use(_) | Self::WiderBrush | Self::NarrowerBrush | Self::TopDown => Some(Mode::Map),
-            Self::NewCard(_) => Some(Mode::Story),
+            Self::NewCard(_) | Self::Cluster | Self::SelectAll | Self::Cut | Self::Copy => Some(Mode::Story),
             _ => None,
         }
     }
@@ -175,7 +222,11 @@ impl Command {
     pub fn take_keys(context: &egui::Context, mode: Mode, bare_keys_are_taken: bool) -> Vec<Self> {
         let mut commands: Vec<Self> = Vec::new();
         let find = |pressed: Key, held: Modifiers| {
-            let is_typing = !held.command && !matches!(pressed, Key::F2 | Key::F5);
+            let is_typing = if held.command {
+                matches!(pressed, Key::A | Key::C | Key::X | Key::V)
+            } else {
+                !matches!(pressed, Key::F2 | Key::F5 | Key::F7 | Key::F12)
+            };
             // On many keyboards these signs need Shift or AltGr.
             let is_sign = matches!(pressed, Key::Plus | Key::Equals | Key::OpenBracket | Key::CloseBracket);
             let fits = |&(modifiers, key): &(Modifiers, Key)| {

@@ -3,7 +3,8 @@
 use cartouche_runtime::hud::strong_font;
 use egui::{Color32, Sense, Stroke, Ui, Visuals, WidgetInfo, WidgetType, vec2};
 use egui_tiles::{
-    Behavior, Linear, LinearDir, ResizeState, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
+    Behavior, Container, Linear, LinearDir, ResizeState, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree,
+    UiResponse,
 };
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +18,12 @@ pub enum Pane {
     Canvas,
     Graph,
     Script,
+    StoryMap,
+    Facts,
+    Variables,
+    Review,
+    Words,
+    Find,
     Inspector,
     Preview,
     Knowledge,
@@ -44,8 +51,14 @@ fn columns(mode: Mode) -> &'static [Column] {
         ],
         Mode::Story => &[
             (0.13, &[(1.0, &[Project])]),
-            (0.58, &[(0.86, &[Graph, Script]), (0.14, &[Problems, History])]),
-            (0.29, &[(0.69, &[Inspector]), (0.31, &[Preview])]),
+            (
+                0.57,
+                &[
+                    (0.86, &[Graph, Script, StoryMap, Facts, Variables, Review, Words]),
+                    (0.14, &[Problems, Find, History]),
+                ],
+            ),
+            (0.3, &[(0.73, &[Inspector]), (0.27, &[Preview])]),
         ],
         Mode::Play => &[(0.8, &[(1.0, &[Preview])]), (0.2, &[(0.7, &[Knowledge]), (0.3, &[Problems])])],
     }
@@ -95,7 +108,24 @@ impl Dock {
 
     /// Brings a panel's tab to the front.
     pub fn raise(&mut self, mode: Mode, pane: Pane) {
-        self.tree(mode).make_active(|_, tile| *tile == Tile::Pane(pane));
+        let tree = self.tree(mode);
+        tree.make_active(|_, tile| *tile == Tile::Pane(pane));
+        // A list of results needs more room than the strip that it shares with the problems.
+        if let Some(tabs) =
+            tree.tiles.find_pane(&pane).filter(|_| pane == Pane::Find).and_then(|tile| tree.tiles.parent_of(tile))
+            && let Some(Tile::Container(Container::Linear(column))) =
+                tree.tiles.parent_of(tabs).and_then(|tile| tree.tiles.get_mut(tile))
+            && column.dir == LinearDir::Vertical
+        {
+            let others: f32 =
+                column.children.iter().filter(|child| **child != tabs).map(|child| column.shares[*child]).sum();
+            column.shares.set_share(tabs, column.shares[tabs].max(others * 0.5));
+        }
+    }
+
+    pub fn is_raised(&mut self, mode: Mode, pane: Pane) -> bool {
+        let tree = self.tree(mode);
+        tree.tiles.find_pane(&pane).is_some_and(|tile| tree.active_tiles().contains(&tile))
     }
 
     pub fn show(

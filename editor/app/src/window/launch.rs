@@ -89,6 +89,7 @@ impl Launch {
             pacer: Default::default(),
             preferences,
             was_typing: false,
+            last_typed: f64::MIN,
             may_close: false,
             title: String::new(),
         };

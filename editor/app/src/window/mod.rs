@@ -1,7 +1,9 @@
 //! The editor's window: one frame, from input to panels to dialogs.
 
 mod actions;
+mod authoring;
 mod availability;
+mod background;
 mod bars;
 mod command;
 mod desk;
@@ -11,9 +13,11 @@ mod graph;
 mod inspector;
 mod launch;
 mod map;
+mod navigation;
 mod pacer;
 mod panels;
 mod preferences;
+mod proofing;
 mod theme;
 mod widgets;
 
@@ -23,7 +27,7 @@ use cartouche_editor::Editor;
 use cartouche_formats::map::Cell;
 use cartouche_runtime::world::Game;
 use eframe::egui_wgpu::RenderState;
-use egui::{Key, Theme, Ui, ViewportCommand};
+use egui::{Event, Key, Theme, Ui, ViewportCommand};
 pub use launch::Launch;
 pub(crate) use launch::open;
 pub(crate) use widgets::counted;
@@ -34,6 +38,8 @@ use dialogs::{Dialog, Leaving};
 use dock::{Dock, Pane};
 use panels::Panels;
 use preferences::Preferences;
+
+const PAUSE_SECONDS: f64 = 2.0;
 
 pub struct App {
     context: egui::Context,
@@ -49,6 +55,8 @@ pub struct App {
     /// Whether a field or a menu had the keys when the last frame ended. egui hands them back
     /// on Escape before the frame begins, and that Escape must do nothing more.
     was_typing: bool,
+    /// When a key last went into a field, in egui's seconds.
+    last_typed: f64,
     may_close: bool,
     title: String,
 }
@@ -62,7 +70,7 @@ impl eframe::App for App {
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.catch_up();
-        let is_asking = self.dialog.is_some() || dialogs::is_due(&self.desk);
+        let is_asking = self.dialog.is_some() || (dialogs::is_due(&self.desk) && !self.is_mid_sentence());
         if !is_asking {
             self.read_keys();
             self.read_drops();
@@ -103,6 +111,9 @@ impl App {
         }
         self.desk.stage.set_art(self.desk.editor.art());
         self.desk.forget_what_is_gone();
+        if self.desk.mode == Mode::Story {
+            self.desk.proofing.follow(&self.context, &self.desk.editor);
+        }
         if self.context.input(|input| input.viewport().close_requested()) && !self.may_close {
             self.desk.finish_retitling();
             if !self.desk.editor.unsaved().is_empty() {
@@ -112,13 +123,39 @@ impl App {
         }
     }
 
+    /// A question that comes unasked waits for a pause, or it would swallow the rest of what is being typed.
+    fn is_mid_sentence(&self) -> bool {
+        let left = self.last_typed + PAUSE_SECONDS - self.context.input(|input| input.time);
+        if left > 0.0 {
+            self.context.request_repaint_after_secs(left as f32);
+        }
+        left > 0.0
+    }
+
     fn read_keys(&mut self) {
+        if self.was_typing
+            && self.context.input(|input| input.events.iter().any(|event| matches!(event, Event::Text(_))))
+        {
+            self.last_typed = self.context.input(|input| input.time);
+        }
         let is_typing = self.was_typing || self.context.text_edit_focused();
         self.desk.commands.extend(Command::take_keys(
             &self.context,
             self.desk.mode,
             is_typing || self.panels.preview.has_keys(&self.desk),
         ));
+        let takes_cards = !is_typing && self.desk.mode == Mode::Story;
+        for event in self.context.input(|input| input.events.clone()).into_iter().filter(|_| takes_cards) {
+            match event {
+                Event::Copy => self.desk.commands.push(Command::Copy),
+                Event::Cut => self.desk.commands.push(Command::Cut),
+                Event::Paste(text) => {
+                    self.dock.raise(Mode::Story, Pane::Graph);
+                    self.panels.graph.paste(&mut self.desk, &text);
+                }
+                _ => {}
+            }
+        }
         if !is_typing && self.context.input(|input| input.key_pressed(Key::Escape)) {
             self.escape();
         }
@@ -139,12 +176,16 @@ impl App {
 
     fn show_panels(&mut self, ui: &mut Ui, has_keys: bool) {
         let Self { desk, panels, dock, .. } = self;
-        if std::mem::take(&mut desk.wishes.needs_script_pane) {
-            dock.raise(Mode::Story, Pane::Script);
+        let needs_graph = std::mem::take(&mut desk.wishes.needs_canvas) && !dock.is_raised(Mode::Story, Pane::Script);
+        if let Some(pane) = desk.wishes.pane.take().or(needs_graph.then_some(Pane::Graph)) {
+            dock.raise(Mode::Story, pane);
         }
+        // Taken up by the script's text only if that shows now: later, it would be a place in another text.
+        desk.wishes.script_offset.take_if(|_| !dock.is_raised(Mode::Story, Pane::Script));
         let problems = desk.editor.analysis().diagnostics.len();
         let title = |pane: Pane| match pane {
             Pane::Problems if problems > 0 => format!("Problems  {problems}"),
+            Pane::StoryMap => "Story map".into(),
             pane => format!("{pane:?}"),
         };
         dock.show(ui, desk.mode, &title, &mut |ui, pane| panels.show(ui, pane, desk, has_keys));

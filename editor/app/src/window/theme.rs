@@ -102,6 +102,20 @@ pub const NAME_COLOURS: [(&str, Colour); 8] = [
     ("Ash", Colour([0xc2, 0xc2, 0xc8])),
 ];
 
+/// The values of a `color:` header that Yarn's own editor knows.
+pub const CARD_COLOURS: [(&str, Color32); 6] = [
+    ("red", hex(0xe0605a)),
+    ("orange", hex(0xe8913f)),
+    ("yellow", hex(0xdcbc3c)),
+    ("green", hex(0x55b068)),
+    ("blue", hex(0x4f96e0)),
+    ("purple", hex(0xa070dc)),
+];
+
+pub fn card_colour(name: &str) -> Option<Color32> {
+    CARD_COLOURS.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, colour)| colour)
+}
+
 pub fn tokens(ui: &Ui) -> &'static Tokens {
     if ui.visuals().dark_mode { &DARK } else { &LIGHT }
 }

@@ -4,21 +4,35 @@ use std::collections::BTreeMap;
 
 use cartouche_formats::map::{Cell, Entity, HIGHEST, LayerId, Map, UNREADABLE};
 use cartouche_formats::pack::FieldType;
-use cartouche_formats::{Diagnostic, FilePath, Value, did_you_mean};
-use cartouche_runtime::art::{Art, NO_COVER};
-use cartouche_runtime::world::{Build, name_of};
+use cartouche_formats::{Diagnostic, FilePath, Position, Value, did_you_mean};
+use cartouche_runtime::art::{Art, DEEP_WATER, NO_COVER, WATER};
+use cartouche_runtime::world::{Build, START_KIND, name_of, walking_cost};
 
 pub(super) fn check(build: &Build, diagnostics: &mut Vec<Diagnostic>) {
     for (name, map) in build.project.maps() {
         let file = FilePath::map(name);
-        check_layers(&file, map, &build.art, diagnostics);
-        for (id, entity) in map.entities() {
-            diagnostics.extend(entity_faults(build, map, entity).into_iter().map(|(code, fault)| {
-                let message = format!("{} at {} {fault}", name_of(entity), entity.cell);
-                let report = if code == "unknown-character" { Diagnostic::warning } else { Diagnostic::error };
-                report(&file, code, message).at_position(map.entity_position(id)).at_cell(entity.cell)
-            }));
+        let known = diagnostics.len();
+        check_map(build, &file, map, diagnostics);
+        // An edited map has no lines and columns until it is written out and read again.
+        if diagnostics[known..].iter().any(|fault| fault.position == Position::default()) {
+            diagnostics.truncate(known);
+            check_map(build, &file, &Map::read(&file, map.text().into()).0, diagnostics);
         }
+    }
+}
+
+fn check_map(build: &Build, file: &FilePath, map: &Map, diagnostics: &mut Vec<Diagnostic>) {
+    check_layers(file, map, &build.art, diagnostics);
+    for (id, entity) in map.entities() {
+        diagnostics.extend(entity_faults(build, map, entity).into_iter().map(|(code, fault)| {
+            let message = format!("{} at {} {fault}", name_of(entity), entity.cell);
+            let report = if matches!(code, "unknown-character" | "no-footing") {
+                Diagnostic::warning
+            } else {
+                Diagnostic::error
+            };
+            report(file, code, message).at_position(map.entity_position(id)).at_cell(entity.cell)
+        }));
     }
 }
 
@@ -58,6 +72,11 @@ fn entity_faults(build: &Build, map: &Map, entity: &Entity) -> Vec<(&'static str
     let mut faults: Vec<(&'static str, String)> = Vec::new();
     if !map.contains(entity.cell) {
         faults.push(("outside-map", "stands outside the map.".into()));
+    } else if (entity.kind == START_KIND || entity.text("character").is_some())
+        && [WATER, DEEP_WATER].contains(&&**map.get(LayerId::GROUND, entity.cell))
+        && walking_cost(map, art, entity.cell).is_none()
+    {
+        faults.push(("no-footing", "stands in water. Move it, or paint ground under it.".into()));
     }
     let Some(kind) = art.entity_kind(&entity.kind) else {
         let guess = did_you_mean(&entity.kind, art.entity_kinds().map(|(name, _)| name.as_str()));

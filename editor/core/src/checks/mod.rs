@@ -1,21 +1,25 @@
 //! Everything that can be found wrong with a project without playing it.
 
+mod knowledge;
 mod maps;
 mod settings;
 mod story;
+mod waivers;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use cartouche_formats::stand_ins::StandIns;
-use cartouche_formats::{Diagnostic, Project};
+use cartouche_formats::{Diagnostic, Project, Value};
 use cartouche_runtime::art::{Art, Shelf};
 use cartouche_runtime::knowledge::Knowledge;
 use cartouche_runtime::render;
 use cartouche_runtime::story::{Program, compile};
 use cartouche_runtime::world::Build;
 
-use crate::story::Dilemma;
+pub use waivers::{Waived, waive};
+
+use crate::story::{Dilemma, References, StoryMap, Tally};
 
 /// A snapshot of the project, compiled and checked.
 #[derive(Debug)]
@@ -23,7 +27,12 @@ pub struct Analysis {
     pub build: Build,
     /// Errors first, then by file and place.
     pub diagnostics: Vec<Diagnostic>,
+    pub waived: Vec<Waived>,
+    pub knowledge: Knowledge,
     pub dilemmas: Vec<Dilemma>,
+    pub references: References,
+    pub story_map: StoryMap,
+    pub tally: Tally,
     compiled: Compiled,
 }
 
@@ -77,9 +86,17 @@ impl Analysis {
             read.chain(&*compiled.diagnostics).chain(&art.diagnostics).chain(warnings).cloned().collect();
         maps::check(&build, &mut diagnostics);
         settings::check(&build, &mut diagnostics);
-        story::check(&build, &mut diagnostics);
+        let references = References::gather(&build.project, &build.art);
+        story::check(&build, &references, &mut diagnostics);
+        let known_at_first = |fact: &str| {
+            build.program.variable(fact).is_some_and(|own| own.initial != Some(Value::Bool(false)))
+                || stand_ins.variables.keys().any(|name| name.trim_start_matches('$') == &fact[1..])
+        };
+        knowledge::check(&build.project, &knowledge, &references, known_at_first, &mut diagnostics);
         diagnostics.sort_by(|a, b| (a.severity, &a.file, a.position).cmp(&(b.severity, &b.file, b.position)));
-        Self { build, diagnostics, dilemmas, compiled }
+        let waived = waivers::take(&build.project, &mut diagnostics);
+        let (story_map, tally) = (StoryMap::of(&build, &knowledge), Tally::of(&build.project));
+        Self { build, diagnostics, waived, knowledge, dilemmas, references, story_map, tally, compiled }
     }
 
     pub fn error_count(&self) -> usize {

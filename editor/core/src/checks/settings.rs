@@ -2,6 +2,7 @@
 
 use cartouche_formats::{Diagnostic, FilePath, did_you_mean};
 use cartouche_runtime::art::Shelf;
+use cartouche_runtime::story::stand_in_fault;
 use cartouche_runtime::world::Build;
 
 use super::missing_picture;
@@ -44,14 +45,38 @@ pub(super) fn check(Build { project, art, program }: &Build, diagnostics: &mut V
             );
         }
     }
+    if let Some(manifest) = project.manifest() {
+        for (name, function) in &manifest.value().stand_ins.functions {
+            let fault = stand_in_fault(name, function)
+                .map(|message| Diagnostic::error(&FilePath::manifest(), "bad-stand-in", message));
+            diagnostics.extend(fault.map(|fault| manifest.locate(fault, &["stand-ins", "functions", name])));
+        }
+    }
+    let warning = |file: FilePath, shelf: Shelf, picture: Option<&String>| {
+        Some(Diagnostic::warning(
+            &file,
+            "missing-picture",
+            missing_picture(art, shelf, picture.filter(|name| !name.is_empty())?)?,
+        ))
+    };
+    if let Some(locations) = project.location_settings() {
+        for (name, location) in locations.value() {
+            let missing = warning(FilePath::locations(), Shelf::Backdrops, location.backdrop.as_ref());
+            diagnostics.extend(missing.map(|missing| locations.locate(missing, &[name, "backdrop"])));
+        }
+    }
     let Some(cast) = project.cast() else { return };
     for (name, character) in cast.value() {
-        for (key, shelf, picture) in
-            [("portrait", Shelf::Portraits, &character.portrait), ("figure", Shelf::Sprites, &character.figure)]
-        {
-            let message = picture.as_ref().and_then(|picture| missing_picture(art, shelf, picture));
-            let warning = message.map(|message| Diagnostic::warning(&FilePath::cast(), "missing-picture", message));
-            diagnostics.extend(warning.map(|warning| cast.locate(warning, &[name, key])));
+        let moods = character
+            .moods
+            .iter()
+            .map(|(mood, picture)| (vec![name.as_str(), "moods", mood], Shelf::Portraits, Some(picture)));
+        let own = [
+            (vec![name, "portrait"], Shelf::Portraits, character.portrait.as_ref()),
+            (vec![name, "figure"], Shelf::Sprites, character.figure.as_ref()),
+        ];
+        for (path, shelf, picture) in moods.chain(own) {
+            diagnostics.extend(warning(FilePath::cast(), shelf, picture).map(|missing| cast.locate(missing, &path)));
         }
     }
 }

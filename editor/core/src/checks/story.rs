@@ -1,37 +1,73 @@
-//! Checks the headers that Cartouche adds to Yarn.
+//! Checks the headers and tags that Cartouche adds to Yarn.
 
-use cartouche_formats::Diagnostic;
+use cartouche_formats::yarn::Node;
+use cartouche_formats::{Diagnostic, Span, did_you_mean};
 use cartouche_runtime::art::Shelf;
 use cartouche_runtime::knowledge::Topic;
 use cartouche_runtime::world::Build;
 
 use super::missing_picture;
+use crate::story::{LAST_HUB, References, Source, Status, Usage, is_unmarked_hub};
 
-pub(super) fn check(build: &Build, diagnostics: &mut Vec<Diagnostic>) {
-    for (file, script) in build.project.scripts() {
-        for header in script.nodes().iter().flat_map(|node| &node.headers).filter(|header| !header.value.is_empty()) {
-            let value = script.slice(&header.value);
-            let fault = match header.key.as_str() {
-                "backdrop" => {
-                    missing_picture(&build.art, Shelf::Backdrops, value).map(|message| ("missing-picture", message))
-                }
-                "tiers" => value
-                    .split(',')
-                    .find(|item| !item.trim().is_empty() && Topic::parse_tier(item).is_none())
-                    .map(|item| {
-                        (
-                            "bad-tier",
-                            format!(
-                                "“{}” is not a tier. Write names with totals, as in “rumour 1, informed 3”.",
-                                item.trim()
-                            ),
-                        )
-                    }),
-                _ => None,
-            };
-            diagnostics.extend(
-                fault.map(|(code, message)| script.locate(Diagnostic::warning(file, code, message), &header.value)),
-            );
+type Fault = (&'static str, String);
+
+pub(super) fn check(build: &Build, references: &References, diagnostics: &mut Vec<Diagnostic>) {
+    let asks_for_hub = references.count(LAST_HUB, Usage::Reads) > 0;
+    for Source { file, script } in Source::all(&build.project) {
+        let mut warn = |fault: Option<Fault>, span: &Span| {
+            diagnostics
+                .extend(fault.map(|(code, message)| script.locate(Diagnostic::warning(file, code, message), span)));
+        };
+        for node in script.nodes() {
+            for header in node.headers.iter().filter(|header| !header.value.is_empty()) {
+                let is_unmarked = header.key == "title" && asks_for_hub && is_unmarked_hub(script, node);
+                warn(
+                    is_unmarked
+                        .then(|| unmarked(node))
+                        .or_else(|| header_fault(build, &header.key, script.slice(&header.value))),
+                    &header.value,
+                );
+            }
+            for tag in node.statements().flat_map(|statement| statement.lines()).flat_map(|line| &line.tags) {
+                let message = script
+                    .slice(tag)
+                    .strip_prefix("portrait:")
+                    .and_then(|name| missing_picture(&build.art, Shelf::Portraits, name));
+                warn(message.map(|message| ("missing-picture", message)), tag);
+            }
         }
+    }
+}
+
+fn unmarked(node: &Node) -> Fault {
+    let message = format!(
+        "{} does not note the party's arrival, so a condition on where it came from would miss it. Choose Dialogue → Mark the hubs.",
+        node.title()
+    );
+    ("hub-unmarked", message)
+}
+
+fn header_fault(build: &Build, key: &str, value: &str) -> Option<Fault> {
+    match key {
+        "backdrop" => Some(("missing-picture", missing_picture(&build.art, Shelf::Backdrops, value)?)),
+        "tiers" => {
+            let item =
+                value.split(',').map(str::trim).find(|item| !item.is_empty() && Topic::parse_tier(item).is_none())?;
+            Some((
+                "bad-tier",
+                format!("“{item}” is not a tier. Write names with totals, as in “rumour 1, informed 3”."),
+            ))
+        }
+        // Another tool's script may use these two headers for something else.
+        "location" if build.project.location_settings().is_some() && build.project.location(value).is_none() => {
+            let guess = did_you_mean(value, build.project.locations().map(|(name, _)| name.as_str()));
+            Some(("unknown-location", format!("There is no location “{value}”.{guess}")))
+        }
+        "status" if Status::named(value).is_none() => {
+            let guess = did_you_mean(value, Status::ALL.map(Status::name));
+            (!guess.is_empty())
+                .then(|| ("unknown-status", format!("“{value}” is no status, so the card counts as a draft.{guess}")))
+        }
+        _ => None,
     }
 }

@@ -1,5 +1,6 @@
 //! An open project: its edits, its history, and the background work that follows them.
 
+mod applying;
 mod recovery;
 mod saving;
 mod watching;
@@ -9,7 +10,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
+pub(crate) use applying::apply_all;
 use cartouche_formats::stand_ins::StandIns;
+use cartouche_formats::yarn::Node;
 use cartouche_formats::{Document, FilePath, OpenError, Project};
 use cartouche_runtime::art::Art;
 use cartouche_runtime::knowledge::Knowledge;
@@ -19,7 +22,7 @@ pub use saving::SaveError;
 use crate::checks::{Analysis, CheckedArt};
 use crate::history::Step;
 use crate::worker::Worker;
-use crate::{Edit, EditError, History, Place};
+use crate::{Edit, EditError, History, Place, story};
 
 pub struct Editor {
     project: Project,
@@ -33,6 +36,8 @@ pub struct Editor {
     revision: u64,
     art: Arc<CheckedArt>,
     knowledge: Arc<Knowledge>,
+    /// The project that `knowledge` is of.
+    known_from: Project,
     analysis: Arc<Analysis>,
     analysed_revision: u64,
     checker: Worker<(u64, Project, Arc<CheckedArt>)>,
@@ -64,10 +69,13 @@ impl Editor {
         });
         let art = Arc::new(CheckedArt::load(project.root()));
         let analysis = Arc::new(Analysis::new(project.clone(), &art, &stand_ins, None));
-        let (mut previous, report_analysis) = (analysis.clone(), report.clone());
+        let (mut made, report_analysis) = (vec![analysis.clone()], report.clone());
         let checker = Worker::new(move |(revision, project, art): (u64, Project, Arc<CheckedArt>)| {
-            previous = Arc::new(Analysis::new(project, &art, &stand_ins, Some(&previous)));
-            report_analysis(Message::Analysed(revision, previous.clone()));
+            let analysis = Arc::new(Analysis::new(project, &art, &stand_ins, made.last().map(|last| &**last)));
+            report_analysis(Message::Analysed(revision, analysis.clone()));
+            // Freeing a large analysis takes longer than a frame, so this thread is the last to let go of each.
+            made.retain(|old| Arc::strong_count(old) > 1);
+            made.push(analysis);
         });
         let (watcher, unwatched) = match watching::watch(project.root(), report.clone()) {
             Ok(watcher) => (Some(watcher), None),
@@ -84,6 +92,7 @@ impl Editor {
             revision: 0,
             art,
             knowledge: Arc::new(Knowledge::read(&project)),
+            known_from: project.clone(),
             analysis,
             analysed_revision: 0,
             checker,
@@ -118,6 +127,11 @@ impl Editor {
     /// Whether [`Self::analysis`] is of the project as it is now.
     pub fn is_analysed(&self) -> bool {
         self.analysed_revision == self.revision
+    }
+
+    /// Goes up with every change to the project.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     pub fn history(&self) -> &History {
@@ -166,20 +180,25 @@ impl Editor {
 
     /// Adds edits to the open transaction. If one is refused, the whole transaction is rolled back.
     pub fn apply(&mut self, edits: Vec<Edit>) -> Result<(), EditError> {
+        // What is typed is left as it is typed.
+        let marks_hubs =
+            self.transaction.as_ref().is_none_or(|step| step.run.is_none()) && edits.iter().any(story::concerns_hubs);
+        self.apply_guarded(edits, true)?;
+        if marks_hubs {
+            self.apply_guarded(story::mark_hubs(&self.project), false)?;
+        }
+        Ok(())
+    }
+
+    fn apply_guarded(&mut self, edits: Vec<Edit>, respects_locks: bool) -> Result<(), EditError> {
         let step = self.transaction.get_or_insert_with(|| Step::new("Edit"));
         let count = step.inverses.len();
-        let touches_story = edits.iter().any(|edit| edit.file().is_script());
-        for edit in edits {
-            match edit.apply(&mut self.project) {
-                Ok(inverse) => step.inverses.extend(inverse),
-                Err(error) => {
-                    self.cancel();
-                    return Err(error);
-                }
-            }
+        if let Err(error) = apply_all(&mut self.project, edits, respects_locks, &mut step.inverses) {
+            self.cancel();
+            return Err(error);
         }
         if step.inverses.len() > count {
-            self.changed(touches_story);
+            self.changed();
         }
         Ok(())
     }
@@ -194,7 +213,7 @@ impl Editor {
     pub fn cancel(&mut self) -> bool {
         let Some(step) = self.transaction.take() else { return false };
         step.revert(&mut self.project);
-        self.changed(true);
+        self.changed();
         true
     }
 
@@ -212,6 +231,14 @@ impl Editor {
         Ok(())
     }
 
+    /// As [`Self::perform`], for edits that leave the story as it plays, such as a rename. These reach into locked cards.
+    pub fn perform_through_locks(&mut self, name: &str, edits: Vec<Edit>) -> Result<(), EditError> {
+        self.begin(name);
+        self.apply_guarded(edits, false)?;
+        self.commit();
+        Ok(())
+    }
+
     pub fn end_run(&mut self) {
         self.history.end_run();
     }
@@ -221,20 +248,37 @@ impl Editor {
         if self.cancel() {
             return None;
         }
-        self.history.undo(&mut self.project).inspect(|_| self.changed(true))
+        self.history.undo(&mut self.project).inspect(|_| self.changed())
     }
 
     pub fn redo(&mut self) -> Option<Place> {
         self.cancel();
-        self.history.redo(&mut self.project).inspect(|_| self.changed(true))
+        self.history.redo(&mut self.project).inspect(|_| self.changed())
     }
 
-    fn changed(&mut self, touches_story: bool) {
+    fn changed(&mut self) {
         self.revision += 1;
-        if touches_story {
-            self.knowledge = Arc::new(Knowledge::read(&self.project));
+        let before = std::mem::replace(&mut self.known_from, self.project.clone());
+        if may_change_knowledge(&before, &self.project)
+            && let knowledge = Knowledge::read(&self.project)
+            && knowledge != *self.knowledge
+        {
+            self.knowledge = Arc::new(knowledge);
         }
         self.checker.give((self.revision, self.project.clone(), self.art.clone()));
         self.note_unsaved();
     }
+}
+
+/// Whether any topic or goal differs, told without reading the cards that no edit has touched.
+fn may_change_knowledge(old: &Project, new: &Project) -> bool {
+    let declares = |nodes: &[Node]| nodes.iter().any(|node| matches!(node.value("kind"), Some("topic" | "goal")));
+    old.scripts().count() != new.scripts().count()
+        || old.scripts().zip(new.scripts()).any(|((file, old), (other, new))| {
+            file != other
+                || (!Arc::ptr_eq(old, new) && {
+                    let (gone, come) = new.changes_since(old);
+                    declares(&old.nodes()[gone]) || declares(&new.nodes()[come])
+                })
+        })
 }

@@ -95,7 +95,7 @@ impl Editor {
         self.reload(reloads);
         if touched.iter().any(|file| file.as_str().starts_with("packs") || file.as_str().is_empty()) {
             self.art = Arc::new(CheckedArt::load(self.project.root()));
-            self.changed(false);
+            self.changed();
         }
     }
 
@@ -105,8 +105,12 @@ impl Editor {
             [only] => only.file().to_string(),
             many => format!("{} files", many.len()),
         };
+        let note = match reloads.iter().all(|edit| matches!(edit, Edit::File { document: None, .. })) {
+            true => format!("Another program deleted {what}. Undo brings it back."),
+            false => format!("Reloaded {what}, changed by another program."),
+        };
         if self.perform(&format!("Reload {what}"), reloads).is_ok() {
-            self.notes.push(format!("Reloaded {what}, changed by another program."));
+            self.notes.push(note);
         }
     }
 

@@ -130,7 +130,14 @@ impl MapTools {
         let map = map_of(editor, file)?;
         match (self.tool, self.paint.clone()) {
             (Tool::Pick, _) => self.pick(&map, pointer),
-            (Tool::Select, _) => {
+            // What has just been placed is selected, and a press on it takes hold of it.
+            (tool, paint)
+                if tool == Tool::Select
+                    || (tool != Tool::Erase
+                        && paint.layer().is_none()
+                        && pointer.entity.is_some()
+                        && pointer.entity == self.selection) =>
+            {
                 self.selection = pointer.entity.clone();
                 if let Some((id, entity)) = pointer.entity.as_ref().and_then(|id| Some((id, map.entity(id)?))) {
                     editor.begin(&format!("Move {}", name_of(entity)));
@@ -166,8 +173,10 @@ impl MapTools {
             return Ok(());
         }
         let is_person = entity.text("character").is_some();
-        if let Some((id, _)) = map.entities().find(|(_, other)| other.cell == entity.cell) {
+        if let Some((id, other)) = map.entities().find(|(_, other)| other.cell == entity.cell) {
             (self.selection, self.tool) = (Some(id.clone()), Tool::Select);
+            editor.begin(&format!("Move {}", name_of(other)));
+            self.gesture = Some(Gesture::Move { id: id.clone(), from: other.cell, grip: other.cell });
             return Ok(());
         }
         // A map has one start, so placing it again moves it.

@@ -1,13 +1,11 @@
 //! What the graph shows of a node.
 
-use std::collections::HashMap;
-
+use cartouche_formats::FilePath;
 use cartouche_formats::yarn::{Kind, Node, Script};
-use cartouche_formats::{FilePath, Span};
 use cartouche_runtime::knowledge::Knowledge;
 
 use super::phrase::Effect;
-use super::{Exit, Source, shown_words};
+use super::{Exit, Source, Status, phrase, shown_words};
 
 /// Names a card across edits. `nth` tells apart the nodes of one file that share a title.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,7 +30,14 @@ pub enum CardKind {
 pub struct Card {
     pub id: CardId,
     pub kind: CardKind,
-    pub span: Span,
+    pub status: Status,
+    pub open_comments: usize,
+    /// Its `color:` header.
+    pub colour: Option<String>,
+    pub cluster: Option<String>,
+    pub stakes: Option<String>,
+    /// When it plays, in words, if it is one of a node group.
+    pub when: Option<String>,
     pub position: Option<[f32; 2]>,
     /// Each line's speaker and words.
     pub lines: Vec<(Option<String>, String)>,
@@ -48,29 +53,33 @@ impl CardId {
 
     /// The card whose text holds an offset, or else the one before it.
     pub fn at(file: &FilePath, script: &Script, offset: usize) -> Option<Self> {
-        let before = script.nodes().partition_point(|node| node.span.start <= offset).max(1);
-        let (node, earlier) = script.nodes().get(..before)?.split_last()?;
-        let title = script.title(node);
-        Some(Self {
-            nth: earlier.iter().filter(|other| script.title(other) == title).count(),
-            ..Self::new(file, title)
-        })
+        Some(Self::of(file, script, script.node_near(offset)?))
+    }
+
+    /// The card of a script's node, by its index.
+    pub fn of(file: &FilePath, script: &Script, index: usize) -> Self {
+        let title = script.nodes()[index].title();
+        Self { nth: script.titled(title).partition_point(|&other| other < index), ..Self::new(file, title) }
+    }
+
+    pub fn index(&self, script: &Script) -> Option<usize> {
+        script.titled(&self.title).get(self.nth).copied()
     }
 
     pub fn node<'a>(&self, script: &'a Script) -> Option<&'a Node> {
-        script.nodes().iter().filter(|node| script.title(node) == self.title).nth(self.nth)
+        Some(&script.nodes()[self.index(script)?])
     }
 }
 
 impl CardKind {
-    pub fn of(script: &Script, node: &Node) -> Self {
-        match script.header(node, "kind") {
+    pub fn of(node: &Node) -> Self {
+        match node.value("kind") {
             Some("dilemma") => Self::Dilemma,
             Some("topic") => Self::Topic,
             Some("goal") => Self::Goal,
             Some("hub") => Self::Hub,
-            _ if script.header(node, "style") == Some("note") => Self::Note,
-            _ if script.header(node, "tags").is_some_and(|tags| tags.split([' ', ',']).any(|tag| tag == "ending")) => {
+            _ if node.value("style") == Some("note") => Self::Note,
+            _ if node.value("tags").is_some_and(|tags| tags.split([' ', ',']).any(|tag| tag == "ending")) => {
                 Self::Ending
             }
             _ => Self::Talk,
@@ -86,35 +95,40 @@ impl CardKind {
 impl Source<'_> {
     /// One card for each node, in the script's order.
     pub fn cards(&self, knowledge: &Knowledge) -> Vec<Card> {
-        let script = self.script;
-        let mut counts: HashMap<&str, usize> = HashMap::new();
-        let card = |node: &Node| {
-            let title = script.title(node);
-            let nth = *counts.entry(title).and_modify(|count| *count += 1).or_default();
-            let kind = CardKind::of(script, node);
-            let spoken = node.statements().filter(|statement| !matches!(statement.kind, Kind::Options(_)));
-            let lines = spoken.flat_map(|statement| statement.lines());
-            let mut learns: Vec<String> = Vec::new();
-            for statement in node.statements() {
-                if let Some(Effect::Learns(fact)) = Effect::of(script, statement, knowledge)
-                    && !learns.iter().any(|known| known == fact)
-                {
-                    learns.push(fact.into());
-                }
+        (0..self.script.nodes().len()).map(|index| self.card(index, knowledge)).collect()
+    }
+
+    pub fn card(&self, index: usize, knowledge: &Knowledge) -> Card {
+        let (script, node) = (self.script, &self.script.nodes()[index]);
+        let header = |key: &str| node.value(key).filter(|value| !value.is_empty()).map(String::from);
+        let when: Vec<String> = node.conditions.iter().map(|guard| phrase::guard(script, guard, knowledge)).collect();
+        let kind = CardKind::of(node);
+        let spoken = node.statements().filter(|statement| !matches!(statement.kind, Kind::Options(_)));
+        let lines = spoken.flat_map(|statement| statement.lines());
+        let mut learns: Vec<String> = Vec::new();
+        for statement in node.statements() {
+            if let Some(Effect::Learns(fact)) = Effect::of(script, statement, knowledge)
+                && !learns.iter().any(|known| known == fact)
+            {
+                learns.push(fact.into());
             }
-            Card {
-                id: CardId { nth, ..CardId::new(self.file, title) },
-                kind,
-                span: node.span.clone(),
-                position: script.header(node, "position").and_then(parse_position),
-                lines: lines
-                    .map(|line| (self.speaker(line).map(String::from), shown_words(script.slice(&line.words))))
-                    .collect(),
-                learns,
-                exits: if kind.is_played() { self.exits(node, knowledge) } else { Vec::new() },
-            }
-        };
-        script.nodes().iter().map(card).collect()
+        }
+        Card {
+            id: CardId::of(self.file, script, index),
+            kind,
+            status: Status::of(node),
+            open_comments: node.values("comment").count(),
+            colour: header("color"),
+            cluster: header("cluster"),
+            stakes: header("stakes"),
+            when: (!when.is_empty()).then(|| when.join(", ")),
+            position: node.value("position").and_then(parse_position),
+            lines: lines
+                .map(|line| (self.speaker(line).map(String::from), shown_words(script.slice(&line.words))))
+                .collect(),
+            learns,
+            exits: if kind.is_played() { self.exits(node, knowledge) } else { Vec::new() },
+        }
     }
 }
 

@@ -1,7 +1,9 @@
 //! Adding, moving and deleting whole cards.
 
-use cartouche_formats::yarn::{self, Kind, Node};
-use cartouche_formats::{Id, Project};
+use std::collections::HashSet;
+
+use cartouche_formats::Project;
+use cartouche_formats::yarn::{self, Node};
 use cartouche_runtime::knowledge::Knowledge;
 
 use super::card::parse_position;
@@ -47,7 +49,7 @@ pub fn add_card(
     let (headers, body): (&[&str], Vec<String>) = match kind {
         CardKind::Talk => (&[], vec![line()]),
         CardKind::Dilemma => (&["kind: dilemma"], vec![line(), option(), option()]),
-        CardKind::Topic => (&["kind: topic", "tiers: rumour 1, informed 3"], Vec::new()),
+        CardKind::Topic => (&["kind: topic", "tiers: rumour 1"], Vec::new()),
         CardKind::Goal => (&["kind: goal"], vec![format!("<<declare {} = 0>>", variable_from(title))]),
         CardKind::Hub => (&["kind: hub"], vec![line()]),
         CardKind::Ending => (&["tags: ending"], vec![line()]),
@@ -77,6 +79,12 @@ impl Source<'_> {
         self.insert(&Gap { offset: self.script.text().len(), indent: String::new() }, &rows)
     }
 
+    /// Removes a node, with the blank line before it.
+    pub(super) fn remove_node(&self, node: &Node) -> Edit {
+        let blank = node.leading.last().filter(|line| self.script.slice(line).trim().is_empty());
+        self.remove(&(blank.map_or(node.span.start, |line| line.start)..node.span.end))
+    }
+
     /// A place for a new card: to the right of `beside`, or else under the first column.
     /// `None` in a script whose cards have no positions, where the graph lays them out.
     pub fn free_position(&self, beside: Option<&Node>) -> Option<[f32; 2]> {
@@ -84,13 +92,13 @@ impl Source<'_> {
     }
 
     /// As [`Self::free_position`], for a topic or a goal. These stand to the left of the first card, out of the wires' way.
-    pub(super) fn margin_position(&self) -> Option<[f32; 2]> {
+    pub fn margin_position(&self) -> Option<[f32; 2]> {
         self.free_slot(None, -1.0, 180.0)
     }
 
     fn free_slot(&self, beside: Option<&Node>, columns: f32, height: f32) -> Option<[f32; 2]> {
         let slot = [380.0, height];
-        let position = |node: &Node| self.script.header(node, "position").and_then(parse_position);
+        let position = |node: &Node| node.value("position").and_then(parse_position);
         let taken: Vec<[f32; 2]> = self.script.nodes().iter().filter_map(position).collect();
         let first = if self.script.nodes().is_empty() { [0.0, 0.0] } else { *taken.first()? };
         let [x, y] = beside.and_then(position).unwrap_or(first);
@@ -108,13 +116,8 @@ impl Source<'_> {
             _ => "",
         };
         let mut edits = vec![self.set_header(node, "kind", header)];
-        let tags: Vec<&str> = self
-            .script
-            .header(node, "tags")
-            .unwrap_or_default()
-            .split([' ', ','])
-            .filter(|tag| !tag.is_empty())
-            .collect();
+        let tags: Vec<&str> =
+            node.value("tags").unwrap_or_default().split([' ', ',']).filter(|tag| !tag.is_empty()).collect();
         if tags.contains(&"ending") != (kind == CardKind::Ending) {
             let kept =
                 tags.into_iter().filter(|tag| *tag != "ending").chain((kind == CardKind::Ending).then_some("ending"));
@@ -135,52 +138,19 @@ fn position_text([x, y]: [f32; 2]) -> String {
     format!("{},{}", x.round() as i64, y.round() as i64)
 }
 
-/// Copies cards to the end of their script, with fresh titles and line ids and with no position.
-/// Declarations are left out, since a variable is declared once.
-pub fn duplicate_cards(project: &Project, source: &Source<'_>, cards: &[CardId]) -> (Vec<CardId>, Edit) {
-    let (script, mut copies, mut rows) = (source.script, Vec::<CardId>::new(), Vec::<String>::new());
-    for (card, node) in cards.iter().filter_map(|card| Some((card, card.node(source.script)?))) {
-        let is_free =
-            |title: &String| Source::find(project, title).is_none() && copies.iter().all(|copy| copy.title != *title);
-        let stem = card.title.trim_end_matches(|c: char| c.is_ascii_digit());
-        let title = (2..).map(|number| format!("{stem}{number}")).find(is_free).unwrap_or_default();
-        let mut edits: Vec<Edit> = vec![source.set_header(node, "title", &title)];
-        edits.extend(node.header("position").map(|header| source.remove(&header.line)));
-        for statement in node.statements() {
-            if matches!(statement.kind, Kind::Declare { .. } | Kind::Enum { .. }) {
-                edits.push(source.remove(&statement.span));
-            }
-            let ids =
-                statement.lines().flat_map(|line| &line.tags).filter(|tag| script.slice(tag).starts_with("line:"));
-            edits.extend(ids.map(|tag| source.replace(tag, format!("line:{}", Id::random()))));
-        }
-        let mut text = script.text()[..node.span.end].to_owned();
-        for edit in back_to_front(edits) {
-            if let Edit::Text { range, text: new, .. } = edit {
-                text.replace_range(range, &new);
-            }
-        }
-        rows.extend([String::new(), text[node.span.start..].trim_start_matches('\u{feff}').trim_end().into()]);
-        copies.push(CardId::new(source.file, &title));
-    }
-    (copies, source.insert(&Gap { offset: script.text().len(), indent: String::new() }, &rows))
-}
-
 /// Deletes cards, with the wires that lead to them from any script. Variables that are still used are kept.
 pub fn delete_cards(project: &Project, knowledge: &Knowledge, cards: &[CardId]) -> Vec<Edit> {
-    let chosen: Vec<&Node> = cards.iter().filter_map(|card| card.node(project.script(&card.file)?)).collect();
+    let chosen: HashSet<*const Node> =
+        cards.iter().filter_map(|card| card.node(project.script(&card.file)?)).map(std::ptr::from_ref).collect();
     let all = Source::all(project).flat_map(|source| source.script.nodes().iter().map(move |node| (source, node)));
-    let (doomed, kept): (Vec<_>, Vec<_>) =
-        all.partition(|(_, node)| chosen.iter().any(|own| std::ptr::eq(*own, *node)));
+    let (doomed, kept): (Vec<_>, Vec<_>) = all.partition(|(_, node)| chosen.contains(&std::ptr::from_ref(*node)));
     // A wire stays while another node of a group still answers to the title.
-    let is_gone = |title: &str| {
-        cards.iter().any(|card| card.title == title)
-            && kept.iter().all(|(source, node)| source.script.title(node) != title)
-    };
+    let mut gone: HashSet<&str> = doomed.iter().map(|(_, node)| node.title()).collect();
+    kept.iter().for_each(|(_, node)| _ = gone.remove(node.title()));
+    let is_gone = |title: &str| gone.contains(title);
     let mut edits: Vec<Edit> = Vec::new();
     for (source, node) in &doomed {
-        let blank = node.leading.last().filter(|line| source.script.slice(line).trim().is_empty());
-        edits.push(source.remove(&(blank.map_or(node.span.start, |line| line.start)..node.span.end)));
+        edits.push(source.remove_node(node));
     }
     for (source, node) in &kept {
         let exits = source.exits(node, knowledge);

@@ -53,9 +53,11 @@ fn declarations((source, node): Card<'_>) -> impl Iterator<Item = Declaration<'_
             Kind::Enum { name, cases, .. } => cases.iter().flat_map(|case| &case.name).chain([name]).collect(),
             _ => return None,
         };
-        let index = node.body.iter().position(|own| std::ptr::eq(own, statement));
-        let start = index.map_or(statement.span.start, |index| source.description(&node.body, index).1.start);
-        let rows = source.script.slice(&(start..statement.span.end)).split(['\r', '\n']).filter(|row| !row.is_empty());
+        let rows = source
+            .script
+            .slice(&source.with_description(node, statement))
+            .split(['\r', '\n'])
+            .filter(|row| !row.is_empty());
         Some(Declaration {
             names: names.into_iter().map(|name| source.script.slice(name)).collect(),
             needs: used_by(source, statement).collect(),

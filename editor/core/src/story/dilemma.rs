@@ -8,7 +8,7 @@ use cartouche_formats::{Diagnostic, FilePath};
 use cartouche_runtime::knowledge::Knowledge;
 use cartouche_runtime::world::{self, Build};
 
-use super::{CardKind, Source, phrase, shown_words};
+use super::{CardKind, Passage, Source, phrase, shown_words};
 use crate::{Place, Spot};
 
 /// One side has far less content when the other has at least this many lines, and this many times its own.
@@ -18,17 +18,11 @@ const LOPSIDED_RATIO: usize = 4;
 #[derive(Clone, Debug)]
 pub struct Dilemma {
     pub title: String,
+    /// Each option's words, and what it adds to each goal.
+    pub options: Vec<(String, Vec<(String, f32)>)>,
     pub warnings: Vec<Diagnostic>,
     /// Every later line, option and entity that depends on the choice.
-    pub consequences: Vec<Consequence>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Consequence {
-    /// The title of its card, or the name of its map.
-    pub home: String,
-    pub text: String,
-    pub place: Place,
+    pub consequences: Vec<Passage>,
 }
 
 /// The story as a graph of titles.
@@ -46,8 +40,8 @@ impl Dilemma {
             .flat_map(|source| source.script.nodes().iter().map(move |node| (source, node)))
             .collect();
         let mut routes = Routes { build, nodes, by_title: HashMap::new(), from_maps: BTreeSet::new() };
-        for (index, (source, node)) in routes.nodes.iter().enumerate() {
-            routes.by_title.entry(source.script.title(node)).or_default().push(index);
+        for (index, (_, node)) in routes.nodes.iter().enumerate() {
+            routes.by_title.entry(node.title()).or_default().push(index);
         }
         let entities = build.project.maps().flat_map(|(_, map)| map.entities());
         let talks = entities
@@ -60,7 +54,7 @@ impl Dilemma {
 
 impl<'a> Routes<'a> {
     fn kind(&self, index: usize) -> CardKind {
-        CardKind::of(self.nodes[index].0.script, self.nodes[index].1)
+        CardKind::of(self.nodes[index].1)
     }
 
     fn reachable(&self, mut pending: Vec<&'a str>, enters: impl Fn(usize) -> bool) -> BTreeSet<usize> {
@@ -77,7 +71,7 @@ impl<'a> Routes<'a> {
 
     fn weigh(&self, index: usize, knowledge: &Knowledge) -> Dilemma {
         let (source, node) = self.nodes[index];
-        let (script, title) = (source.script, source.script.title(node));
+        let (script, title) = (source.script, node.title());
         let mut warnings: Vec<Diagnostic> = Vec::new();
         let mut warn = |code: &'static str, message: String| {
             let place = node.header("title").map_or(&node.span, |header| &header.value);
@@ -91,7 +85,7 @@ impl<'a> Routes<'a> {
         let options: &[Choice] = weighty.or(groups.first()).copied().unwrap_or_default();
         if options.len() < 2 {
             warn("dilemma-no-choice", format!("{title} needs at least two options to be a choice."));
-            return Dilemma { title: title.into(), warnings, consequences: Vec::new() };
+            return Dilemma { title: title.into(), options: Vec::new(), warnings, consequences: Vec::new() };
         }
         let name = |choice: &Choice| script.slice(&choice.line.text);
 
@@ -120,7 +114,7 @@ impl<'a> Routes<'a> {
         let later: BTreeSet<usize> = &self.reachable(targets(source, &node.body).collect(), |_| true) | &self.from_maps;
         let outcome = self.outcome(source, options, knowledge);
         let after_choice = options.last().map_or(0, |last| last.span().end);
-        let mut consequences: Vec<Consequence> = Vec::new();
+        let mut consequences: Vec<Passage> = Vec::new();
         let mut readers: BTreeSet<usize> = BTreeSet::new();
         for &other in &(&later | &BTreeSet::from([index])) {
             let mut found = self.dependent_lines(other, &outcome);
@@ -166,7 +160,8 @@ impl<'a> Routes<'a> {
         {
             warn("dilemma-lopsided", format!("“{thin}” leads to {least} lines of its own, and “{rich}” to {most}."));
         }
-        Dilemma { title: title.into(), warnings, consequences }
+        let options = options.iter().map(|choice| (shown_words(name(choice)), goals(choice))).collect();
+        Dilemma { title: title.into(), options, warnings, consequences }
     }
 
     /// The variables that record the choice, with the smart variables built on them. Goals count only
@@ -197,7 +192,7 @@ impl<'a> Routes<'a> {
         }
     }
 
-    fn dependent_lines(&self, index: usize, outcome: &HashSet<&str>) -> Vec<Consequence> {
+    fn dependent_lines(&self, index: usize, outcome: &HashSet<&str>) -> Vec<Passage> {
         let (source, node) = self.nodes[index];
         let depends = |expression: &Expression| reads(expression, outcome);
         let mut spans: BTreeSet<(usize, usize)> = BTreeSet::new();
@@ -220,15 +215,15 @@ impl<'a> Routes<'a> {
                 }
             }
         }
-        let consequence = |(start, end): (usize, usize)| Consequence {
-            home: source.script.title(node).into(),
+        let consequence = |(start, end): (usize, usize)| Passage {
+            home: node.title().into(),
             text: shown_words(source.script.slice(&(start..end))).replace("<<jump ", "Goes to ").replace(">>", ""),
             place: Place { file: source.file.clone(), spot: Spot::Offset(start) },
         };
         spans.into_iter().map(consequence).collect()
     }
 
-    fn dependent_entities(&self, outcome: &HashSet<&str>) -> Vec<Consequence> {
+    fn dependent_entities(&self, outcome: &HashSet<&str>) -> Vec<Passage> {
         let entities = self
             .build
             .project
@@ -236,7 +231,7 @@ impl<'a> Routes<'a> {
             .flat_map(|(name, map)| map.entities().map(move |(id, entity)| (name, id, entity)));
         let dependent = entities.filter_map(|(map, id, entity)| {
             let condition = world::field(self.build.art.entity_kind(&entity.kind)?, entity, FieldType::Condition)?;
-            reads(&Expression::parse(condition).ok()?, outcome).then(|| Consequence {
+            reads(&Expression::parse(condition).ok()?, outcome).then(|| Passage {
                 home: map.into(),
                 text: format!("Whether {} is there", world::name_of(entity)),
                 place: Place { file: FilePath::map(map), spot: Spot::Entity(id.clone()) },

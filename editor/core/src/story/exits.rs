@@ -52,18 +52,7 @@ impl Target {
     }
 }
 
-impl<'a> Source<'a> {
-    /// Each of this script's cards that leads to `title`, with its first jump or detour there.
-    pub fn ways_to(self, title: &str) -> impl Iterator<Item = (&'a Node, &'a Statement)> {
-        let leads_there = move |statement: &&Statement| match &statement.kind {
-            Kind::Jump(Destination::Node(own)) | Kind::Detour(Destination::Node(own)) => {
-                self.script.slice(own) == title
-            }
-            _ => false,
-        };
-        self.script.nodes().iter().filter_map(move |node| Some((node, node.statements().find(leads_there)?)))
-    }
-
+impl Source<'_> {
     /// Every jump and detour, and each place where the card can come to its end.
     pub fn exits(&self, node: &Node, knowledge: &Knowledge) -> Vec<Exit> {
         let mut finder = Finder { source: *self, knowledge, exits: Vec::new() };

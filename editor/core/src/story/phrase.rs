@@ -1,7 +1,12 @@
 //! Conditions and effects in plain words, so that a writer need not read the syntax.
 
-use cartouche_formats::yarn::{Expression, ExpressionKind, Kind, Operator, Script, Statement};
+use cartouche_formats::Span;
+use cartouche_formats::yarn::{
+    Destination, Expression, ExpressionKind, Guard, Kind, Node, Operator, Script, Statement,
+};
 use cartouche_runtime::knowledge::{Knowledge, label, words};
+
+use super::{LAST_HUB, shown_words};
 
 /// What a `<<set>>` means for the story.
 #[derive(Clone, Debug, PartialEq)]
@@ -78,6 +83,11 @@ pub fn condition(text: &str, condition: &Expression, knowledge: &Knowledge) -> S
     match &condition.kind {
         ExpressionKind::Variable(name) if knowledge.is_fact(name) => format!("knows: {}", words(name)),
         ExpressionKind::Variable(name) => words(name),
+        ExpressionKind::Text(text) => format!("“{text}”"),
+        ExpressionKind::Call { function, arguments } if function == "visited" => match &arguments[..] {
+            [Expression { kind: ExpressionKind::Text(title), .. }] => format!("played {title}"),
+            _ => text[condition.span.clone()].into(),
+        },
         ExpressionKind::Not(inner) => match &inner.kind {
             ExpressionKind::Variable(name) if knowledge.is_fact(name) => format!("does not know: {}", words(name)),
             _ => format!("not {}", part(inner)),
@@ -95,6 +105,7 @@ pub fn condition(text: &str, condition: &Expression, knowledge: &Knowledge) -> S
                 _ => return text[condition.span.clone()].into(),
             };
             tier_test(left, *operator, right, knowledge)
+                .or_else(|| hub_test(left, *operator, right))
                 .unwrap_or_else(|| format!("{} {sign} {}", part(left), part(right)))
         }
         _ => text[condition.span.clone()].into(),
@@ -111,6 +122,67 @@ fn tier_test(left: &Expression, operator: Operator, right: &Expression, knowledg
         Operator::Less => Some(format!("{}: not yet {tier}", label(&topic.title))),
         _ => None,
     }
+}
+
+fn hub_test(left: &Expression, operator: Operator, right: &Expression) -> Option<String> {
+    match (&left.kind, operator, &right.kind) {
+        (ExpressionKind::Variable(name), Operator::Equal, ExpressionKind::Text(hub)) if name == LAST_HUB => {
+            Some(format!("came from {hub}"))
+        }
+        (ExpressionKind::Variable(name), Operator::NotEqual, ExpressionKind::Text(hub)) if name == LAST_HUB => {
+            Some(format!("did not come from {hub}"))
+        }
+        _ => None,
+    }
+}
+
+/// A `when:` header in words.
+pub fn guard(script: &Script, guard: &Guard, knowledge: &Knowledge) -> String {
+    match (guard.condition.as_ref().map(|own| condition(script.text(), own, knowledge)), guard.once) {
+        (Some(condition), true) => format!("once, if {condition}"),
+        (Some(condition), false) => format!("if {condition}"),
+        (None, true) => "once".into(),
+        (None, false) => "always".into(),
+    }
+}
+
+/// A statement that holds no line, in words. A command of the game's own is given without its brackets.
+pub fn statement(script: &Script, statement: &Statement, knowledge: &Knowledge) -> String {
+    let written = script.slice(&statement.row.content);
+    match (Effect::of(script, statement, knowledge), &statement.kind) {
+        (Some(effect), _) => effect.phrase(),
+        (_, Kind::Set { variable, operator, value }) => {
+            let (name, amount) = (words(script.slice(variable)), condition(script.text(), value, knowledge));
+            match (operator, &value.kind) {
+                (None, ExpressionKind::Bool(false)) => format!("forgets: {name}"),
+                (None, _) => format!("{name} becomes {amount}"),
+                (Some(Operator::Add), _) => format!("{name} +{amount}"),
+                (Some(Operator::Subtract), _) => format!("{name} −{amount}"),
+                _ => script.slice(&(variable.start..value.span.end)).into(),
+            }
+        }
+        (_, Kind::Jump(Destination::Node(title))) => format!("goes on to {}", script.slice(title)),
+        (_, Kind::Detour(Destination::Node(title))) => format!("detours through {}", script.slice(title)),
+        (_, Kind::Stop) => "the talk ends".into(),
+        (_, Kind::Return) => "goes back".into(),
+        (_, Kind::Declare { variable, .. }) => format!("introduces: {}", words(script.slice(variable))),
+        (_, Kind::Comment) => written.trim_start_matches('/').trim().into(),
+        (_, Kind::Invalid) => written.into(),
+        _ => written.trim_start_matches("<<").trim_end_matches(">>").trim().into(),
+    }
+}
+
+/// The text of a line, a command, a branch or a header of a node, in words.
+pub(super) fn row(script: &Script, node: &Node, span: &Span, knowledge: &Knowledge) -> String {
+    let found = node.statements().find_map(|own| match &own.kind {
+        Kind::Branches { branches, .. } => {
+            let branch = branches.iter().find(|branch| branch.row.content == *span)?;
+            Some(format!("if {}", condition(script.text(), branch.condition.as_ref()?, knowledge)))
+        }
+        Kind::Line(_) | Kind::Options(_) | Kind::LineGroup(_) => None,
+        _ => (own.row.content == *span).then(|| statement(script, own, knowledge)),
+    });
+    found.unwrap_or_else(|| shown_words(script.slice(span)))
 }
 
 /// As [`condition`], for one that stands alone. One that does not parse is given as it is.

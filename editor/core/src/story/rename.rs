@@ -1,97 +1,92 @@
-//! Renames a node with everything that refers to it.
+//! Renames a card, a variable, a character or a location, with everything that refers to it.
 
-use cartouche_formats::pack::FieldType;
-use cartouche_formats::yarn::{self, Destination, Expression, ExpressionKind, Kind, Node};
-use cartouche_formats::{FilePath, Project, Span};
+use std::collections::BTreeMap;
+
+use cartouche_formats::map::Entity;
+use cartouche_formats::yarn::{self, Kind};
+use cartouche_formats::{FilePath, Id, Project, did_you_mean};
 use cartouche_runtime::art::Art;
 
-use super::{Source, back_to_front};
+use super::references::Site;
+use super::{References, Source, Symbol, Usage, back_to_front};
 use crate::{Edit, EditError, settings};
 
-/// The built-in functions whose argument is a node's title.
-const TAKE_A_TITLE: [&str; 3] = ["visited", "visited_count", "has_any_content"];
-
-/// The edits that retitle a node and follow it in jumps, detours, `visited()`, entities and the project's start.
-pub fn rename_node(project: &Project, art: &Art, old: &str, new: &str) -> Result<Vec<Edit>, EditError> {
-    if !yarn::is_name(new) {
-        return Err(EditError::Refused(format!(
-            "“{new}” cannot be a title: use letters, digits and _, and begin with a letter."
-        )));
-    }
-    if let Some((source, _)) = Source::find(project, new).filter(|_| old != new) {
-        return Err(EditError::Refused(format!("{} already has a card called {new}.", source.file)));
-    }
+/// The edits follow the name into locked cards too, so make them with [`crate::Editor::perform_through_locks`].
+pub fn rename(project: &Project, art: &Art, old: &Symbol, new: &str) -> Result<Vec<Edit>, EditError> {
+    let (references, new) = (References::gather(project, art), old.named(new));
+    check(project, &references, old, &new)?;
+    let name = if let Symbol::Variable(name) = &new { &name[1..] } else { new.name() };
     let mut edits: Vec<Edit> = Vec::new();
-    for source in Source::all(project) {
-        let spans = source.script.nodes().iter().flat_map(|node| titles_in(source.script.text(), node));
-        edits.extend(spans.filter(|span| source.script.slice(span) == old).map(|span| source.replace(&span, new)));
-    }
-    let mut edits = back_to_front(edits);
-
-    for (name, map) in project.maps() {
-        for (id, entity) in map.entities() {
-            let mut renamed = entity.clone();
-            for (field, kind) in art.entity_kind(&entity.kind).iter().flat_map(|kind| &kind.fields) {
-                match (kind, entity.text(field)) {
-                    (FieldType::Node, Some(title)) if title == old => renamed = renamed.with(field, new),
-                    (FieldType::Condition, Some(condition)) => {
-                        renamed = renamed.with(field, &renamed_in(condition, old, new))
-                    }
-                    _ => {}
-                }
+    let mut entities: BTreeMap<(&FilePath, &Id), Entity> = BTreeMap::new();
+    for reference in references.of(old).iter().rev() {
+        let file = &reference.file;
+        match &reference.site {
+            Site::Script { name: range, .. } => {
+                edits.push(Edit::Text { file: file.clone(), range: range.clone(), text: name.into() })
             }
-            if renamed != *entity {
-                edits.push(Edit::Entity { file: FilePath::map(name), id: id.clone(), entity: Some(renamed) });
+            Site::Field { entity: id, field, name: range } => {
+                let found = || project.document(file)?.map()?.entity(id).cloned();
+                let Some(entity) = entities.remove(&(file, id)).or_else(found) else { continue };
+                let mut text = entity.text(field).unwrap_or_default().to_owned();
+                text.replace_range(range.clone(), name);
+                entities.insert((file, id), entity.with(field, &text));
             }
+            Site::Start(key) => edits.push(settings::set(project, file, &["start", key], Some(name))?),
+            Site::Key(path) => edits.push(settings::rename_key(
+                project,
+                file,
+                &path.iter().map(String::as_str).collect::<Vec<_>>(),
+                name,
+            )?),
         }
     }
-    if project.start().node.as_deref() == Some(old) {
-        edits.push(settings::set_in_manifest(project, &["start", "node"], Some(new))?);
-    }
-    Ok(edits)
+    let changed = entities.into_iter().map(|((file, id), entity)| Edit::Entity {
+        file: file.clone(),
+        id: id.clone(),
+        entity: Some(entity),
+    });
+    Ok(back_to_front(edits).into_iter().chain(changed).collect())
 }
 
-/// Every place in a node where a title is written, its own included.
-fn titles_in(text: &str, node: &Node) -> Vec<Span> {
-    let mut spans: Vec<Span> = node.header("title").map(|header| header.value.clone()).into_iter().collect();
-    spans.extend(
-        node.conditions.iter().flat_map(|guard| &guard.condition).flat_map(|condition| visited_in(text, condition)),
-    );
-    for statement in node.statements() {
-        match &statement.kind {
-            Kind::Jump(Destination::Node(title)) | Kind::Detour(Destination::Node(title)) => spans.push(title.clone()),
-            Kind::Jump(Destination::Computed(title)) | Kind::Detour(Destination::Computed(title)) => {
-                spans.extend(quoted(text, title))
-            }
-            _ => {}
+fn check(project: &Project, references: &References, old: &Symbol, new: &Symbol) -> Result<(), EditError> {
+    let (sort, from, to) = (old.sort(), old.name(), new.name());
+    let refuse = |reason: String| Err(EditError::Refused(reason));
+    // A jump to a card that is not there yet claims nothing; a variable or a speaker exists by being used.
+    let owner = |symbol: &Symbol| {
+        let needs_definition = matches!(symbol, Symbol::Card(_) | Symbol::Location(_));
+        references.of(symbol).iter().find(|reference| !needs_definition || reference.usage == Usage::Defines)
+    };
+    if owner(old).is_none() {
+        let others = references.symbols().filter(|other| other.sort() == sort).map(Symbol::name);
+        return refuse(format!("There is no {sort} called {from}.{}", did_you_mean(from, others)));
+    }
+    match new {
+        Symbol::Card(name) | Symbol::Variable(name) if !yarn::is_name(&name[usize::from(sort == "variable")..]) => {
+            let what = if sort == "card" { "a title" } else { "a variable's name" };
+            return refuse(format!("“{to}” cannot be {what}: use letters, digits and _, and begin with a letter."));
         }
-        spans.extend(statement.expressions().into_iter().flat_map(|expression| visited_in(text, expression)));
+        Symbol::Character(name) | Symbol::Location(name) => settings::check_name(name)?,
+        _ => {}
     }
-    spans
-}
-
-fn visited_in<'a>(text: &'a str, expression: &'a Expression) -> impl Iterator<Item = Span> + 'a {
-    expression.walk().filter_map(|part| match &part.kind {
-        ExpressionKind::Call { function, arguments } if TAKE_A_TITLE.contains(&function.as_str()) => {
-            quoted(text, arguments.first()?)
+    if let Some(other) = owner(new).filter(|_| old != new) {
+        return refuse(format!("{} already has a {sort} called {to}.", other.file));
+    }
+    for Source { file, script } in Source::all(project) {
+        let is_unread = project
+            .document(file)
+            .is_some_and(|own| own.is_partial() || own.diagnostics().iter().any(|own| own.is_error()));
+        if !is_unread {
+            continue;
         }
-        _ => None,
-    })
-}
-
-/// The title inside a text's quotes, without any `.subtitle`.
-fn quoted(text: &str, expression: &Expression) -> Option<Span> {
-    let ExpressionKind::Text(_) = expression.kind else { return None };
-    let start = expression.span.start + text[expression.span.clone()].find('"')? + 1;
-    Some(start..start + text[start..].find(['"', '.'])?)
-}
-
-fn renamed_in(condition: &str, old: &str, new: &str) -> String {
-    let spans: Vec<Span> =
-        Expression::parse(condition).iter().flat_map(|parsed| visited_in(condition, parsed)).collect();
-    let mut renamed = condition.to_owned();
-    for span in spans.into_iter().rev().filter(|span| &condition[span.clone()] == old) {
-        renamed.replace_range(span, new);
+        let statements = script.nodes().iter().flat_map(|node| node.statements());
+        let mut unread = statements.filter(|own| {
+            matches!(own.kind, Kind::Invalid)
+                || own.expressions().iter().any(|part| part.kind == yarn::ExpressionKind::Invalid)
+        });
+        if let Some(row) = unread.find(|own| script.slice(&own.span).contains(from)) {
+            let line = script.lines().position(script.text(), row.span.start).line;
+            return refuse(format!("{file}, line {line}, mentions {from} but cannot be read. Mend it first."));
+        }
     }
-    renamed
+    Ok(())
 }

@@ -33,6 +33,21 @@ impl<'a> Block<'a> {
         Self { statements, opener: Some(opener), start: opener.span.end }
     }
 
+    /// The part of the block up to and with one of its statements, so that what is added comes right after that.
+    pub fn up_to(&self, statement: &Statement) -> Self {
+        let count = self
+            .statements
+            .iter()
+            .position(|own| std::ptr::eq(own, statement))
+            .map_or(self.statements.len(), |index| index + 1);
+        Self { statements: &self.statements[..count], ..*self }
+    }
+
+    /// Where its text ends.
+    pub fn end(&self) -> usize {
+        self.statements.last().map_or(self.start, |last| last.span.end)
+    }
+
     /// The last statement that is not a blank line or a comment.
     pub fn last(&self) -> Option<&'a Statement> {
         self.statements.iter().rfind(|statement| !statement.is_trivia())
@@ -41,16 +56,25 @@ impl<'a> Block<'a> {
 
 /// A line's words as a writer sees them, without the backslashes that only Yarn needs.
 pub fn shown_words(written: &str) -> String {
+    // A brace keeps its backslash only where it would begin a value without one.
+    let bare = unescaped(written, "#/<>:{}");
+    let needs_them =
+        written.contains("\\{") && yarn::escape(&bare).matches("\\{").count() != written.matches("\\{").count();
+    let shown = if needs_them { unescaped(written, "#/<>:") } else { bare };
+    if shown == EMPTY_WORDS { String::new() } else { shown }
+}
+
+fn unescaped(written: &str, signs: &str) -> String {
     let mut shown = String::new();
     let mut characters = written.chars();
     while let Some(character) = characters.next() {
         let escaped = (character == '\\').then(|| characters.next()).flatten();
-        if !escaped.is_some_and(|escaped| "#/<>:".contains(escaped)) {
+        if !escaped.is_some_and(|escaped| signs.contains(escaped)) {
             shown.push(character);
         }
         shown.extend(escaped);
     }
-    if shown == EMPTY_WORDS { String::new() } else { shown }
+    shown
 }
 
 /// The text of a line. Words with no speaker must not read as one, or as the start of something else.
@@ -81,9 +105,14 @@ fn first_colon(text: &str) -> Option<usize> {
     text[end..].find(':').map(|at| end + at)
 }
 
+/// What a writer typed, as the text of a line.
+pub(super) fn written_line(speaker: Option<&str>, words: &str) -> String {
+    line_text(speaker, &yarn::escape(words))
+}
+
 /// A new line, with an id.
 pub(super) fn new_line(speaker: Option<&str>, words: &str) -> String {
-    format!("{} #line:{}", line_text(speaker, &yarn::escape(words)), Id::random())
+    format!("{} #line:{}", written_line(speaker, words), Id::random())
 }
 
 impl Source<'_> {
@@ -132,14 +161,14 @@ impl Source<'_> {
         match (block.last(), block.opener) {
             (Some(last), _) => self.gap_after(last),
             (None, Some(opener)) => {
-                Gap { offset: block.start, indent: format!("{}{}", self.indent(opener), self.indent_step()) }
+                Gap { offset: block.start, indent: format!("{}{}", self.indent(opener), self.script.indent_step()) }
             }
             (None, None) => Gap { offset: block.start, indent: String::new() },
         }
     }
 
     /// The end of a block, but before the options or the jump that close it: nothing would play after a jump.
-    fn gap_before_exit(&self, block: &Block<'_>) -> Gap {
+    pub(super) fn gap_before_exit(&self, block: &Block<'_>) -> Gap {
         match block.last() {
             Some(last) if matches!(last.kind, Kind::Jump(_) | Kind::Stop | Kind::Return | Kind::Options(_)) => {
                 self.gap_before(&last.row)
@@ -170,7 +199,7 @@ impl Source<'_> {
 
     /// Adds an `<<if>>`, or a `<<once>>` if there is no condition, with a line in it and in its `<<else>>`.
     pub fn add_branch(&self, block: &Block<'_>, condition: Option<&str>, speaker: Option<&str>) -> Edit {
-        let line = || format!("{}{}", self.indent_step(), new_line(speaker, ""));
+        let line = || format!("{}{}", self.script.indent_step(), new_line(speaker, ""));
         let (open, close) = condition
             .map_or(("<<once>>".into(), "<<endonce>>"), |condition| (format!("<<if {condition}>>"), "<<endif>>"));
         self.insert(&self.gap_before_exit(block), &[open, line(), "<<else>>".into(), line(), close.into()])
@@ -187,17 +216,53 @@ impl Source<'_> {
                 let (start, indent) = (last.span.start, self.indent(&last.row));
                 self.replace(
                     &(start..start),
-                    format!("{indent}{option}{}{}", self.script.line_end(), self.indent_step()),
+                    format!("{indent}{option}{}{}", self.script.line_end(), self.script.indent_step()),
                 )
             }
             _ => self.insert(&self.gap_at_end(block), &[option]),
         }
     }
 
-    /// Adds an empty option right after another.
+    /// Adds a group of two empty lines, of which the game plays one.
+    pub fn add_line_group(&self, block: &Block<'_>, speaker: Option<&str>) -> Edit {
+        self.insert(&self.gap_before_exit(block), &[(); 2].map(|()| format!("=> {}", new_line(speaker, ""))))
+    }
+
+    /// Adds an `<<elseif>>`, or with no condition an `<<else>>`, with a line in it.
+    pub fn add_further_branch(
+        &self,
+        statement: &Statement,
+        condition: Option<&str>,
+        speaker: Option<&str>,
+    ) -> Option<Edit> {
+        let Kind::Branches { branches, end: Some(end) } = &statement.kind else { return None };
+        let before = branches[1..].iter().find(|branch| branch.condition.is_none()).map_or(end, |branch| &branch.row);
+        let open = condition.map_or("<<else>>".into(), |condition| format!("<<elseif {condition}>>"));
+        Some(self.insert(
+            &self.gap_before(before),
+            &[open, format!("{}{}", self.script.indent_step(), new_line(speaker, ""))],
+        ))
+    }
+
+    /// Turns a line into an option, or back.
+    pub fn set_arrow(&self, row: &Row, line: &Line, is_option: bool) -> Edit {
+        self.replace(&(row.content.start..line.text.start), if is_option { "-> " } else { "" })
+    }
+
+    /// A statement's rows, from the `///` comment above it if it has one.
+    pub fn with_description(&self, node: &Node, statement: &Statement) -> Span {
+        let index = node.body.iter().position(|own| std::ptr::eq(own, statement));
+        index.map_or(statement.span.start, |index| self.description(&node.body, index).1.start)..statement.span.end
+    }
+
+    /// Adds an empty option or line of a group right after another.
     pub fn add_option_after(&self, choice: &yarn::Choice) -> Edit {
+        let row = match self.script.slice(&choice.row.content).starts_with("=>") {
+            true => format!("=> {}", new_line(self.speaker(&choice.line), "")),
+            false => format!("-> {}", new_line(None, "")),
+        };
         let gap = Gap { offset: choice.span().end, indent: self.indent(&choice.row).into() };
-        self.insert(&gap, &[format!("-> {}", new_line(None, ""))])
+        self.insert(&gap, &[row])
     }
 
     /// Exchanges two runs of whole lines, `first` being the earlier. `None` if either shares a line with something else.

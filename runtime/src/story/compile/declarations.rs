@@ -8,6 +8,7 @@ use cartouche_formats::{Span, Value, did_you_mean};
 
 use super::smart::SmartVariable;
 use super::{Report, Source, check, enums, statements};
+use crate::story::stand_in::Computed;
 use crate::story::symbols::{Signature, Slot, Symbols, Type};
 
 /// Returns the smart variables, whose formulas must wait until types are inferred.
@@ -57,13 +58,27 @@ pub(super) fn collect<'a>(
             report.error(source, span, "type-mismatch", message);
         }
     }
-    for (name, function) in &stand_ins.functions {
+    for (name, function) in stand_ins.functions.iter().filter(|(_, function)| !function.inferred) {
         let parameters = function.parameters.iter().map(|&parameter| parameter.into()).collect();
-        let signature =
-            Signature { parameters, gives: Type::of(&function.value), stand_in: Some(function.value.clone()) };
+        let signature = Signature {
+            parameters,
+            gives: Type::of(&function.value),
+            stand_in: Some(function.value.clone()),
+            computed: None,
+        };
         symbols.functions.insert(name.clone(), signature);
     }
     smart_variables
+}
+
+/// Gives the functions their stand-ins' results, once the types of all are known.
+pub(super) fn supply(stand_ins: &StandIns, symbols: &mut Symbols) {
+    for (name, function) in &stand_ins.functions {
+        if let Some(signature) = symbols.functions.get_mut(name) {
+            (signature.stand_in, signature.computed) =
+                (Some(function.value.clone()), Computed::new(function).ok().flatten());
+        }
+    }
 }
 
 /// `None` if the expression has to be worked out, which makes its variable a smart one.
@@ -103,7 +118,7 @@ fn description(script: &Script, row: &Row) -> String {
     }
     let mut above: Vec<&str> = Vec::new();
     let mut end = row.span.start;
-    while let Some(start) = end.checked_sub(1).map(|last| script.lines().line_start(last))
+    while let Some(start) = end.checked_sub(1).map(|last| script.line_start(last))
         && let Some(text) = comment(start..end)
     {
         above.push(text);

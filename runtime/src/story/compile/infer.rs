@@ -208,9 +208,10 @@ impl<'a> Inference<'a, '_> {
             did_you_mean(name, known)
         );
         self.report.warning(source, &call.span, "unknown-function", message);
-        self.symbols
-            .functions
-            .insert(name.into(), Signature { parameters: Vec::new(), gives: Type::Unknown, stand_in: None });
+        self.symbols.functions.insert(
+            name.into(),
+            Signature { parameters: Vec::new(), gives: Type::Unknown, stand_in: None, computed: None },
+        );
         let result = self.terms.add(Type::Unknown);
         terms.insert(0, result);
         self.functions.push(terms);

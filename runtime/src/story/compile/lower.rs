@@ -63,12 +63,18 @@ impl Lowering<'_> {
     }
 
     fn block(&mut self, block: &[Statement]) {
-        for statement in block {
+        for (index, statement) in block.iter().enumerate() {
             self.check_visits(statement.expressions());
             match &statement.kind {
                 Kind::Line(line) => {
                     let guard = self.line_guard(line, false);
                     self.line(line, guard);
+                    let next = block[index + 1..].iter().find(|next| !next.is_trivia());
+                    if let (Some(Kind::Options(_)), Some(Instruction::Line(phrase, _))) =
+                        (next.map(|next| &next.kind), self.code.last_mut())
+                    {
+                        phrase.tags.push("lastline".into());
+                    }
                 }
                 Kind::Options(choices) => self.options(choices),
                 Kind::LineGroup(choices) => self.line_group(choices),

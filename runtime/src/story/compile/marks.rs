@@ -28,8 +28,8 @@ impl Marks {
 
     /// A member of a node group is known by its subtitle, or else by its first line.
     pub fn member(&mut self, source: Source<'_>) -> usize {
-        match source.script.header(source.node, "subtitle").filter(|subtitle| !subtitle.is_empty()) {
-            Some(subtitle) => self.add(None, format!("{}.{subtitle}", source.script.title(source.node))),
+        match source.node.value("subtitle").filter(|subtitle| !subtitle.is_empty()) {
+            Some(subtitle) => self.add(None, format!("{}.{subtitle}", source.node.title())),
             None => self.by_line(source, "when ", first_line(&source.node.body)),
         }
     }
@@ -37,7 +37,7 @@ impl Marks {
     fn by_line(&mut self, source: Source<'_>, prefix: &str, line: Option<&Line>) -> usize {
         let id = line.and_then(|line| source.script.line_id(line)).map(|id| format!("{prefix}{id}"));
         let text = line.map_or("", |line| source.slice(&line.text));
-        self.add(id, format!("{prefix}{}: {text}", source.script.title(source.node)))
+        self.add(id, format!("{prefix}{}: {text}", source.node.title()))
     }
 
     fn add(&mut self, id: Option<String>, text: String) -> usize {

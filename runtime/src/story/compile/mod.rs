@@ -39,6 +39,7 @@ pub fn compile<'a>(
     enums::collect(&sources, &mut program.symbols, &mut report);
     let smart_variables = declarations::collect(&sources, stand_ins, &mut program.symbols, &mut report);
     infer::infer(&sources, &smart_variables, &mut program.symbols, &mut report);
+    declarations::supply(stand_ins, &mut program.symbols);
     smart::define(&smart_variables, &mut program.symbols, &mut report);
     lines::check(&sources, &mut report);
     commands::check(&sources, stand_ins, &mut report);

@@ -13,7 +13,7 @@ use crate::story::program::Body;
 pub(super) fn collect(sources: &[Source<'_>], program: &mut Program, report: &mut Report) {
     let mut firsts: HashMap<&str, (Source<'_>, &Span)> = HashMap::new();
     for (index, &source) in sources.iter().enumerate() {
-        let title = source.script.title(source.node);
+        let title = source.node.title();
         program.bodies.push(Body { title: title.into(), ..Body::default() });
         let Some(header) = source.node.header("title").filter(|_| !title.is_empty()) else { continue };
         if let Some(&(first, first_span)) = firsts.get(title) {
@@ -40,7 +40,7 @@ pub(super) fn is_member(source: Source<'_>) -> bool {
 }
 
 fn visits(source: Source<'_>, program: &mut Program, report: &mut Report) -> Vec<usize> {
-    let title = source.script.title(source.node);
+    let title = source.node.title();
     let mut visits = vec![program.visits.insert_full(title.into()).0];
     if let Some(header) = source.node.header("subtitle").filter(|header| is_member(source) && !header.value.is_empty())
     {
@@ -53,5 +53,5 @@ fn visits(source: Source<'_>, program: &mut Program, report: &mut Report) -> Vec
             }
         }
     }
-    if source.script.header(source.node, "tracking") == Some("never") { Vec::new() } else { visits }
+    if source.node.value("tracking") == Some("never") { Vec::new() } else { visits }
 }

@@ -13,18 +13,26 @@ use super::memory::Memory;
 use super::random::Random;
 use crate::story::code::{Guard, Operation, Phrase, Piece, Way};
 use crate::story::symbols::tidy;
-use crate::story::{Line, Program, markup};
+use crate::story::{Line, Program, Saliency, markup};
 
 pub(super) const LONGEST_TEXT_BYTES: usize = 64 * 1024;
 /// The most work that may go into one event, or into one question from the game.
 pub(super) const MOST_STEPS: usize = 2_000_000;
 
-pub(super) type Functions = HashMap<String, Arc<dyn Fn(&[Value]) -> Result<Value, String> + Send + Sync>>;
+type Function = Arc<dyn Fn(&[Value]) -> Result<Value, String> + Send + Sync>;
+
+/// What the game has set on a runner.
+#[derive(Clone, Default)]
+pub(super) struct Host {
+    pub functions: HashMap<String, Function>,
+    pub language: Option<String>,
+    pub saliency: Saliency,
+}
 
 pub(super) struct Evaluator<'a> {
     pub program: &'a Program,
     pub memory: &'a Memory,
-    pub functions: &'a Functions,
+    pub host: &'a Host,
     pub random: &'a mut Random,
     pub steps: &'a mut usize,
     /// How many calls of `has_any_content` are under way.
@@ -93,11 +101,15 @@ impl Evaluator<'_> {
     fn call(&self, index: usize, arguments: Vec<Value>) -> Result<Value, Cause> {
         let symbols = &self.program.symbols;
         let (name, signature) = (&symbols.functions.keys()[index], &symbols.functions[index]);
-        let Some(function) = self.functions.get(name) else {
-            return Ok(signature.stand_in.clone().unwrap_or_else(|| symbols.default_value(signature.gives)));
-        };
         let arguments: Vec<Value> = arguments.into_iter().map(tidy).collect();
-        let value = function(&arguments).map_err(|cause| format!("the function “{name}” failed: {cause}"))?;
+        let result = match (self.host.functions.get(name), &signature.computed) {
+            (Some(function), _) => function(&arguments),
+            (None, Some(computed)) => computed.call(&arguments),
+            (None, None) => {
+                return Ok(signature.stand_in.clone().unwrap_or_else(|| symbols.default_value(signature.gives)));
+            }
+        };
+        let value = result.map_err(|cause| format!("the function “{name}” failed: {cause}"))?;
         if symbols.admits(signature.gives, &value) {
             return Ok(value);
         }
@@ -117,17 +129,23 @@ impl Evaluator<'_> {
         Ok(true)
     }
 
-    /// Of the open ways, the least often seen; of those, the most demanding; of those, the first.
+    pub fn open_ways<'w>(&mut self, ways: &'w [Way]) -> Result<Vec<&'w Way>, Cause> {
+        ways.iter()
+            .filter_map(|way| self.is_open(&way.guard).map(|is_open| is_open.then_some(way)).transpose())
+            .collect()
+    }
+
     pub fn most_salient<'w>(&mut self, ways: &'w [Way]) -> Result<Option<&'w Way>, Cause> {
-        let memory = self.memory;
-        let rank = |way: &Way| (memory.times_passed(&way.guard), Reverse(way.guard.complexity));
-        let mut best: Option<&Way> = None;
-        for way in ways {
-            if self.is_open(&way.guard)? && best.is_none_or(|best| rank(way) < rank(best)) {
-                best = Some(way);
-            }
-        }
-        Ok(best)
+        let (memory, saliency, mut open) = (self.memory, self.host.saliency, self.open_ways(ways)?);
+        let rank = |way: &&Way| match saliency {
+            Saliency::First | Saliency::Random => (0, Reverse(0)),
+            Saliency::Best => (0, Reverse(way.guard.complexity)),
+            _ => (memory.times_passed(&way.guard), Reverse(way.guard.complexity)),
+        };
+        let best = open.iter().map(rank).min();
+        open.retain(|way| Some(rank(way)) == best);
+        let is_drawn = open.len() > 1 && matches!(saliency, Saliency::Random | Saliency::RandomBestLeastRecentlySeen);
+        Ok(open.get(if is_drawn { self.random.below(open.len() as u64) as usize } else { 0 }).copied())
     }
 
     pub fn text(&mut self, pieces: &[Piece]) -> Result<String, Cause> {
@@ -146,7 +164,8 @@ impl Evaluator<'_> {
     }
 
     pub fn line(&mut self, phrase: &Phrase) -> Result<Line, Cause> {
-        Ok(Line { id: phrase.id.clone(), tags: phrase.tags.clone(), ..markup::read(&self.text(&phrase.pieces)?) })
+        let line = markup::read(&self.text(&phrase.pieces)?, self.host.language.as_deref().unwrap_or("en"));
+        Ok(Line { id: phrase.id.clone(), tags: phrase.tags.clone(), ..line })
     }
 }
 

@@ -56,9 +56,9 @@ impl Evaluator<'_> {
             return Err(format!("whether “{title}” has any content depends on itself."));
         }
         self.depth += 1;
-        let found = self.most_salient(ways);
+        let found = self.open_ways(ways);
         self.depth -= 1;
-        Ok(found?.is_some())
+        Ok(!found?.is_empty())
     }
 
     /// Both ends are included.

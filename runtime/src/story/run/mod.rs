@@ -14,23 +14,23 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Arc;
 
-use cartouche_formats::Value;
+use cartouche_formats::{Project, Value};
 
 pub use error::RunError;
-use evaluate::{Evaluator, Functions};
+use evaluate::{Evaluator, Host};
 use memory::{Memory, Named};
 use random::Random;
 pub use snapshot::{Resumed, Snapshot};
 
 use super::code::{Instruction, Operation};
 use super::symbols::tidy;
-use super::{Choice, Event, Program};
+use super::{Choice, Event, Program, Saliency};
 
 #[derive(Clone)]
 pub struct Runner {
     program: Arc<Program>,
     memory: Memory,
-    functions: Functions,
+    host: Host,
     random: Random,
     /// The node in play, after those that detoured to it.
     frames: Vec<Frame>,
@@ -69,7 +69,7 @@ impl Runner {
         Self {
             memory: Memory::from_names(&program, Named::default()),
             program,
-            functions: Functions::new(),
+            host: Host::default(),
             random: Random::new(seed),
             frames: Vec::new(),
             rest: Rest::Nothing,
@@ -166,18 +166,34 @@ impl Runner {
         name: impl Into<String>,
         function: impl Fn(&[Value]) -> Result<Value, String> + Send + Sync + 'static,
     ) {
-        self.functions.insert(name.into(), Arc::new(function));
+        self.host.functions.insert(name.into(), Arc::new(function));
+    }
+
+    /// Sets how a line group or a node group chooses among its open items.
+    pub fn set_saliency(&mut self, saliency: Saliency) {
+        self.host.saliency = saliency;
+    }
+
+    /// Sets the language whose rules `plural` and `ordinal` follow, by a tag such as `pl`. At first it is English.
+    pub fn set_language(&mut self, tag: impl Into<String>) {
+        self.host.language = Some(tag.into());
+    }
+
+    /// Takes the language and the saliency strategy from a project's manifest.
+    pub fn configure(&mut self, project: &Project) {
+        self.set_language(project.language());
+        self.set_saliency(project.manifest().map(|manifest| manifest.value().saliency).unwrap_or_default());
     }
 
     fn peek(&self, formula: &[Operation]) -> Result<Value, error::Cause> {
-        let Self { program, memory, functions, .. } = self;
+        let Self { program, memory, host, .. } = self;
         let mut random = self.random;
-        Evaluator { program, memory, functions, random: &mut random, steps: &mut 0, depth: 0 }.value(formula)
+        Evaluator { program, memory, host, random: &mut random, steps: &mut 0, depth: 0 }.value(formula)
     }
 
     fn evaluator(&mut self) -> Evaluator<'_> {
-        let Self { program, memory, functions, random, steps, .. } = self;
-        Evaluator { program, memory, functions, random, steps, depth: 0 }
+        let Self { program, memory, host, random, steps, .. } = self;
+        Evaluator { program, memory, host, random, steps, depth: 0 }
     }
 }
 

@@ -46,7 +46,7 @@ impl Runner {
     }
 
     /// The next advance shows again the line or options that were on show. A command is not given again.
-    /// The game's functions must be registered anew.
+    /// The game's functions, the language and the saliency strategy must be set anew.
     pub fn restore(program: Arc<Program>, snapshot: &Snapshot) -> (Self, Resumed) {
         let mut runner = Self {
             memory: Memory::from_names(&program, snapshot.memory.clone()),
@@ -75,7 +75,7 @@ impl Runner {
     /// Carries this playthrough, with its functions, over to an edited story.
     pub fn reload(&mut self, program: Arc<Program>) -> Resumed {
         let (runner, resumed) = Self::restore(program, &self.snapshot());
-        *self = Self { functions: std::mem::take(&mut self.functions), ..runner };
+        *self = Self { host: std::mem::take(&mut self.host), ..runner };
         resumed
     }
 }

@@ -11,7 +11,7 @@ use crate::window::desk::{Desk, Mode};
 use crate::window::theme::tokens;
 use crate::window::widgets::{self, Button, Row};
 
-const MENU_WIDTH: f32 = 280.0;
+const MENU_WIDTH: f32 = 300.0;
 
 /// Returns the recent project that was chosen, if one was.
 pub fn top(ui: &mut Ui, desk: &mut Desk, recent: &[PathBuf]) -> Option<PathBuf> {
@@ -22,13 +22,16 @@ pub fn top(ui: &mut Ui, desk: &mut Desk, recent: &[PathBuf]) -> Option<PathBuf> 
         left.spacing_mut().item_spacing.x = 0.0;
         menus(left, desk, recent, &mut chosen);
 
-        let tabs = Rect::from_center_size(bar.center(), vec2(210.0, bar.height()));
+        let is_narrow = bar.width() < 880.0;
+        let tabs = Rect::from_center_size(bar.center(), vec2(if is_narrow { 90.0 } else { 210.0 }, bar.height()));
         let tabs = tabs.translate(vec2((left.min_rect().right() + 16.0 - tabs.left()).max(0.0), 0.0));
         let middle = &mut ui.new_child(UiBuilder::new().max_rect(tabs).layout(Layout::left_to_right(Align::Center)));
         middle.spacing_mut().item_spacing.x = 2.0;
         for (mode, label) in [(Mode::Map, "Map"), (Mode::Story, "Story"), (Mode::Play, "Play")] {
             let command = Command::Show(mode);
-            command.show_as(middle, desk, command.labelled(label).named(command.entry().label).tall());
+            let button =
+                if is_narrow { command.icon_button() } else { command.labelled(label).named(command.entry().label) };
+            command.show_as(middle, desk, button.tall());
         }
 
         let right = &mut ui.new_child(UiBuilder::new().max_rect(bar).layout(Layout::right_to_left(Align::Center)));
@@ -42,8 +45,10 @@ pub fn top(ui: &mut Ui, desk: &mut Desk, recent: &[PathBuf]) -> Option<PathBuf> 
         let label = format!("Find anything     {}", Command::Find.entry().key_text(ui.ctx()));
         let find = if is_roomy { Command::Find.labelled(&label).plain() } else { Command::Find.icon_button() };
         Command::Find.show_as(right, desk, find.tall());
-        Command::Redo.show_tool(right, desk);
-        Command::Undo.show_tool(right, desk);
+        if right.min_rect().left() - middle.min_rect().right() > 70.0 {
+            Command::Redo.show_tool(right, desk);
+            Command::Undo.show_tool(right, desk);
+        }
     });
     chosen
 }

@@ -3,6 +3,7 @@
 mod form;
 mod maps;
 mod names;
+mod pattern;
 mod projects;
 mod questions;
 mod search;
@@ -25,6 +26,8 @@ pub enum Dialog {
     Export(maps::Export),
     NewScript(names::Naming),
     NewCharacter(names::Naming),
+    NewLocation(names::Naming),
+    Pattern(pattern::NewPattern),
     Search(Search),
     Unsaved(Leaving),
 }
@@ -44,6 +47,8 @@ enum Answer {
     Leave(Leaving),
     /// Unsaved edits have been dealt with.
     LeaveNow(Leaving),
+    /// Adds the cards of this Yarn text.
+    LayOut(String),
 }
 
 impl Dialog {
@@ -74,8 +79,9 @@ impl Dialog {
 
 impl App {
     pub(super) fn show_dialogs(&mut self) {
+        let may_ask = is_due(&self.desk) && !self.is_mid_sentence();
         let Self { context, desk, .. } = self;
-        if questions::ask_what_is_due(context, desk) {
+        if may_ask && questions::ask_what_is_due(context, desk) {
             return;
         }
         let answer = match &mut self.dialog {
@@ -87,6 +93,8 @@ impl App {
             Some(Dialog::Export(dialog)) => dialog.show(context, desk),
             Some(Dialog::NewScript(dialog)) => dialog.script(context, desk),
             Some(Dialog::NewCharacter(dialog)) => dialog.character(context, desk),
+            Some(Dialog::NewLocation(dialog)) => dialog.location(context, desk),
+            Some(Dialog::Pattern(dialog)) => dialog.show(context, desk),
             Some(Dialog::Search(search)) => search::show(context, search, desk),
             Some(Dialog::Unsaved(leaving)) => questions::unsaved(context, desk, leaving),
         };
@@ -97,6 +105,10 @@ impl App {
         match answer {
             Answer::Leave(leaving) => self.leave(leaving),
             Answer::LeaveNow(leaving) => self.leave_now(leaving),
+            Answer::LayOut(cards) => {
+                self.desk.wishes.pane = Some(super::dock::Pane::Graph);
+                self.panels.graph.add_pattern(&mut self.desk, &cards);
+            }
             Answer::Stay | Answer::Close => {}
         }
     }

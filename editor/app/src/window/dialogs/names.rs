@@ -1,4 +1,4 @@
-//! New script and New character, which ask only for a name.
+//! New script, New character and New location, which ask only for a name.
 
 use cartouche_editor::{Spot, operations, settings};
 use egui::Context;
@@ -29,6 +29,15 @@ impl Naming {
             let edit = settings::add_character(desk.editor.project(), desk.editor.art(), name)?;
             desk.editor.perform(&format!("Add {name} to the cast"), vec![edit])?;
             desk.inspect(Aside::Character(name.into()));
+            Ok(())
+        })
+    }
+
+    pub(super) fn location(&mut self, context: &Context, desk: &mut Desk) -> Answer {
+        self.ask(context, "New location", "Such as: The old mill", |name| {
+            let edit = settings::add_location(desk.editor.project(), desk.editor.art(), name)?;
+            desk.editor.perform(&format!("Add the location {name}"), vec![edit])?;
+            desk.inspect(Aside::Location(name.into()));
             Ok(())
         })
     }

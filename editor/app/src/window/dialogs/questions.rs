@@ -57,10 +57,10 @@ pub fn ask_what_is_due(context: &Context, desk: &mut Desk) -> bool {
                 ui,
                 "Reloading can be undone. Keeping yours replaces the version on disk when you next save.",
             );
-            choice = buttons(ui, &["Reload from disk", "Keep my edits"]);
+            choice = buttons(ui, &["Keep my edits", "Reload from disk"]);
             Answer::Stay
         });
-        choice.into_iter().for_each(|choice| desk.editor.resolve_conflict(choice == 0));
+        choice.into_iter().for_each(|choice| desk.editor.resolve_conflict(choice == 1));
     } else {
         return false;
     }

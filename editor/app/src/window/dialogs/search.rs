@@ -3,6 +3,7 @@
 use cartouche_editor::story::{CardKind, Source, shown_words};
 use cartouche_editor::{Place, Spot};
 use cartouche_formats::FilePath;
+use cartouche_runtime::knowledge::label;
 use cartouche_runtime::world::name_of;
 use egui::{Align2, Context, Frame, Id, Modal, Ui, vec2};
 use egui_phosphor::regular as icon;
@@ -16,10 +17,12 @@ use crate::window::widgets::{self, Item, Search};
 /// Lines are searched only once this many characters have been typed.
 const SHORTEST_PHRASE: usize = 3;
 
+const MOST_LINES: usize = 20_000;
+
 enum Found {
     Command(Command),
     Place(Place),
-    Character(String),
+    Aside(Aside),
 }
 
 pub fn show(context: &Context, search: &mut Search, desk: &mut Desk) -> Answer {
@@ -45,8 +48,11 @@ pub fn show(context: &Context, search: &mut Search, desk: &mut Desk) -> Answer {
     let should_close = shown.should_close();
     match shown.inner {
         Some(Found::Command(command)) => desk.commands.push(command),
-        Some(Found::Place(place)) => desk.go_to(place),
-        Some(Found::Character(name)) => desk.inspect(Aside::Character(name)),
+        Some(Found::Place(place)) => {
+            desk.go_to(place);
+            desk.wishes.needs_canvas = true;
+        }
+        Some(Found::Aside(aside)) => desk.inspect(aside),
         None if should_close => {}
         None => return Answer::Stay,
     }
@@ -63,6 +69,9 @@ fn commands(context: &Context, desk: &Desk) -> impl Iterator<Item = Item<Found>>
 
 fn things(ui: &Ui, desk: &Desk, typed: &str) -> Vec<Item<Found>> {
     let project = desk.editor.project();
+    // Only the cards that hold this are read for their lines.
+    let longest =
+        typed.split(|c: char| !c.is_alphanumeric()).max_by_key(|word| word.len()).unwrap_or_default().to_lowercase();
     let at = |file: &FilePath, spot: Spot| Found::Place(Place { file: file.clone(), spot });
     let (mut items, mut lines): (Vec<Item<Found>>, Vec<Item<Found>>) = Default::default();
     items.extend(
@@ -77,15 +86,18 @@ fn things(ui: &Ui, desk: &Desk, typed: &str) -> Vec<Item<Found>> {
     );
     for Source { file, script } in Source::all(project) {
         for node in script.nodes() {
-            let (title, (symbol, ..)) = (script.title(node), look_of(ui, CardKind::of(script, node)));
+            let (title, (symbol, ..)) = (node.title(), look_of(ui, CardKind::of(node)));
             items.push(
                 Item::new(symbol, title, at(file, Spot::Offset(node.span.start)))
                     .detail(format!("card in {}", file.stem())),
             );
-            let spoken = node
-                .statements()
-                .flat_map(|statement| statement.lines())
-                .filter(|_| typed.chars().count() >= SHORTEST_PHRASE);
+            if typed.chars().count() < SHORTEST_PHRASE
+                || lines.len() > MOST_LINES
+                || !script.slice(&node.span).to_lowercase().contains(&longest)
+            {
+                continue;
+            }
+            let spoken = node.statements().flat_map(|statement| statement.lines());
             lines.extend(spoken.map(|line| {
                 Item::new(icon::QUOTES, shown_words(script.slice(&line.text)), at(file, Spot::Offset(line.text.start)))
                     .detail(title)
@@ -93,11 +105,18 @@ fn things(ui: &Ui, desk: &Desk, typed: &str) -> Vec<Item<Found>> {
         }
     }
     let face = |name: &str| widgets::face(ui, &desk.stage, project, name);
+    items.extend(project.characters().map(|(name, _)| {
+        Item::new(face(name), name, Found::Aside(Aside::Character(name.clone()))).detail("character")
+    }));
     items.extend(
-        project
-            .characters()
-            .map(|(name, _)| Item::new(face(name), name, Found::Character(name.clone())).detail("character")),
+        project.locations().map(|(name, _)| {
+            Item::new(icon::IMAGE, name, Found::Aside(Aside::Location(name.clone()))).detail("location")
+        }),
     );
+    let variables = desk.editor.analysis().build.program.variables().filter(|_| !typed.is_empty());
+    items.extend(variables.map(|own| {
+        Item::new(icon::TAG, label(&own.name), Found::Aside(Aside::Variable(own.name.clone()))).detail(&own.name)
+    }));
     for (name, map) in project.maps().filter(|_| !typed.is_empty()) {
         let found = |id: &cartouche_formats::Id| at(&FilePath::map(name), Spot::Entity(id.clone()));
         items.extend(

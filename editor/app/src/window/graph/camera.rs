@@ -5,7 +5,7 @@ use egui::{CursorIcon, Key, Pos2, Rangef, Rect, Sense, Ui, Vec2, vec2};
 
 use crate::window::widgets;
 
-pub const ZOOMS: Rangef = Rangef { min: 0.1, max: 1.5 };
+pub const ZOOMS: Rangef = Rangef { min: 0.004, max: 1.5 };
 /// A script opens no smaller than this, so that its cards can be read.
 const READABLE: f32 = 0.8;
 /// Room in points around the cards, and for the toolbars above them.
@@ -72,8 +72,13 @@ impl Camera {
         if let Some(pointer) = widgets::pointer_in(ui, canvas) {
             // Taken out of the input, since egui's scene would pan by it.
             let scroll = ui.input_mut(|input| std::mem::take(&mut input.smooth_scroll_delta));
-            let (held, zoom) =
-                (self.sheet_from_screen(canvas) * pointer, ZOOMS.clamp(self.zoom() * (scroll.y / 260.0).exp2()));
+            // A sheet can be seen whole, but never shrinks to nothing.
+            let least =
+                ((self.size_points - 2.0 * MARGIN) / bounds.size()).min_elem().min(self.zoom()).clamp(ZOOMS.min, 0.1);
+            let (held, zoom) = (
+                self.sheet_from_screen(canvas) * pointer,
+                (self.zoom() * (scroll.y / 260.0).exp2()).clamp(least, ZOOMS.max),
+            );
             if scroll != Vec2::ZERO {
                 self.aim = Some((held + (canvas.center() - pointer - vec2(scroll.x, 0.0)) / zoom, zoom));
             }

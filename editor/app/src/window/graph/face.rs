@@ -1,17 +1,18 @@
 //! What a card shows. Its size is known without laying out text, so that only cards in view cost anything.
 
 use cartouche_editor::story::phrase::Effect;
-use cartouche_editor::story::{Card, CardKind, Exit, Source, Target};
+use cartouche_editor::story::{Card, CardKind, Exit, Source, Status, Symbol, Target, Usage};
+use cartouche_formats::FilePath;
 use cartouche_runtime::hud::{prose_font, strong_font};
 use cartouche_runtime::knowledge::{Knowledge, label};
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Align2, Color32, CornerRadius, FontId, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2, pos2, vec2};
 use egui_phosphor::regular as icon;
 
-use super::sheet::{Placed, Sheet};
+use super::sheet::Sheet;
 use crate::window::desk::Desk;
 use crate::window::panels::problem_mark;
-use crate::window::theme::{BODY, GAP, PADDING, SMALL, tokens};
+use crate::window::theme::{BODY, GAP, PADDING, SMALL, Tokens, card_colour, tokens};
 use crate::window::widgets::{self, Lead, counted, paint_galley, paint_icon, paint_text};
 
 pub const WIDTH: f32 = 288.0;
@@ -21,8 +22,7 @@ const MOST_LINES: usize = 3;
 const MOST_FACTS: usize = 6;
 /// A line with more characters than this is given two rows.
 const SHORT_LINE: usize = 36;
-/// Below this zoom a card shows only its title, large.
-const LEGIBLE: f32 = 0.4;
+const MOST_NOTE_ROWS: usize = 12;
 
 pub struct Face {
     /// Each with its top.
@@ -39,9 +39,28 @@ enum Strip {
     Exit(usize),
 }
 
+/// The icon and colour of a status.
+pub fn status_look(ui: &Ui, status: Status) -> (&'static str, Color32) {
+    let tokens = tokens(ui);
+    match status {
+        Status::Draft => (icon::CIRCLE_DASHED, tokens.faint),
+        Status::Review => (icon::EYE, tokens.warning),
+        Status::Final => (icon::CHECK_CIRCLE, tokens.good),
+        Status::Locked => (icon::LOCK_SIMPLE, tokens.strong),
+    }
+}
+
+/// The colour that a card was given, or else that of its kind.
+pub fn colour_of(tokens: &Tokens, card: &Card) -> Color32 {
+    card.colour.as_deref().and_then(card_colour).unwrap_or(kind_look(tokens, card.kind).2)
+}
+
 /// The icon, name and colour of a kind of card.
 pub fn look_of(ui: &Ui, kind: CardKind) -> (&'static str, &'static str, Color32) {
-    let tokens = tokens(ui);
+    kind_look(tokens(ui), kind)
+}
+
+fn kind_look(tokens: &Tokens, kind: CardKind) -> (&'static str, &'static str, Color32) {
     match kind {
         CardKind::Talk => (icon::CHAT_TEARDROP_TEXT, "Talk", tokens.faint),
         CardKind::Dilemma => (icon::SCALES, "Moral choice", tokens.dilemma),
@@ -58,9 +77,19 @@ fn has_details(exit: &Exit) -> bool {
 }
 
 impl Face {
-    pub fn new(card: &Card, stakes: Option<&str>, knowledge: &Knowledge) -> Self {
+    pub fn new(card: &Card, knowledge: &Knowledge) -> Self {
+        if card.kind == CardKind::Note {
+            let rows = card
+                .lines
+                .iter()
+                .map(|(_, words)| words.chars().count() / (SHORT_LINE - 2) + 1)
+                .sum::<usize>()
+                .clamp(3, MOST_NOTE_ROWS);
+            return Self { strips: Vec::new(), exit_heights: Vec::new(), height: HEADER + GAP + rows as f32 * 19.0 };
+        }
         let mut strips: Vec<Strip> =
-            stakes.map(|stakes| Strip::Remark(icon::SCALES, stakes.into())).into_iter().collect();
+            card.when.iter().map(|when| Strip::Knowledge(icon::STACK, format!("plays {when}"))).collect();
+        strips.extend(card.stakes.clone().map(|stakes| Strip::Remark(icon::SCALES, stakes)));
         strips.extend(card.lines.iter().take(MOST_LINES).enumerate().map(|(index, (speaker, words))| {
             let length = speaker.iter().chain([words]).map(|text| text.chars().count()).sum::<usize>();
             Strip::Line(index, if length > SHORT_LINE { 2 } else { 1 })
@@ -129,24 +158,32 @@ pub fn entrance(rect: Rect) -> Pos2 {
 }
 
 /// Paints a card in `rect`, which differs from its own while it is dragged.
-pub fn paint(ui: &Ui, desk: &Desk, sheet: &Sheet, own: &Placed, rect: Rect, zoom: f32, outline: Option<Color32>) {
-    let (tokens, painter, card) = (tokens(ui), ui.painter(), &own.card);
-    let (symbol, _, colour) = look_of(ui, card.kind);
-    let tint = tokens.raised.lerp_to_gamma(colour, 0.2);
+pub fn paint(ui: &Ui, desk: &Desk, sheet: &Sheet, index: usize, rect: Rect, outline: Option<Stroke>) {
+    let (tokens, painter, own) = (tokens(ui), ui.painter(), &sheet.cards[index]);
+    let (card, is_note) = (&own.card, own.card.kind == CardKind::Note);
+    let (symbol, colour) = (look_of(ui, card.kind).0, colour_of(tokens, card));
+    let tint = tokens.raised.lerp_to_gamma(colour, if card.colour.is_some() || is_note { 0.3 } else { 0.2 });
     painter.add(egui::Shadow { offset: [0, 3], blur: 10, spread: 0, color: tokens.shadow }.as_shape(rect, CORNER));
-    painter.rect_filled(rect, CORNER, if zoom < LEGIBLE { tint } else { tokens.raised });
-    if let Some(colour) = outline {
-        painter.rect_stroke(rect, CORNER, Stroke::new(1.6 / zoom, colour), StrokeKind::Outside);
+    painter.rect_filled(rect, CORNER, if is_note { tint } else { tokens.raised });
+    if let Some(stroke) = outline {
+        painter.rect_stroke(rect, CORNER, stroke, StrokeKind::Outside);
     }
-    if zoom < LEGIBLE {
-        let title = widgets::clipped(
+    if is_note {
+        let lines: Vec<String> = card
+            .lines
+            .iter()
+            .map(|(speaker, words)| speaker.iter().fold(words.clone(), |words, head| format!("{head}: {words}")))
+            .collect();
+        let text = widgets::clipped(
             ui,
-            &label(&card.id.title),
-            strong_font(32.0),
+            &lines.join("\n"),
+            prose_font(BODY),
             WIDTH - 2.0 * PADDING,
-            if rect.height() > 90.0 { 2 } else { 1 },
+            ((rect.height() - HEADER) / 18.0) as usize,
         );
-        return paint_galley(ui, rect.center() - title.size() / 2.0, title, tokens.strong);
+        paint_galley(ui, rect.min + vec2(PADDING, HEADER), text, tokens.strong);
+    } else if card.kind.is_played() && !sheet.geometry.is_entered[index] {
+        paint_origin(ui, desk, card, rect);
     }
     let header = rect.with_max_y(rect.top() + HEADER);
     painter.rect_filled(header, CornerRadius { nw: CORNER, ne: CORNER, sw: 0, se: 0 }, tint);
@@ -172,9 +209,25 @@ pub fn paint(ui: &Ui, desk: &Desk, sheet: &Sheet, own: &Placed, rect: Rect, zoom
                 paint_icon(ui, corner + vec2(6.0, 9.0), symbol, 13.0, ink);
                 paint_text(ui, corner + vec2(18.0, 9.0), width - 18.0, text, FontId::proportional(SMALL + 0.5), ink);
             }
-            Strip::Exit(index) => paint_exit(ui, desk, sheet, &card.exits[*index], corner),
+            Strip::Exit(exit) => {
+                paint_exit(ui, desk, sheet.targets(&card.exits[*exit]), index, &card.exits[*exit], corner)
+            }
         }
     }
+}
+
+/// Says above a card which other script or map leads to it.
+fn paint_origin(ui: &Ui, desk: &Desk, card: &Card, rect: Rect) {
+    let analysis = desk.editor.analysis();
+    let mut ways =
+        analysis.references.of(&Symbol::Card(card.id.title.clone())).iter().filter(|own| own.usage == Usage::Leads);
+    let Some(way) = ways.find(|own| own.file != card.id.file && own.file != FilePath::manifest()) else { return };
+    let text = match way.node(&analysis.build.project) {
+        Some(node) => format!("from {} in {}", node.title(), way.file.stem()),
+        None => format!("met on {}", way.file.stem()),
+    };
+    let galley = widgets::clipped(ui, &text, FontId::proportional(SMALL - 0.5), WIDTH * 0.6, 1);
+    paint_galley(ui, rect.right_top() - galley.size() - vec2(GAP, 2.0), galley, tokens(ui).faint);
 }
 
 /// Paints leftward from `end`, and returns where the room for the title ends.
@@ -182,7 +235,7 @@ fn paint_badges(ui: &Ui, desk: &Desk, card: &Card, mut end: Pos2) -> f32 {
     let project = desk.editor.project();
     let mut speakers: Vec<&str> = Vec::new();
     for speaker in card.lines.iter().filter_map(|(speaker, _)| speaker.as_deref()) {
-        speakers.extend((speakers.len() < 3 && !speakers.contains(&speaker)).then_some(speaker));
+        speakers.extend((speakers.len() < 2 && !speakers.contains(&speaker)).then_some(speaker));
     }
     for speaker in speakers.into_iter().rev() {
         if let portrait @ Lead::Picture(_) = widgets::face(ui, &desk.stage, project, speaker) {
@@ -191,8 +244,14 @@ fn paint_badges(ui: &Ui, desk: &Desk, card: &Card, mut end: Pos2) -> f32 {
         }
     }
     let start = (project.start().node.as_ref() == Some(&card.id.title)).then(|| (icon::FLAG, tokens(ui).good));
-    for (symbol, colour) in
-        desk.problems_of(&card.id).next().map(|problem| problem_mark(ui, problem)).into_iter().chain(start)
+    for (symbol, colour) in desk
+        .problems_of(&card.id)
+        .next()
+        .map(|problem| problem_mark(ui, problem))
+        .into_iter()
+        .chain(start)
+        .chain((card.open_comments > 0).then(|| (icon::CHAT_CIRCLE_DOTS, tokens(ui).accent)))
+        .chain((card.status != Status::Draft).then(|| status_look(ui, card.status)))
     {
         paint_icon(ui, end - vec2(10.0, 0.0), symbol, 15.0, colour);
         end.x -= 20.0;
@@ -220,7 +279,8 @@ fn paint_line(ui: &Ui, desk: &Desk, (speaker, words): &(Option<String>, String),
     paint_galley(ui, corner, ui.painter().layout_job(job), tokens(ui).text);
 }
 
-fn paint_exit(ui: &Ui, desk: &Desk, sheet: &Sheet, exit: &Exit, corner: Pos2) {
+/// `targets` are the cards of this sheet that the exit leads to, and `card` the one that it leaves.
+fn paint_exit(ui: &Ui, desk: &Desk, targets: &[usize], card: usize, exit: &Exit, corner: Pos2) {
     let (tokens, small) = (tokens(ui), FontId::proportional(SMALL));
     let plate = Rect::from_min_size(
         corner - vec2(6.0, 0.0),
@@ -232,11 +292,12 @@ fn paint_exit(ui: &Ui, desk: &Desk, sheet: &Sheet, exit: &Exit, corner: Pos2) {
     }
     // A wire shows where it leads; every other exit says so.
     let whither = match &exit.target {
-        _ if sheet.target(exit).is_some() => None,
+        _ if targets == [card] => Some(("again".into(), tokens.faint)),
+        _ if !targets.is_empty() => None,
         Target::Open => Some(("ends".into(), tokens.faint)),
         Target::Computed(expression) => Some((format!("→ {{{expression}}}"), tokens.knowledge)),
         Target::Jump(title) | Target::Detour(title) => Some(match Source::find(desk.editor.project(), title) {
-            Some(_) => (format!("→ {title}"), tokens.accent),
+            Some(_) => (format!("↗ {title}"), tokens.accent),
             None => (format!("no {title}"), tokens.error),
         }),
     };

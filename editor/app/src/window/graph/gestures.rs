@@ -1,6 +1,6 @@
 //! What each gesture on the graph does to the script. Cards are numbered as the sheet numbers them.
 
-use cartouche_editor::story::{CardKind, Target};
+use cartouche_editor::story::{CardKind, Target, fresh_title};
 use egui::{Key, Modifiers, Pos2, Ui, Vec2};
 
 use super::face;
@@ -28,7 +28,11 @@ pub enum Gesture {
         card: usize,
         exit: usize,
     },
-    SelectNothing,
+    /// With `adds`, beside those that are selected already.
+    Select {
+        cards: Vec<usize>,
+        adds: bool,
+    },
     Unwire,
     NewCard,
 }
@@ -50,16 +54,22 @@ pub fn answer(desk: &mut Desk, sheet: &Sheet, gesture: Gesture) {
                 nearest_exit(own, at).filter(|exit| (own.face.socket(own.rect, *exit).y - at.y).abs() < REACH);
             match pointed
                 .map(|exit| &own.card.exits[exit])
-                .filter(|exit| sheet.target(exit).is_none())
+                .filter(|exit| sheet.targets(exit).is_empty())
                 .and_then(|exit| exit.target.title())
             {
                 Some(elsewhere) => desk.go_to_title(elsewhere),
                 None if at.y < own.rect.top() + face::HEADER => desk.wishes.reveal = Some(Reveal::Title),
-                None => desk.wishes.reveal = Some(Reveal::Words(own.card.span.start)),
+                None => desk.wishes.reveal = Some(Reveal::Words(0)),
             }
         }
         Gesture::SelectWire { card, exit } => select_wire(desk, &sheet.cards[card], exit),
-        Gesture::SelectNothing => (desk.wire, desk.aside) = (None, None),
+        Gesture::Select { mut cards, adds } => {
+            cards.extend(desk.cards.iter().filter(|_| adds).filter_map(|card| sheet.index_of(card)));
+            cards.sort_unstable();
+            cards.dedup();
+            desk.cards = cards.into_iter().map(|index| sheet.cards[index].card.id.clone()).collect();
+            (desk.wire, desk.aside) = (None, None);
+        }
         Gesture::Unwire => desk.commands.push(Command::Delete),
         Gesture::NewCard => desk.commands.push(Command::NewCard(CardKind::Talk)),
     }
@@ -84,6 +94,10 @@ fn nearest_exit(own: &Placed, point: Pos2) -> Option<usize> {
 
 fn drop_wire(desk: &mut Desk, sheet: &Sheet, card: usize, exit: Option<usize>, at: Pos2) {
     let (Some(source), Some(own)) = (desk.source(), sheet.cards.get(card)) else { return };
+    // The sheet's own exits hold places in the text as it was when their card was last edited.
+    let exits = |own: &Placed| {
+        own.card.id.node(source.script).map(|node| source.exits(node, desk.editor.knowledge())).unwrap_or_default()
+    };
     let start = exit.map_or(face::entrance(own.rect), |exit| own.face.socket(own.rect, exit));
     let under = sheet.cards.iter().rfind(|other| other.rect.expand(REACH).contains(at));
     let (from, exit, to) = match (exit, under) {
@@ -91,12 +105,9 @@ fn drop_wire(desk: &mut Desk, sheet: &Sheet, card: usize, exit: Option<usize>, a
         (None, _) if start.distance(at) < 2.5 * REACH => return,
         (Some(exit), None) => {
             let position = sheet.stored(sheet.room_from(at - Vec2::DOWN * face::HEADER / 2.0));
-            let (file, script) = (source.file.clone(), source.script.clone());
             let speaker = own.card.lines.last().and_then(|(speaker, _)| speaker.as_deref());
-            let source = cartouche_editor::story::Source { file: &file, script: &script };
-            return desk.add_card(CardKind::Talk, "Talk", Some(position), speaker, |title| {
-                vec![source.wire(&own.card.exits[exit], title)]
-            });
+            let wire = exits(own).get(exit).map(|exit| source.wire(exit, &fresh_title(desk.editor.project(), "Talk")));
+            return desk.add_card(CardKind::Talk, "Talk", Some(position), speaker, |_| wire.into_iter().collect());
         }
         (None, None) => return,
         (Some(exit), Some(other)) => (own, Some(exit), other),
@@ -105,8 +116,8 @@ fn drop_wire(desk: &mut Desk, sheet: &Sheet, card: usize, exit: Option<usize>, a
     let (from_title, to_title) = (&from.card.id.title, &to.card.id.title);
     match exit.filter(|_| to.card.kind.is_played()) {
         Some(exit) => {
-            let edit = source.wire(&from.card.exits[exit], to_title);
-            desk.perform(&format!("Wire {from_title} to {to_title}"), Ok(vec![edit]));
+            let edit = exits(from).get(exit).map(|exit| source.wire(exit, to_title));
+            desk.perform(&format!("Wire {from_title} to {to_title}"), Ok(edit.into_iter().collect()));
         }
         None => desk.say("Topics, goals and notes are never played, so they take no wires."),
     }
@@ -118,7 +129,7 @@ pub fn follow_keys(ui: &Ui, desk: &mut Desk, sheet: &Sheet) {
     let current = desk.card().and_then(|card| sheet.index_of(card));
     if let Some(index) = current.filter(|_| is_pressed(Key::Enter)) {
         let card = &sheet.cards[index].card;
-        desk.wishes.reveal = Some(if card.lines.is_empty() { Reveal::Title } else { Reveal::Words(card.span.start) });
+        desk.wishes.reveal = Some(if card.lines.is_empty() { Reveal::Title } else { Reveal::Words(0) });
         return ui.ctx().request_repaint();
     }
     let arrows = [

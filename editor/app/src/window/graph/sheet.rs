@@ -1,6 +1,5 @@
-//! One script's cards, each with its face and its place. It is built again only when the story changes.
+//! One script's cards, each with its face and its place. An edit builds again only the cards that it touched.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use cartouche_editor::story::{Card, CardId, Exit, Source};
@@ -10,14 +9,14 @@ use cartouche_runtime::knowledge::Knowledge;
 use egui::{Pos2, Rect, vec2};
 
 use super::face::{self, Face};
+use super::geometry::Geometry;
 use super::placement;
 
 #[derive(Default)]
 pub struct Sheet {
     built_from: Option<(Arc<Script>, Arc<Knowledge>)>,
     pub cards: Vec<Placed>,
-    /// The first card of each title.
-    by_title: HashMap<String, usize>,
+    pub geometry: Geometry,
     /// Stored positions are shown this many times further apart, where another editor set them for smaller cards.
     pub spread: f32,
 }
@@ -28,45 +27,73 @@ pub struct Placed {
     pub rect: Rect,
 }
 
+impl Placed {
+    /// Whether nothing that [`Geometry`] holds tells the two apart.
+    fn has_shape_of(&self, other: &Self) -> bool {
+        let outline = |own: &Self| (own.rect, own.card.kind, own.card.status, own.card.open_comments > 0);
+        let (a, b) = (&self.card, &other.card);
+        outline(self) == outline(other)
+            && (&a.id, &a.colour, &a.cluster) == (&b.id, &b.colour, &b.cluster)
+            && a.exits.len() == b.exits.len()
+            && (0..a.exits.len()).all(|exit| {
+                a.exits[exit].target == b.exits[exit].target
+                    && self.face.exit_height(exit) == other.face.exit_height(exit)
+            })
+    }
+}
+
 impl Sheet {
     pub fn refresh(&mut self, file: &FilePath, script: &Arc<Script>, knowledge: &Arc<Knowledge>) {
-        if self
-            .built_from
-            .as_ref()
-            .is_some_and(|(old, known)| Arc::ptr_eq(old, script) && Arc::ptr_eq(known, knowledge))
-        {
-            return;
-        }
-        self.built_from = Some((script.clone(), knowledge.clone()));
-        let cards = Source { file, script }.cards(knowledge).into_iter().zip(script.nodes()).map(|(card, node)| {
-            let face = Face::new(&card, script.header(node, "stakes"), knowledge);
+        let (gone, come) = match &self.built_from {
+            Some((old, known)) if Arc::ptr_eq(known, knowledge) && Arc::ptr_eq(old, script) => return,
+            Some((old, known)) if Arc::ptr_eq(known, knowledge) => script.changes_since(old),
+            _ => (0..self.cards.len(), 0..script.nodes().len()),
+        };
+        let is_first = self.built_from.replace((script.clone(), knowledge.clone())).is_none();
+        let fresh = come.clone().map(|index| {
+            let card = Source { file, script }.card(index, knowledge);
+            let face = Face::new(&card, knowledge);
             Placed { rect: Rect::from_min_size(Pos2::ZERO, face.size()), card, face }
         });
-        let before = std::mem::replace(&mut self.cards, cards.collect());
-        self.by_title =
-            self.cards.iter().enumerate().rev().map(|(index, own)| (own.card.id.title.clone(), index)).collect();
-        placement::place(self, &before);
+        let before: Vec<Placed> = self.cards.splice(gone, fresh).collect();
+        if is_first {
+            self.spread = placement::spread(&self.cards);
+        }
+        placement::place(self, come.clone(), &before);
+        let now = &self.cards[come];
+        if now.len() != before.len() || now.iter().zip(&before).any(|(new, old)| !new.has_shape_of(old)) {
+            // A member of a node group is known by how many came before it.
+            for (index, own) in self.cards.iter_mut().enumerate() {
+                own.card.id.nth = script.titled(&own.card.id.title).partition_point(|&other| other < index);
+            }
+            self.geometry = Geometry::of(self);
+        }
+    }
+
+    fn titled(&self, title: &str) -> &[usize] {
+        self.built_from.as_ref().map_or(&[], |(script, _)| script.titled(title))
     }
 
     pub fn index_of(&self, card: &CardId) -> Option<usize> {
-        let first = *self.by_title.get(&card.title)?;
-        self.cards[first..].iter().position(|own| own.card.id == *card).map(|further| first + further)
+        self.titled(&card.title).get(card.nth).copied()
     }
 
-    /// The card of this sheet that an exit leads to.
-    pub fn target(&self, exit: &Exit) -> Option<usize> {
-        self.by_title.get(exit.target.title()?).copied()
+    /// The cards of this sheet that an exit leads to: one, or each of a node group.
+    pub fn targets(&self, exit: &Exit) -> &[usize] {
+        exit.target.title().map_or(&[], |title| self.titled(title))
     }
 
     /// Each wire within the sheet: its card, its exit and the card that it leads to.
     pub fn wires(&self) -> impl Iterator<Item = (usize, usize, usize)> {
         self.cards.iter().enumerate().flat_map(move |(from, own)| {
-            own.card.exits.iter().enumerate().filter_map(move |(index, exit)| Some((from, index, self.target(exit)?)))
+            let exits = own.card.exits.iter().enumerate();
+            exits.flat_map(move |(index, exit)| self.targets(exit).iter().map(move |&to| (from, index, to)))
         })
     }
 
-    pub fn bounds(&self) -> Rect {
-        self.cards.iter().fold(Rect::NOTHING, |bounds, own| bounds | own.rect)
+    /// The frontmost card at a point.
+    pub fn card_at(&self, point: Pos2) -> Option<usize> {
+        self.geometry.rects.iter().rposition(|rect| rect.contains(point))
     }
 
     /// A place on the sheet as a `position:` header holds it.
@@ -81,7 +108,6 @@ impl Sheet {
 
     /// The top left of a new card, at `corner` or as little below it as there is room.
     pub fn room_from(&self, corner: Pos2) -> Pos2 {
-        let taken: Vec<Rect> = self.cards.iter().map(|own| own.rect).collect();
-        placement::clear_of(&taken, Rect::from_min_size(corner, vec2(face::WIDTH, 130.0))).min
+        placement::clear_of(&self.geometry.rects, Rect::from_min_size(corner, vec2(face::WIDTH, 130.0))).min
     }
 }

@@ -1,6 +1,6 @@
 //! Drawing wires and sockets.
 
-use egui::{Color32, Pos2, Rect, Shape, Stroke, Ui, Vec2, vec2};
+use egui::{Color32, Pos2, Shape, Stroke, Ui, Vec2};
 use egui_graph::edge::EdgeShape;
 
 use crate::window::theme::tokens;
@@ -8,13 +8,13 @@ use crate::window::theme::tokens;
 /// How far from a socket's middle, on the sheet, the pointer is on it.
 pub const REACH: f32 = 14.0;
 
-/// The course of a wire from an exit to an entrance, or `None` if none of it can be in `view`.
-pub fn course(from: Pos2, to: Pos2, view: Rect) -> Option<Vec<Pos2>> {
-    let shape = EdgeShape::Bezier { curvature: 0.8, max_handle: if to.x > from.x { 110.0 } else { 170.0 } };
-    let is_near = Rect::from_two_pos(from, to).expand2(vec2(170.0, 4.0)).intersects(view);
-    is_near.then(|| {
-        shape.path((from, Vec2::RIGHT), &[], (to, Vec2::LEFT)).flatten(from.distance(to).max(480.0) / 60.0).collect()
-    })
+/// How far a wire that leads backward swings out past its ends.
+pub const WIDEST_BEND: f32 = 170.0;
+
+/// The course of a wire from an exit to an entrance.
+pub fn course(from: Pos2, to: Pos2) -> Vec<Pos2> {
+    let shape = EdgeShape::Bezier { curvature: 0.8, max_handle: if to.x > from.x { 110.0 } else { WIDEST_BEND } };
+    shape.path((from, Vec2::RIGHT), &[], (to, Vec2::LEFT)).flatten(from.distance(to).max(480.0) / 60.0).collect()
 }
 
 pub fn distance(course: &[Pos2], point: Pos2) -> f32 {
@@ -30,7 +30,9 @@ pub fn distance(course: &[Pos2], point: Pos2) -> f32 {
 /// A detour is dashed, since play comes back from it.
 pub fn paint(ui: &Ui, course: Vec<Pos2>, stroke: Stroke, is_detour: bool) {
     if is_detour {
-        ui.painter().extend(Shape::dashed_line(&course, stroke, 5.0 * stroke.width, 3.0 * stroke.width));
+        // A very long one gets longer dashes, and not thousands of them.
+        let unit = stroke.width.max(course[0].distance(course[course.len() - 1]) / 2000.0);
+        ui.painter().extend(Shape::dashed_line(&course, stroke, 5.0 * unit, 3.0 * unit));
     } else {
         ui.painter().line(course, stroke);
     }

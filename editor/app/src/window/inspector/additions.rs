@@ -1,42 +1,22 @@
 //! The buttons at the foot of a block, which add to it.
 
 use cartouche_editor::story::phrase::Effect;
-use cartouche_editor::story::{Block, CardKind, Source, Target, add_fact, add_flag, add_goal, title_from};
+use cartouche_editor::story::{Block, CardKind, add_fact, add_goal, add_variable};
 use cartouche_editor::{Edit, EditError};
-use cartouche_formats::Value;
 use cartouche_formats::yarn::Kind;
+use cartouche_formats::{Span, Value};
 use cartouche_runtime::knowledge::label;
 use egui::{Response, Ui};
 use egui_phosphor::regular as icon;
 
+use super::offers::Addition;
 use super::writing::Writing;
-use super::{conditions, lists};
-use crate::window::widgets::{Button, Item, picker};
-
-/// Where the first fact of a story goes.
-const FIRST_TOPIC: &str = "Lore";
-
-enum Addition {
-    Command(String),
-    /// A command that leaves the block.
-    Exit(String),
-    Branch(Option<String>),
-    Fact {
-        topic: String,
-        typed: String,
-    },
-    Goal {
-        typed: String,
-        amount: f32,
-    },
-    Flag(String),
-    Card(String),
-}
+use crate::window::widgets::{Button, picker};
 
 impl Writing<'_> {
     pub(super) fn additions(&mut self, ui: &mut Ui, block: &Block<'_>, under: Option<&str>) {
         let source = self.source;
-        let kind = CardKind::of(source.script, self.node);
+        let kind = CardKind::of(self.node);
         let is_goal = |own| matches!(Effect::of(source.script, own, self.knowledge), Some(Effect::Goal(..)));
         let lacks_stakes = kind == CardKind::Dilemma && under.is_some() && !block.statements.iter().any(is_goal);
         let end = block.last().map_or(self.node.span.end, |last| last.span.end);
@@ -74,7 +54,7 @@ impl Writing<'_> {
                 picker(
                     &button(icon::LIGHTBULB, "Fact", "Teach a fact", None),
                     "Find a fact, or name a new one",
-                    |_, typed| self.facts(typed),
+                    |_, typed| self.facts(typed, ""),
                 ),
                 picker(
                     &button(icon::TARGET, "Goal", "Serve or cost a goal", None),
@@ -89,7 +69,7 @@ impl Writing<'_> {
                         has_left.then_some("It already has a way out."),
                     ),
                     "Find a card, or name a new one",
-                    |ui, typed| self.cards(ui, typed),
+                    |ui, typed| self.cards(ui, typed, ""),
                 ),
                 picker(
                     &button(icon::DOTS_THREE, "More", "Add a condition, a memory or a command", None),
@@ -98,141 +78,83 @@ impl Writing<'_> {
                 ),
             ];
             if let Some(addition) = picks.into_iter().flatten().next() {
-                self.add(block, end, addition);
+                self.add(block, addition, None);
             }
         });
     }
 
-    fn facts(&self, typed: &str) -> Vec<Item<Addition>> {
-        let topics = &self.knowledge.topics;
-        let known = topics.iter().flat_map(|topic| {
-            let item = |fact: &String| {
-                Item::new(icon::LIGHTBULB, label(fact), Addition::Command(Effect::Learns(fact).command()))
-                    .detail(label(&topic.title))
-            };
-            topic.facts.iter().map(move |fact| item(&fact.variable)).collect::<Vec<_>>()
-        });
-        let homes = topics.iter().map(|topic| topic.title.as_str()).chain(topics.is_empty().then_some(FIRST_TOPIC));
-        let offers = homes.filter(|_| !typed.is_empty()).map(|topic| {
-            let addition = Addition::Fact { topic: topic.into(), typed: typed.into() };
-            Item::new(icon::PLUS, format!("New fact “{typed}”"), addition)
-                .detail(format!("in {}", label(topic)))
-                .offer()
-        });
-        known.chain(offers).collect()
-    }
-
-    fn goals(&self, typed: &str) -> Vec<Item<Addition>> {
-        let ways = [(icon::TREND_UP, "Serves", 1.0), (icon::TREND_DOWN, "Costs", -1.0)];
-        let known = self.knowledge.goals.iter().flat_map(|goal| {
-            let goal = &goal.variable;
-            ways.map(|(symbol, verb, amount)| {
-                Item::new(
-                    symbol,
-                    format!("{verb} {}", label(goal)),
-                    Addition::Command(Effect::Goal(goal, amount).command()),
-                )
-            })
-        });
-        let offers = ways.into_iter().filter(|_| !typed.is_empty()).map(|(symbol, verb, amount)| {
-            Item::new(symbol, format!("{verb} a new goal, “{typed}”"), Addition::Goal { typed: typed.into(), amount })
-                .offer()
-        });
-        known.chain(offers).collect()
-    }
-
-    fn cards(&self, ui: &Ui, typed: &str) -> Vec<Item<Addition>> {
-        let mut items = lists::cards(ui, self.project, "", |title| Addition::Exit(format!("jump {title}")));
-        let title =
-            Some(title_from(typed)).filter(|title| !title.is_empty() && Source::find(self.project, title).is_none());
-        items.extend(
-            title.map(|title| Item::new(icon::PLUS, format!("New card {title}"), Addition::Card(title)).offer()),
-        );
-        items
-    }
-
-    fn others(&self, ui: &Ui, typed: &str) -> Vec<Item<Addition>> {
-        let mut items = vec![
-            Item::new(icon::NUMBER_CIRCLE_ONE, "Other lines the first time", Addition::Branch(None)),
-            Item::new(icon::STOP, "End the talk here", Addition::Exit("stop".into())),
-        ];
-        items.extend(conditions::items(self.desk, typed, "Other lines if ", |condition| {
-            Addition::Branch(Some(condition))
-        }));
-        let variables = self.desk.editor.analysis().build.program.variables();
-        let flags =
-            variables.filter(|own| matches!(own.initial, Some(Value::Bool(_))) && !self.knowledge.is_fact(&own.name));
-        items.extend(flags.map(|flag| {
-            Item::new(
-                icon::BOOKMARK_SIMPLE,
-                format!("Remember: {}", label(&flag.name)),
-                Addition::Command(Effect::Remembers(&flag.name).command()),
-            )
-        }));
-        items.extend(lists::cards(ui, self.project, "Detour through ", |title| {
-            Addition::Command(Target::Detour(title).command().unwrap_or_default())
-        }));
-        if !typed.is_empty() {
-            let command = typed.trim_start_matches('<').trim_end_matches('>');
-            items.push(
-                Item::new(
-                    icon::BOOKMARK_SIMPLE,
-                    format!("Remember something new: “{typed}”"),
-                    Addition::Flag(typed.into()),
-                )
-                .offer(),
-            );
-            items.push(
-                Item::new(icon::TERMINAL, format!("Run the command <<{command}>>"), Addition::Command(command.into()))
-                    .offer(),
-            );
-        }
-        items
-    }
-
-    fn add(&mut self, block: &Block<'_>, end: usize, addition: Addition) {
+    /// Adds to the end of a block. An addition that has words, or leads away, takes the place of the empty line `spent`.
+    /// Returns whether it has taken the cursor with it.
+    pub(super) fn add(&mut self, block: &Block<'_>, addition: Addition, spent: Option<Span>) -> bool {
         let (source, project) = (self.source, self.project);
+        let speaker = self.next_speaker(spent.as_ref().map_or(block.end(), |span| span.start)).map(String::from);
+        let removal = spent.as_ref().map(|span| source.remove(span));
         // A new variable and the row that sets it are one step.
         let with_effect = |made: Result<(String, Vec<Edit>), EditError>, command: &dyn Fn(&str) -> String| {
             made.map(|(variable, edits)| {
                 [source.add_command(block, &command(&variable))].into_iter().chain(edits).collect()
             })
         };
-        match addition {
-            Addition::Command(command) => self.edit("Add an effect", [source.add_command(block, &command)]),
-            Addition::Exit(command) => self.edit("Add a way out", [source.add_exit(block, &command)]),
+        let (action, edit) = match addition {
+            Addition::Option => ("Add an option", source.add_option(block)),
+            Addition::LineGroup => ("Add a group of lines", source.add_line_group(block, speaker.as_deref())),
             Addition::Branch(condition) => {
-                let edit = source.add_branch(block, condition.as_deref(), self.next_speaker(end));
-                self.add_words("Add a condition", edit);
+                ("Add a condition", source.add_branch(block, condition.as_deref(), speaker.as_deref()))
             }
-            Addition::Fact { topic, typed } => {
-                self.attempt(
-                    "Teach a new fact",
-                    with_effect(add_fact(project, &source, &topic, &typed), &|fact| Effect::Learns(fact).command()),
-                );
-            }
-            Addition::Goal { typed, amount } => {
-                self.attempt(
-                    "Add a goal",
-                    with_effect(add_goal(project, &source, &typed), &|goal| Effect::Goal(goal, amount).command()),
-                );
-            }
-            Addition::Flag(typed) => {
-                self.attempt(
-                    "Remember a choice",
-                    with_effect(add_flag(project, &source, self.node, &typed), &|flag| {
-                        Effect::Remembers(flag).command()
-                    }),
-                );
+            Addition::Exit(command) => {
+                self.edit("Add a way out", [source.add_exit(block, &command)].into_iter().chain(removal));
+                return spent.is_some();
             }
             Addition::Card(title) => {
-                let (jump, position) =
-                    (source.add_exit(block, &format!("jump {title}")), source.free_position(Some(self.node)));
-                let speaker = self.next_speaker(end).map(String::from);
-                self.later(move |desk| {
-                    desk.add_card(CardKind::Talk, &title, position, speaker.as_deref(), |_| vec![jump])
-                });
+                let edits = [source.add_exit(block, &format!("jump {title}"))].into_iter().chain(removal).collect();
+                let position = source.free_position(Some(self.node));
+                self.later(move |desk| desk.add_card(CardKind::Talk, &title, position, speaker.as_deref(), |_| edits));
+                return true;
             }
+            effect => {
+                let (action, edits, news) = match effect {
+                    Addition::Fact { topic, typed } => {
+                        let edits = with_effect(add_fact(project, &source, &topic, &typed), &|fact| {
+                            Effect::Learns(fact).command()
+                        });
+                        (
+                            "Teach a new fact",
+                            edits,
+                            Some(format!(
+                                "The new fact is in the topic {}. The Facts tab lists them all.",
+                                label(&topic)
+                            )),
+                        )
+                    }
+                    Addition::Goal { typed, amount } => {
+                        let edits = with_effect(add_goal(project, &source, &typed), &|goal| {
+                            Effect::Goal(goal, amount).command()
+                        });
+                        (
+                            "Add a goal",
+                            edits,
+                            Some(format!("The new goal “{typed}” has a card at the left of the graph.")),
+                        )
+                    }
+                    Addition::Flag(typed) => {
+                        let made = add_variable(project, &source, Some(self.node), &typed, &Value::Bool(false));
+                        ("Remember a choice", with_effect(made, &|flag| Effect::Remembers(flag).command()), None)
+                    }
+                    Addition::Command(command) => {
+                        ("Add an effect", Ok(vec![source.add_command(block, &command)]), None)
+                    }
+                    _ => return false,
+                };
+                news.filter(|_| edits.is_ok()).into_iter().for_each(|news| self.later(move |desk| desk.say(news)));
+                self.attempt(action, edits);
+                return false;
+            }
+        };
+        self.add_words(action, edit);
+        if let Some(span) = spent {
+            self.edit(action, removal);
+            self.focus_from(span.start);
         }
+        true
     }
 }

@@ -1,59 +1,22 @@
 //! A block of statements as rows: lines, options and branches with what is under them, and effects as chips.
 
 use cartouche_editor::story::phrase::{self, Effect};
-use cartouche_editor::story::{Block, Target};
-use cartouche_editor::{Place, Spot};
+use cartouche_editor::story::{Accent, Block, is_arrival};
 use cartouche_formats::Span;
 use cartouche_formats::yarn::{Branch, Destination, Kind, Statement};
-use cartouche_runtime::knowledge::{label, words};
-use egui::{Color32, Response, Ui, vec2};
+use cartouche_runtime::knowledge::label;
+use egui::{Color32, Ui, vec2};
 use egui_phosphor::regular as icon;
 
+use super::row_menu::{Choice, Seat, with_menu};
 use super::writing::Writing;
 use super::{conditions, lists};
+use crate::window::desk::Aside;
 use crate::window::theme::tokens;
 use crate::window::widgets::{Button, Item, chip, picker, stepper};
 
 /// Past this, rows are indented no further, or no room would be left for their words.
 const NARROWEST: f32 = 190.0;
-
-/// A row's text, with that of its neighbours, so that it can be moved or deleted.
-#[derive(Clone)]
-pub struct Seat {
-    pub span: Span,
-    pub before: Option<Span>,
-    pub after: Option<Span>,
-}
-
-/// What every row's menu offers.
-#[derive(Clone, Copy)]
-pub enum Shift {
-    Up,
-    Down,
-    Delete,
-    ShowInScript,
-}
-
-impl Seat {
-    fn among(spans: &[Span], index: usize) -> Self {
-        Self {
-            span: spans[index].clone(),
-            before: spans[..index].last().cloned(),
-            after: spans.get(index + 1).cloned(),
-        }
-    }
-
-    pub fn items<T>(&self, wrap: impl Fn(Shift) -> T) -> Vec<Item<T>> {
-        vec![
-            Item::new(icon::ARROW_UP, "Move up", wrap(Shift::Up))
-                .blocked(self.before.is_none().then_some("It is the first.")),
-            Item::new(icon::ARROW_DOWN, "Move down", wrap(Shift::Down))
-                .blocked(self.after.is_none().then_some("It is the last.")),
-            Item::new(icon::TRASH, "Delete", wrap(Shift::Delete)),
-            Item::new(icon::CODE, "Show in the script", wrap(Shift::ShowInScript)),
-        ]
-    }
-}
 
 /// Rows set in from the left, with a rule beside them.
 fn nested(ui: &mut Ui, colour: Color32, content: impl FnOnce(&mut Ui)) {
@@ -61,192 +24,172 @@ fn nested(ui: &mut Ui, colour: Color32, content: impl FnOnce(&mut Ui)) {
     let rect =
         egui::Frame::new().inner_margin(egui::Margin { left, ..Default::default() }).show(ui, content).response.rect;
     if left > 0 {
-        ui.painter().rect_filled(
-            egui::Rect::from_min_size(rect.min + vec2(11.0, 0.0), vec2(2.0, rect.height())),
-            1.0,
-            colour.gamma_multiply(0.4),
-        );
+        let rule = egui::Rect::from_min_size(rect.min + vec2(11.0, 0.0), vec2(2.0, rect.height()));
+        ui.painter().rect_filled(rule, 1.0, colour.gamma_multiply(0.4));
     }
 }
 
 impl<'a> Writing<'a> {
     /// `under` names the option or branch that the block belongs to.
     pub(super) fn block(&mut self, ui: &mut Ui, block: &Block<'a>, under: Option<&str>) {
+        let is_hidden = |own: &Statement| matches!(own.kind, Kind::Blank) || is_arrival(self.source.script, own);
         // A description belongs to the declaration below it, and moves and goes with it.
         let (mut statements, mut spans): (Vec<&Statement>, Vec<Span>) = Default::default();
-        for (index, own) in block.statements.iter().enumerate().filter(|(_, own)| !matches!(own.kind, Kind::Blank)) {
+        for (index, own) in block.statements.iter().enumerate() {
             let start = match own.kind {
                 Kind::Declare { .. } => self.source.description(block.statements, index).1.start,
                 _ => own.span.start,
             };
-            spans.retain(|span| span.start < start);
+            spans.truncate(spans.partition_point(|span| span.start < start));
             statements.truncate(spans.len());
-            statements.push(own);
-            spans.push(start..own.span.end);
+            if !is_hidden(own) {
+                statements.push(own);
+                spans.push(start..own.span.end);
+            }
         }
         for (index, statement) in statements.into_iter().enumerate() {
-            let seat = Seat::among(&spans, index);
+            let seat = Seat::new(*block, statement).among(&spans, index);
             ui.push_id(index, |ui| match &statement.kind {
-                Kind::Line(line) => self.line(ui, statement, line, &seat),
-                Kind::Options(choices) | Kind::LineGroup(choices) => {
-                    let spans: Vec<Span> = choices.iter().map(|choice| choice.span()).collect();
-                    for (index, choice) in choices.iter().enumerate() {
-                        ui.push_id(index, |ui| {
-                            self.options_drawn += 1;
-                            let name = format!("option {}", self.options_drawn);
-                            self.option(ui, statement, choice, &name, &Seat::among(&spans, index));
-                            nested(ui, tokens(ui).accent, |ui| {
-                                self.block(ui, &Block::under(&choice.row, &choice.body), Some(&name))
-                            });
-                        });
-                    }
-                }
-                Kind::Branches { branches, .. } => {
-                    for (index, branch) in branches.iter().enumerate() {
-                        ui.push_id(index, |ui| self.branch(ui, branch, index == 0, &seat));
-                    }
-                }
-                _ => self.effect(ui, statement, &seat),
+                Kind::Line(line) => self.line(ui, line, &seat),
+                Kind::Options(_) | Kind::LineGroup(_) => self.choices(ui, &seat),
+                Kind::Branches { branches, .. } => match Accent::of(statement, self.knowledge) {
+                    Some(accent) => self.accent(ui, &accent, &seat),
+                    None => (0..branches.len())
+                        .for_each(|index| _ = ui.push_id(index, |ui| self.branch(ui, branches, index, &seat))),
+                },
+                _ => self.effect(ui, &seat),
             });
         }
         self.additions(ui, block, under);
     }
 
-    pub(super) fn shift(&mut self, seat: &Seat, shift: Shift) {
-        let source = self.source;
-        match shift {
-            Shift::Up => {
-                self.edit("Move a row", seat.before.as_ref().and_then(|before| source.swap(before, &seat.span)))
-            }
-            Shift::Down => {
-                self.edit("Move a row", seat.after.as_ref().and_then(|after| source.swap(&seat.span, after)))
-            }
-            Shift::Delete => self.edit("Delete a row", [source.remove(&seat.span)]),
-            Shift::ShowInScript => {
-                let place = Place { file: source.file.clone(), spot: Spot::Offset(seat.span.start) };
-                self.later(move |desk| {
-                    desk.go_to(place);
-                    desk.wishes.needs_script_pane = true;
-                });
-            }
+    fn choices(&mut self, ui: &mut Ui, group: &Seat<'a>) {
+        let choices = group.statement.choices();
+        let spans: Vec<Span> = choices.iter().map(|choice| choice.span()).collect();
+        for (index, choice) in choices.iter().enumerate() {
+            let inner = Block::under(&choice.row, &choice.body);
+            let seat = Seat { inner: Some(inner), is_choice: true, ..group.clone().among(&spans, index) };
+            ui.push_id(index, |ui| {
+                self.options_drawn += 1;
+                let name = format!("option {}", self.options_drawn);
+                self.option(ui, choice, &name, &seat);
+                let outer = self.choice.replace((choice, choices.get(index + 1)));
+                nested(ui, tokens(ui).accent, |ui| self.block(ui, &inner, Some(&name)));
+                self.choice = outer;
+            });
         }
     }
 
-    /// A row of chips, with its menu at the right.
-    fn chip_row(
-        &mut self,
-        ui: &mut Ui,
-        name: &str,
-        seat: Option<&Seat>,
-        content: impl FnOnce(&mut Self, &mut Ui),
-    ) -> Response {
-        let (row, menu) = super::line::with_menu(ui, seat.map(|_| name), |ui| {
-            ui.horizontal(|ui| content(self, ui));
-        });
-        if let Some((menu, seat)) = menu.zip(seat)
-            && let Some(shift) = picker(&menu, "Do what?", |_, _| seat.items(|shift| shift))
-        {
-            self.shift(seat, shift);
-        }
-        row
-    }
-
-    fn branch(&mut self, ui: &mut Ui, branch: &'a Branch, is_first: bool, seat: &Seat) {
-        let (source, colour) = (self.source, tokens(ui).knowledge);
-        let condition = branch
-            .condition
-            .as_ref()
-            .map(|condition| phrase::condition(source.script.text(), condition, self.knowledge));
+    /// The first branch's menu moves and deletes them all; a later one's only itself.
+    fn branch(&mut self, ui: &mut Ui, branches: &'a [Branch], index: usize, whole: &Seat<'a>) {
+        let (source, colour, branch) = (self.source, tokens(ui).knowledge, &branches[index]);
+        let condition =
+            branch.condition.as_ref().map(|own| phrase::condition(source.script.text(), own, self.knowledge));
         let text = match (condition, branch.once) {
             (Some(condition), true) => format!("the first time, if {condition}"),
-            (Some(condition), false) => format!("{} {condition}", if is_first { "if" } else { "or else, if" }),
+            (Some(condition), false) => format!("{} {condition}", if index == 0 { "if" } else { "or else, if" }),
             (None, true) => "the first time".into(),
             (None, false) => "otherwise".into(),
         };
-        let row = self.chip_row(ui, &text, is_first.then_some(seat), |writing, ui| {
-            let button = chip(ui, icon::GIT_BRANCH, &text, colour);
+        let row = with_menu(ui, &text, |ui| {
+            let button = ui.horizontal(|ui| chip(ui, icon::GIT_BRANCH, &text, colour)).inner;
             if let Some(old) = &branch.condition
-                && let Some(new) =
-                    picker(&button, conditions::HINT, |_, typed| conditions::items(writing.desk, typed, "", |new| new))
+                && let Some(new) = picker(&button, conditions::HINT, |_, typed| {
+                    conditions::changes(self.desk, typed, source.script.slice(&old.span))
+                })
             {
-                writing.edit("Change a condition", [source.replace(&old.span, new)]);
+                self.edit("Change a condition", [source.replace(&old.span, new)]);
             }
         });
-        self.reveal_row(&branch.row.span, &row);
-        nested(ui, colour, |ui| self.block(ui, &Block::under(&branch.row, &branch.body), Some(&text)));
+        let extent = |branch: &Branch| {
+            branch.row.span.start..branch.body.last().map_or(branch.row.span.end, |last| last.span.end)
+        };
+        let inner = Block::under(&branch.row, &branch.body);
+        let mut seat = Seat { inner: Some(inner), ..whole.clone() };
+        if index > 0 {
+            // Only the `<<elseif>>`s can change places.
+            let peer = |other: usize| {
+                branches
+                    .get(other)
+                    .filter(|own| other > 0 && own.condition.is_some() && branch.condition.is_some())
+                    .map(extent)
+            };
+            (seat.span, seat.before, seat.after, seat.is_branch) =
+                (extent(branch), peer(index - 1), peer(index + 1), true);
+        }
+        self.row_menu(ui, row, &seat, None, |writing, typed| {
+            let has_else = branches[1..].iter().any(|own| own.condition.is_none());
+            let otherwise = (!has_else).then(|| Item::new(icon::GIT_BRANCH, "Otherwise", Choice::FurtherBranch(None)));
+            let further =
+                conditions::items(writing.desk, typed, "Or else, if ", |new| Choice::FurtherBranch(Some(new)));
+            otherwise
+                .into_iter()
+                .chain(further.into_iter().filter(|_| !branches[0].once && !typed.is_empty()))
+                .collect()
+        });
+        let outer = self.choice.take();
+        nested(ui, colour, |ui| self.block(ui, &inner, Some(&text)));
+        self.choice = outer;
     }
 
-    fn effect(&mut self, ui: &mut Ui, statement: &Statement, seat: &Seat) {
-        let (source, tokens) = (self.source, tokens(ui));
-        let (effect, written) =
-            (Effect::of(source.script, statement, self.knowledge), source.script.slice(&statement.row.content));
-        let bare = written.trim_start_matches("<<").trim_end_matches(">>").trim();
-        let (symbol, text, colour) = match (&effect, &statement.kind) {
-            (Some(effect @ Effect::Learns(_)), _) => (icon::LIGHTBULB, effect.phrase(), tokens.knowledge),
-            (Some(effect @ Effect::Remembers(_)), _) => (icon::BOOKMARK_SIMPLE, effect.phrase(), tokens.dilemma),
-            (Some(effect @ Effect::Goal(_, amount)), _) => {
-                (icon::TARGET, effect.phrase(), if *amount < 0.0 { tokens.error } else { tokens.good })
+    fn effect(&mut self, ui: &mut Ui, seat: &Seat<'a>) {
+        let (source, tokens, statement) = (self.source, tokens(ui), seat.statement);
+        let (effect, text) = (
+            Effect::of(source.script, statement, self.knowledge),
+            phrase::statement(source.script, statement, self.knowledge),
+        );
+        let (symbol, colour) = match (&effect, &statement.kind) {
+            (Some(Effect::Learns(_)), _) => (icon::LIGHTBULB, tokens.knowledge),
+            (Some(Effect::Goal(_, amount)), _) => {
+                (icon::TARGET, if *amount < 0.0 { tokens.error } else { tokens.good })
             }
-            (_, Kind::Jump(Destination::Node(title))) => {
-                (icon::ARROW_RIGHT, format!("goes on to {}", source.script.slice(title)), tokens.accent)
-            }
-            (_, Kind::Detour(Destination::Node(title))) => {
-                (icon::ARROW_U_DOWN_LEFT, format!("detours through {}", source.script.slice(title)), tokens.accent)
-            }
-            (_, Kind::Stop) => (icon::STOP, "the talk ends".into(), tokens.text),
-            (_, Kind::Return) => (icon::ARROW_U_UP_LEFT, "goes back".into(), tokens.text),
-            (_, Kind::Declare { variable, .. }) => {
-                (icon::TAG, format!("introduces: {}", words(source.script.slice(variable))), tokens.faint)
-            }
-            (_, Kind::Comment) => (icon::NOTE, written.trim_start_matches('/').trim().into(), tokens.faint),
-            (_, Kind::Invalid) => (icon::WARNING_OCTAGON, written.into(), tokens.error),
-            _ => (icon::TERMINAL, bare.into(), tokens.text),
+            (_, Kind::Set { .. }) => (icon::BOOKMARK_SIMPLE, tokens.dilemma),
+            (_, Kind::Jump(_)) => (icon::ARROW_RIGHT, tokens.accent),
+            (_, Kind::Detour(_)) => (icon::ARROW_U_DOWN_LEFT, tokens.accent),
+            (_, Kind::Stop) => (icon::STOP, tokens.text),
+            (_, Kind::Return) => (icon::ARROW_U_UP_LEFT, tokens.text),
+            (_, Kind::Declare { .. }) => (icon::TAG, tokens.faint),
+            (_, Kind::Comment) => (icon::NOTE, tokens.faint),
+            (_, Kind::Invalid) => (icon::WARNING_OCTAGON, tokens.error),
+            _ => (icon::TERMINAL, tokens.text),
         };
-        let row = self.chip_row(ui, &text, Some(seat), |writing, ui| {
+        let content = |ui: &mut Ui| {
             let button = chip(ui, symbol, &text, colour);
-            let mut rewrite = |action: &str, command: String| {
-                writing.edit(action, [source.replace(&statement.row.content, format!("<<{command}>>"))])
-            };
+            let rewritten = |command: String| [source.replace(&statement.row.content, format!("<<{command}>>"))];
             match (&effect, &statement.kind) {
                 (Some(Effect::Goal(goal, amount)), _) => {
                     if let Some(new) = stepper(ui, &label(goal), *amount) {
                         // An effect of nothing is no effect, so the count steps over it.
-                        rewrite("Weigh a goal", Effect::Goal(goal, if new == 0.0 { -amount } else { new }).command());
-                    }
-                }
-                (_, Kind::Jump(Destination::Node(title)) | Kind::Detour(Destination::Node(title))) => {
-                    let title = source.script.slice(title).to_owned();
-                    let target = if let Kind::Jump(_) = statement.kind { Target::Jump } else { Target::Detour };
-                    if let Some(new) =
-                        picker(&button, "Another card", |ui, _| lists::cards(ui, writing.project, "", target))
-                    {
-                        writing.edit(
-                            "Rewire",
-                            new.command()
-                                .map(|command| source.replace(&statement.row.content, format!("<<{command}>>"))),
+                        self.edit(
+                            "Weigh a goal",
+                            rewritten(Effect::Goal(goal, if new == 0.0 { -amount } else { new }).command()),
                         );
                     }
-                    if Button::icon(icon::ARROW_SQUARE_OUT, &format!("Open {title}")).slight().show(ui).clicked() {
-                        writing.later(move |desk| desk.go_to_title(&title));
-                    }
                 }
-                (Some(Effect::Learns(fact)), _) => {
-                    let topic = writing
-                        .knowledge
-                        .topics
-                        .iter()
-                        .find(|topic| topic.facts.iter().any(|own| own.variable == *fact));
-                    if let Some(title) = topic
-                        .map(|topic| topic.title.clone())
-                        .filter(|_| button.on_hover_text("Open its topic").clicked())
+                (_, Kind::Jump(Destination::Node(span)) | Kind::Detour(Destination::Node(span))) => {
+                    let title = source.script.slice(span).to_owned();
+                    if let Some(new) =
+                        picker(&button, "Another card", |ui, _| lists::cards(ui, self.project, "", |title| title))
                     {
-                        writing.later(move |desk| desk.go_to_title(&title));
+                        self.edit("Rewire", [source.replace(span, new)]);
+                    }
+                    if Button::icon(icon::ARROW_SQUARE_OUT, &format!("Open {title}")).slight().show(ui).clicked() {
+                        self.later(move |desk| desk.go_to_title(&title));
                     }
                 }
-                _ if button.on_hover_text("Show in the script").clicked() => writing.shift(seat, Shift::ShowInScript),
+                (_, Kind::Set { variable, .. } | Kind::Declare { variable, .. }) => {
+                    let name = source.script.slice(variable).to_owned();
+                    if button.on_hover_text("Open its page").clicked() {
+                        self.later(move |desk| desk.inspect(Aside::Variable(name)));
+                    }
+                }
+                _ if button.on_hover_text("Show in the script").clicked() => {
+                    self.choose(Choice::ShowInScript, seat, None)
+                }
                 _ => {}
             }
-        });
-        self.reveal_row(&statement.span, &row);
+        };
+        let row = with_menu(ui, &text, |ui| _ = ui.horizontal(content));
+        self.row_menu(ui, row, seat, None, |_, _| Vec::new());
     }
 }

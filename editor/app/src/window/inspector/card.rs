@@ -1,61 +1,68 @@
-//! The selected card: its title and kind, what is wrong with it, its lines, and how it ties into the story.
+//! The selected card: its lines, what is wrong with it, its comments, and how it ties into the story.
 
-use cartouche_editor::story::{Block, CardId, CardKind, Source};
-use cartouche_editor::{Place, Spot, settings};
+use cartouche_editor::story::{Block, CardId, CardKind, Dilemma, Status, Symbol, Usage};
+use cartouche_editor::{Place, settings};
 use cartouche_formats::FilePath;
-use cartouche_runtime::art::Shelf;
-use cartouche_runtime::hud::strong_font;
 use cartouche_runtime::knowledge::label;
-use cartouche_runtime::world::name_of;
-use egui::{Id, Ui};
+use egui::{Id, RichText, Ui, vec2};
 use egui_phosphor::regular as icon;
 
+use super::page;
 use super::writing::{Changes, Writing};
-use super::{lists, title_field};
 use crate::window::desk::{Desk, Reveal};
-use crate::window::graph::look_of;
-use crate::window::panels::problem_mark;
-use crate::window::theme::{GAP, HEADING};
-use crate::window::widgets::{self, Button, Field, Item, Row, picker};
+use crate::window::panels::{problem_mark, waive_button};
+use crate::window::theme::{GAP, ROW, SMALL, tokens};
+use crate::window::widgets::{self, Button, Field};
 
-const MOST_PROBLEMS: usize = 4;
+const MOST_PROBLEMS: usize = 5;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk, card: &CardId) {
     let reveal = desk.wishes.reveal.take();
     let Some((source, node)) = desk.source().and_then(|source| Some((source, card.node(source.script)?))) else {
         return;
     };
-    let (project, knowledge, changes) = (desk.editor.project(), desk.editor.knowledge(), Changes::default());
     let mut writing = Writing {
         desk,
-        project,
-        knowledge,
+        project: desk.editor.project(),
+        knowledge: desk.editor.knowledge(),
         source,
         card,
         node,
         reveal,
         lines_drawn: Vec::new(),
         options_drawn: 0,
-        changes,
+        choice: None,
+        opens_menu: false,
+        changes: Changes::default(),
     };
-    let kind = CardKind::of(source.script, node);
+    let (kind, is_locked) = (CardKind::of(node), Status::of(node) == Status::Locked);
     writing.head(ui, kind);
-    match kind {
+    if is_locked {
+        widgets::callout(
+            ui,
+            icon::LOCK_SIMPLE,
+            tokens(ui).faint,
+            "This card is locked. Give it another status to change it.",
+            |_| {},
+        );
+    }
+    ui.add_space(GAP / 2.0);
+    ui.add_enabled_ui(!is_locked, |ui| match kind {
         CardKind::Topic => writing.topic(ui),
         CardKind::Goal => writing.goal(ui),
-        _ => {
-            ui.add_space(GAP / 2.0);
-            writing.block(ui, &Block::of(node), None);
-        }
-    }
+        _ => writing.block(ui, &Block::of(node), None),
+    });
     // Problems come and go with each key, and would make the lines jump if they stood above them.
     writing.problems(ui);
-    if kind == CardKind::Dilemma {
-        writing.consequences(ui);
+    if let Some(dilemma) =
+        desk.editor.analysis().dilemmas.iter().find(|own| kind == CardKind::Dilemma && own.title == card.title)
+    {
+        writing.balance(ui, dilemma);
     }
     if kind.is_played() {
         writing.ways_in(ui);
     }
+    writing.comments(ui);
     let changes = writing.changes;
     if !changes.is_empty() {
         ui.ctx().request_repaint();
@@ -64,127 +71,163 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, card: &CardId) {
 }
 
 impl Writing<'_> {
-    fn head(&mut self, ui: &mut Ui, kind: CardKind) {
-        let (symbol, name, colour) = look_of(ui, kind);
-        let draft = self.desk.retitling.as_ref().filter(|(card, _)| card == self.card);
-        let title = Field::new(title_field(), "Title", draft.map_or(&self.card.title, |(_, typed)| typed));
-        let title = title.font(strong_font(HEADING)).bare().select(self.reveal == Some(Reveal::Title));
-        let typed = ui.horizontal(|ui| {
-            widgets::icon(ui, symbol, colour);
-            title.show(ui)
-        });
-        let (card, typed) = (self.card.clone(), typed.inner);
-        if let Some(text) = typed.text {
-            self.later(move |desk| desk.retitling = Some((card, text)));
-        }
-        if typed.entered {
-            typed.response.surrender_focus();
-        } else if draft.is_some() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
-            self.later(|desk| desk.retitling = None);
-        }
-        if !kind.is_played() {
-            return;
-        }
-        let button = widgets::property(ui, "Kind", |ui| Button::choice("Kind of card", name).show(ui));
-        let kinds = [CardKind::Talk, CardKind::Dilemma, CardKind::Hub, CardKind::Ending];
-        let item = |ui: &Ui, kind: CardKind| Item::new(look_of(ui, kind).0, look_of(ui, kind).1, kind);
-        if let Some(kind) = picker(&button, "A kind of card", |ui, _| kinds.map(|kind| item(ui, kind)).into()) {
-            self.edit("Change the kind", self.source.set_kind(self.node, kind));
-        }
-        if kind == CardKind::Dilemma {
-            self.header_field(ui, "stakes", "What pulls against what");
-        }
-        let backdrop = self.source.script.header(self.node, "backdrop");
-        let button = widgets::property(ui, "Backdrop", |ui| {
-            Button::choice("Backdrop", &backdrop.map_or("The map".into(), label)).show(ui)
-        });
-        if let Some(name) =
-            picker(&button, "A backdrop", |ui, _| lists::pictures(ui, self.desk, Shelf::Backdrops, "The map"))
-        {
-            self.edit("Set the backdrop", [self.source.set_header(self.node, "backdrop", &name)]);
-        }
-    }
-
-    pub(super) fn header_field(&mut self, ui: &mut Ui, key: &str, hint: &str) {
-        let (id, name) = (Id::new((self.card, key)), label(key));
-        let field =
-            Field::new(id, &name, self.source.script.header(self.node, key).unwrap_or_default()).hint(hint).wrapped();
-        if let Some(text) = widgets::property(ui, &name, |ui| field.show(ui)).text {
-            self.type_in(id, self.source.set_header(self.node, key, &text));
-        }
-    }
-
     fn problems(&mut self, ui: &mut Ui) {
         ui.add_space(GAP / 2.0);
         for problem in self.desk.problems_of(self.card).take(MOST_PROBLEMS) {
             let (symbol, colour) = problem_mark(ui, problem);
-            widgets::callout(ui, symbol, colour, &problem.message, |_| {});
-        }
-    }
-
-    pub(super) fn link(&mut self, ui: &mut Ui, row: Row<'_>, place: Place) {
-        if row.show(ui).clicked() {
-            self.later(move |desk| desk.go_to(place));
-        }
-    }
-
-    fn consequences(&mut self, ui: &mut Ui) {
-        let dilemmas = &self.desk.editor.analysis().dilemmas;
-        let Some(dilemma) = dilemmas.iter().find(|own| own.title == self.card.title && !own.consequences.is_empty())
-        else {
-            return;
-        };
-        widgets::section(ui, "What depends on this choice");
-        ui.scope(|ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            for found in &dilemma.consequences {
-                self.link(
-                    ui,
-                    Row::new(icon::ARROW_BEND_DOWN_RIGHT, &found.text).detail(&found.home),
-                    found.place.clone(),
-                );
+            if let Some(reason) =
+                widgets::callout(ui, symbol, colour, &problem.message, |ui| waive_button(ui, problem, true))
+            {
+                let problem = problem.clone();
+                self.later(move |desk| desk.waive(&problem, Some(&reason)));
             }
-        });
+        }
+        let (analysis, is_here) = (self.desk.editor.analysis(), self.desk.test_of(self.card));
+        for waived in analysis.waived.iter().filter(|waived| is_here(&&waived.warning)) {
+            let text = format!("Waived, since: {}", waived.reason);
+            let button = |ui: &mut Ui| {
+                widgets::note(ui, &waived.warning.message);
+                Button::new(icon::ARROW_COUNTER_CLOCKWISE, "Warn again").slight().show(ui).clicked()
+            };
+            if widgets::callout(ui, icon::BELL_SLASH, tokens(ui).faint, &text, button) {
+                let warning = waived.warning.clone();
+                self.later(move |desk| desk.waive(&warning, None));
+            }
+        }
+    }
+
+    pub(super) fn follow(&mut self, place: Option<Place>) {
+        place.into_iter().for_each(|place| self.later(move |desk| desk.go_to(place)));
+    }
+
+    /// What each option serves and costs, and what comes of the choice.
+    fn balance(&mut self, ui: &mut Ui, dilemma: &Dilemma) {
+        let amounts = || dilemma.options.iter().flat_map(|(_, goals)| goals);
+        let goals: Vec<&String> = self
+            .knowledge
+            .goals
+            .iter()
+            .map(|goal| &goal.variable)
+            .filter(|goal| amounts().any(|(own, _)| own == *goal))
+            .collect();
+        let widest = amounts().map(|(_, amount)| amount.abs()).fold(1.0, f32::max);
+        if !goals.is_empty() {
+            widgets::section(ui, "What each option serves and costs");
+        }
+        for (words, changes) in dilemma.options.iter().filter(|_| !goals.is_empty()) {
+            ui.add(egui::Label::new(RichText::new(words).color(tokens(ui).strong)).truncate());
+            for goal in &goals {
+                let amount = changes.iter().find(|(own, _)| own == *goal).map_or(0.0, |(_, amount)| *amount);
+                let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 12.0));
+                let (font, figure) = (
+                    egui::FontId::proportional(SMALL),
+                    if amount == 0.0 { "0".into() } else { format!("{amount:+}").replace('-', "−") },
+                );
+                widgets::paint_text(
+                    ui,
+                    rect.left_center() + vec2(GAP, 0.0),
+                    84.0,
+                    &label(goal),
+                    font.clone(),
+                    tokens(ui).faint,
+                );
+                widgets::paint_balance(
+                    ui,
+                    rect.with_min_x(rect.left() + 96.0).with_max_x(rect.right() - 36.0).shrink2(vec2(0.0, 2.5)),
+                    amount / widest,
+                );
+                widgets::paint_text(ui, rect.right_center() - vec2(28.0, 0.0), 28.0, &figure, font, tokens(ui).text);
+            }
+        }
+        if !dilemma.consequences.is_empty() {
+            widgets::section(ui, "What depends on this choice");
+            let clicked = page::passages(ui, dilemma.consequences.len(), |_, index| {
+                (icon::ARROW_BEND_DOWN_RIGHT.into(), dilemma.consequences[index].clone())
+            });
+            self.follow(clicked);
+        }
     }
 
     fn ways_in(&mut self, ui: &mut Ui) {
-        let (project, title) = (self.project, self.card.title.as_str());
-        let is_start = project.start().node.as_deref() == Some(title);
-        widgets::section_with(ui, "Reached from", |ui| {
-            if !is_start
-                && project.manifest().is_some()
-                && Button::new(icon::FLAG, "Begin the game here").slight().show(ui).clicked()
-            {
-                self.attempt(
-                    "Begin the game",
-                    settings::set_in_manifest(project, &["start", "node"], Some(title)).map(|edit| vec![edit]),
-                );
-            }
-        });
-        ui.spacing_mut().item_spacing.y = 0.0;
-        let top = ui.cursor().top();
-        if is_start {
-            self.link(
-                ui,
-                Row::new(icon::FLAG, "The start of the game"),
-                Place { file: FilePath::manifest(), spot: Spot::Whole },
+        let (project, title, analysis) = (self.project, self.card.title.as_str(), self.desk.editor.analysis());
+        let can_begin = project.manifest().is_some() && project.start().node.as_deref() != Some(title);
+        if widgets::section_with(ui, "Reached from", |ui| {
+            can_begin && Button::new(icon::FLAG, "Begin the game here").slight().show(ui).clicked()
+        }) {
+            self.attempt(
+                "Begin the game",
+                settings::set(project, &FilePath::manifest(), &["start", "node"], Some(title)).map(|edit| vec![edit]),
             );
         }
-        for (name, map) in project.maps() {
-            for (id, entity) in map.entities().filter(|(_, entity)| entity.text("talk") == Some(title)) {
-                let place = Place { file: FilePath::map(name), spot: Spot::Entity(id.clone()) };
-                self.link(ui, Row::new(icon::MAP_PIN, &name_of(entity)).detail(&format!("on {name}")), place);
-            }
-        }
-        for source in Source::all(project).filter(|source| source.script.text().contains(title)) {
-            for (node, jump) in source.ways_to(title) {
-                let place = Place { file: source.file.clone(), spot: Spot::Offset(jump.span.start) };
-                let row = Row::new(look_of(ui, CardKind::of(source.script, node)).0, source.script.title(node));
-                self.link(ui, row.detail(if source.file == self.source.file { "" } else { source.file.stem() }), place);
-            }
-        }
-        if ui.cursor().top() == top {
+        let mut ways: Vec<_> = analysis
+            .references
+            .of(&Symbol::Card(title.into()))
+            .iter()
+            .filter(|own| own.usage == Usage::Leads)
+            .collect();
+        let known = &analysis.build.project;
+        ways.dedup_by_key(|way| way.node(known).map(std::ptr::from_ref).ok_or(way.place()));
+        if ways.is_empty() {
             widgets::note(ui, "Nothing leads here yet. Wire a card to it, or give it to someone on a map.");
         }
+        let clicked = page::passages(ui, ways.len(), |ui, index| {
+            let mut passage = ways[index].passage(known, &analysis.knowledge);
+            let Some(node) = ways[index].node(known) else { return (icon::MAP_PIN.into(), passage) };
+            (passage.text, passage.home) = (
+                node.title().into(),
+                if ways[index].file == self.card.file { "" } else { ways[index].file.stem() }.into(),
+            );
+            (crate::window::graph::look_of(ui, CardKind::of(node)).0.into(), passage)
+        });
+        self.follow(clicked);
+    }
+
+    fn comments(&mut self, ui: &mut Ui) {
+        let source = self.source;
+        widgets::section(ui, "Comments");
+        for (index, comment) in source.comments(self.node).enumerate() {
+            let (symbol, verb) =
+                if comment.is_resolved { (icon::ARROW_COUNTER_CLOCKWISE, "Reopen") } else { (icon::CHECK, "Resolve") };
+            let mut text = RichText::new(comment.text).color(if comment.is_resolved {
+                tokens(ui).faint
+            } else {
+                tokens(ui).strong
+            });
+            if comment.is_resolved {
+                text = text.strikethrough();
+            }
+            let buttons = |ui: &mut Ui| {
+                ui.spacing_mut().item_spacing.x = 2.0;
+                let deletes =
+                    Button::icon(icon::TRASH, &format!("Delete comment {}", index + 1)).slight().show(ui).clicked();
+                (
+                    deletes,
+                    Button::new(symbol, verb)
+                        .named(&format!("{verb} comment {}", index + 1))
+                        .slight()
+                        .show(ui)
+                        .clicked(),
+                )
+            };
+            match egui::Sides::new().height(ROW).shrink_left().wrap().show(ui, |ui| ui.label(text), buttons).1 {
+                (true, _) => self.edit("Delete a comment", [source.remove(&comment.header.line)]),
+                (_, true) => self.edit(&format!("{verb} a comment"), [source.toggle_comment(&comment)]),
+                _ => {}
+            }
+        }
+        let id = Id::new((self.card, "comment"));
+        let draft: String = ui.data(|data| data.get_temp(id.with("typed"))).unwrap_or_default();
+        let typed = Field::new(id, "New comment", &draft)
+            .hint("Add a comment, then press Enter")
+            .wrapped()
+            .focus(self.reveal == Some(Reveal::Comment))
+            .show(ui);
+        if typed.entered {
+            self.edit("Add a comment", [source.add_header(self.node, "comment", &draft)]);
+            Field::continue_with(ui, id, "");
+        }
+        ui.data_mut(|data| {
+            data.insert_temp(id.with("typed"), if typed.entered { String::new() } else { typed.text.unwrap_or(draft) })
+        });
     }
 }

@@ -1,6 +1,6 @@
 //! The selected person or place: each field of its kind, with a control that suits the field's type.
 
-use cartouche_editor::story::{CardKind, Source, phrase, title_from};
+use cartouche_editor::story::{CardKind, Source, Symbol, phrase, title_from};
 use cartouche_editor::{Edit, settings};
 use cartouche_formats::map::{Entity, Facing};
 use cartouche_formats::pack::FieldType;
@@ -100,7 +100,7 @@ fn show_field(ui: &mut Ui, desk: &mut Desk, selected: &Selected, field: &str, so
         FieldType::Character => {
             let items = |ui: &Ui, typed: &str| {
                 let mut items = lists::or_none("Nobody in the cast", lists::cast(ui, desk, |name| name));
-                items.extend(lists::new_character(project, typed, |name| name));
+                items.extend(lists::new_name(project, Symbol::Character(typed.into()), |name| name));
                 items
             };
             let picked =
@@ -150,7 +150,7 @@ fn show_field(ui: &mut Ui, desk: &mut Desk, selected: &Selected, field: &str, so
         edits.push(selected.with(field, new));
         let made = desk.editor.perform_in_run(
             &format!("Set the {field} of {}", name_of(&selected.entity)),
-            Some(id.value()),
+            matches!(sort, FieldType::Text | FieldType::Number).then_some(id.value()),
             edits,
         );
         desk.report(made);

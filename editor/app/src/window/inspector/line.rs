@@ -1,200 +1,154 @@
 //! The rows that hold words: lines and options.
 
-use cartouche_editor::settings;
-use cartouche_editor::story::{phrase, shown_words};
-use cartouche_formats::yarn::{Choice, Kind, Line, Statement};
-use cartouche_runtime::hud::strong_font;
-use egui::{Id, Rect, Response, RichText, Sense, Ui, UiBuilder, Vec2, WidgetInfo, WidgetType, vec2};
+use cartouche_editor::Edit;
+use cartouche_editor::story::{Speech, Symbol, phrase, shown_words};
+use cartouche_formats::yarn::{self, Kind, Line, Statement};
+use egui::{Id, Ui, vec2};
 use egui_phosphor::regular as icon;
 
-use super::block::{Seat, Shift};
 use super::conditions;
+use super::row_menu::{Choice, MENU_WIDTH, Seat, with_menu};
+use super::words::Stroke;
 use super::writing::Writing;
-use crate::window::desk::Reveal;
-use crate::window::theme::{RADIUS, SMALL, tokens};
-use crate::window::widgets::{self, Button, Field, Item, Lead, Typed, chip, picker};
+use crate::window::theme::{RADIUS, tokens};
+use crate::window::widgets::{self, Field, Item, chip, picker};
 
-const MENU_WIDTH: f32 = 20.0;
-
-enum Choose {
-    Shift(Shift),
-    Guard { once: bool, condition: Option<String> },
-}
-
-enum Speaker {
-    Known(Option<String>),
-    New(String),
-}
-
-/// Shows a row, and at its right a button that opens its menu if the row has a `name`.
-pub fn with_menu(ui: &mut Ui, name: Option<&str>, content: impl FnOnce(&mut Ui)) -> (Response, Option<Response>) {
-    let room = ui.available_rect_before_wrap();
-    let row = ui.scope_builder(UiBuilder::new().max_rect(room.with_max_x(room.right() - MENU_WIDTH)), content).response;
-    let corner = Rect::from_min_size(room.right_top() - vec2(MENU_WIDTH, -2.0), Vec2::splat(MENU_WIDTH));
-    let menu = name.map(|name| {
-        let button = Button::icon(icon::DOTS_THREE_VERTICAL, "Move, delete or set a condition")
-            .named(&format!("Menu of {name}"));
-        button.slight().show(&mut ui.new_child(UiBuilder::new().max_rect(corner)))
-    });
-    (row, menu)
-}
-
-impl Writing<'_> {
-    pub(super) fn line(&mut self, ui: &mut Ui, statement: &Statement, line: &Line, seat: &Seat) {
-        let (source, name) = (self.source, format!("line {}", self.lines_drawn.len() + 1 - self.options_drawn));
-        let speaker = source.speaker(line);
-        let (row, menu) = with_menu(ui, Some(&name), |ui| {
+impl<'a> Writing<'a> {
+    pub(super) fn line(&mut self, ui: &mut Ui, line: &'a Line, seat: &Seat<'a>) {
+        let name = format!("line {}", self.lines_drawn.len() + 1 - self.options_drawn);
+        let hint = if line.speaker.is_some() {
+            "What is said, or / for more"
+        } else {
+            "Narration, “Name: words”, or / for more"
+        };
+        let row = with_menu(ui, &name, |ui| {
             ui.horizontal_top(|ui| {
                 ui.spacing_mut().item_spacing = vec2(4.0, 0.0);
-                self.portrait(ui, line, &name);
+                self.portrait(ui, &[line], &name);
                 ui.vertical(|ui| {
-                    if let Some(speaker) = speaker {
-                        let text = RichText::new(speaker).font(strong_font(SMALL)).color(widgets::speaker_colour(
-                            ui,
-                            self.project,
-                            speaker,
-                        ));
-                        egui::Frame::new().inner_margin(vec2(4.0, 0.0)).show(ui, |ui| ui.label(text));
-                    }
-                    let old = shown_words(source.script.slice(&line.words));
-                    let (id, typed) = self.words(
-                        ui,
-                        line,
-                        &name,
-                        &old,
-                        if speaker.is_some() { "What is said" } else { "Narration, or “Name: words”" },
-                    );
-                    match typed.text.as_deref().map(|text| (text, self.speaker_typed(speaker, &old, text))) {
-                        Some((_, Some((speaker, rest)))) => {
-                            self.type_in(id, source.set_line(line, Some(&speaker), rest));
-                            self.focus_from(line.text.start);
-                        }
-                        Some((text, None)) => self.type_in(id, source.set_words(line, text)),
-                        None => {}
-                    }
-                    if typed.entered {
-                        let edit = source.add_line_after(statement, self.next_speaker(statement.span.end));
-                        self.add_words("Add a line", edit);
-                    } else if typed.backed_out {
-                        self.back_out(seat);
-                    }
+                    self.byline(ui, line, &name);
+                    let (id, stroke) = self.words(ui, line, &name, &self.words_of(line), hint);
+                    self.answer_line(ui, id, stroke, line, seat);
                     self.guard(ui, line);
                 });
             });
         });
-        self.reveal_row(&statement.span, &row);
-        self.menu(menu, line, seat);
+        self.row_menu(ui, row, seat, Some(line), |_, _| Vec::new());
     }
 
-    pub(super) fn option(&mut self, ui: &mut Ui, group: &Statement, choice: &Choice, name: &str, seat: &Seat) {
-        let (source, line, is_option) = (self.source, &choice.line, matches!(group.kind, Kind::Options(_)));
+    fn answer_line(&mut self, ui: &Ui, id: Id, stroke: Stroke, line: &'a Line, seat: &Seat<'a>) {
+        let (source, statement, old) = (self.source, seat.statement, self.words_of(line));
+        match stroke {
+            Stroke::Text(text) if matches!(text.as_str(), "->" | "-> " | "→") => {
+                self.edit(
+                    "Make an option",
+                    [source.set_line(line, None, ""), source.set_arrow(&statement.row, line, true)],
+                );
+                self.focus_from(statement.span.start);
+            }
+            Stroke::Text(text) => match self.speaker_typed(ui, id, line, &old, &text) {
+                Some((speaker, rest)) => {
+                    self.type_in(id, source.set_line(line, Some(&speaker), rest));
+                    Field::continue_with(ui, id, rest.trim_start());
+                    ui.data_mut(|data| data.insert_temp(id.with("named"), line.text.start));
+                }
+                None => self.type_in(id, source.set_words(line, &text)),
+            },
+            // As in an outline, Enter on an empty last line under an option goes back out to the options.
+            Stroke::Enter if old.is_empty() && seat.after.is_none() && self.choice.is_some() => {
+                let added =
+                    self.choice.filter(|(_, next)| next.is_none()).map(|(choice, _)| source.add_option_after(choice));
+                self.edit("Go to the next option", added.into_iter().chain([source.remove(&seat.span)]));
+                self.focus_from(seat.span.start);
+            }
+            Stroke::Enter => {
+                self.add_words("Add a line", source.add_line_after(statement, self.next_speaker(statement.span.end)))
+            }
+            Stroke::Paste(rows) => self.paste(source.add_rows_after(statement, &rows), old.is_empty().then_some(seat)),
+            Stroke::Branch => self.choose(Choice::Add(super::offers::Addition::Option), seat, Some(line)),
+            other => self.answer_either(other, line, seat),
+        }
+    }
+
+    /// Makes an edit that adds rows, in the place of `spent` if that is given, and goes to the last of them.
+    fn paste(&mut self, edit: Edit, spent: Option<&Seat<'_>>) {
+        if let Edit::Text { range, text, .. } = &edit {
+            let last = text.trim_end().rfind(['\r', '\n']).map_or(0, |at| at + 1);
+            self.focus_from(range.start + last - spent.map_or(0, |seat| seat.span.len()));
+        }
+        self.edit("Paste lines", [edit].into_iter().chain(spent.map(|seat| self.source.remove(&seat.span))));
+    }
+
+    fn answer_either(&mut self, stroke: Stroke, line: &'a Line, seat: &Seat<'a>) {
+        match stroke {
+            Stroke::Move { is_up } => self.choose(if is_up { Choice::Up } else { Choice::Down }, seat, Some(line)),
+            Stroke::BackOut if seat.inner.is_none_or(|inner| inner.statements.iter().all(Statement::is_trivia)) => {
+                self.choose(Choice::Delete, seat, None);
+                if let Some(&offset) = self.lines_drawn.iter().nth_back(1) {
+                    self.focus_from(offset);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn option(&mut self, ui: &mut Ui, choice: &'a yarn::Choice, name: &str, seat: &Seat<'a>) {
+        let (line, is_option) = (&choice.line, matches!(seat.statement.kind, Kind::Options(_)));
         let plate = ui.painter().add(egui::Shape::Noop);
-        let (row, menu) = with_menu(ui, Some(name), |ui| {
+        let row = with_menu(ui, name, |ui| {
             ui.horizontal_top(|ui| {
                 ui.spacing_mut().item_spacing = vec2(2.0, 0.0);
                 ui.add_space(4.0);
                 widgets::icon(ui, if is_option { icon::CARET_CIRCLE_RIGHT } else { icon::SHUFFLE }, tokens(ui).accent);
                 ui.vertical(|ui| {
                     // Yarn keeps a speaker in an option's text, so it is typed there.
-                    let (id, typed) = self.words(
-                        ui,
-                        line,
-                        name,
-                        &shown_words(source.script.slice(&line.text)),
-                        "What the player can choose",
+                    let words = line.speaker.as_ref().map_or_else(
+                        || self.words_of(line),
+                        |speaker| {
+                            format!("{}: {}", shown_words(self.source.script.slice(speaker)), self.words_of(line))
+                        },
                     );
-                    if let Some(text) = &typed.text {
-                        let parts = text.split_once(':').filter(|_| line.speaker.is_some());
-                        self.type_in(
-                            id,
-                            source.set_line(
-                                line,
-                                parts.map(|(speaker, _)| speaker),
-                                parts.map_or(text, |(_, rest)| rest),
-                            ),
-                        );
-                    }
-                    if typed.entered && is_option {
-                        self.add_words("Add an option", source.add_option_after(choice));
-                    } else if typed.backed_out && choice.body.iter().all(Statement::is_trivia) {
-                        self.back_out(seat);
-                    }
+                    let hint = if is_option { "What the player can choose" } else { "One of the lines that may play" };
+                    let (id, stroke) = self.words(ui, line, name, &words, hint);
+                    self.answer_option(id, stroke, choice, seat);
                     self.guard(ui, line);
                 });
             });
         });
-        ui.painter().set(
-            plate,
-            egui::Shape::rect_filled(row.rect.with_max_x(row.rect.right() + MENU_WIDTH), RADIUS, tokens(ui).hover),
-        );
-        self.reveal_row(&choice.row.span, &row);
-        self.menu(menu, line, seat);
+        let rect = row.0.rect.with_max_x(row.0.rect.right() + MENU_WIDTH);
+        ui.painter().set(plate, egui::Shape::rect_filled(rect, RADIUS, tokens(ui).hover));
+        self.row_menu(ui, row, seat, Some(line), |_, _| Vec::new());
     }
 
-    fn words(&mut self, ui: &mut Ui, line: &Line, name: &str, words: &str, hint: &str) -> (Id, Typed) {
-        let id = Id::new((self.card, self.lines_drawn.len()));
-        self.lines_drawn.push(line.text.start);
-        let is_wanted = self
-            .reveal
-            .take_if(|reveal| matches!(reveal, Reveal::Words(offset) if *offset <= line.text.start))
-            .is_some();
-        (id, Field::new(id, &format!("Words of {name}"), words).prose().hint(hint).focus(is_wanted).show(ui))
-    }
-
-    /// Deletes an empty row, and goes back to the one before it.
-    fn back_out(&mut self, seat: &Seat) {
-        self.shift(seat, Shift::Delete);
-        if let Some(&offset) = self.lines_drawn.iter().nth_back(1) {
-            self.focus_from(offset);
-        }
-    }
-
-    /// The speaker and the words, if "Name:" has just been typed at the start of a line.
-    /// Only someone of the cast takes a line from its speaker.
-    fn speaker_typed<'t>(&self, speaker: Option<&str>, old: &str, typed: &'t str) -> Option<(String, &'t str)> {
-        let (name, rest) = typed.split_once(':').filter(|_| !old.contains(':'))?;
-        let known = self
-            .project
-            .characters()
-            .map(|(known, _)| known)
-            .find(|known| known.to_lowercase() == name.trim().to_lowercase());
-        let is_name = speaker.is_none() && name.starts_with(char::is_uppercase) && name.split_whitespace().count() <= 2;
-        Some((known.cloned().or(is_name.then(|| name.into()))?, rest))
-    }
-
-    fn portrait(&mut self, ui: &mut Ui, line: &Line, name: &str) {
-        let (source, project, desk) = (self.source, self.project, self.desk);
-        let (rect, button) = ui
-            .allocate_exact_size(Vec2::splat(if source.speaker(line).is_some() { 34.0 } else { 24.0 }), Sense::click());
-        button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Speaker of {name}")));
-        source
-            .speaker(line)
-            .map_or(Lead::Icon(icon::QUOTES), |speaker| widgets::face(ui, &desk.stage, project, speaker))
-            .paint_plate(ui, rect);
-        if button.hovered() || button.has_focus() {
-            ui.painter().rect_stroke(rect, RADIUS, (1.0, tokens(ui).strong), egui::StrokeKind::Outside);
-        }
-        let picked = picker(&button.on_hover_text("Choose who speaks"), "Who speaks?", |ui, typed| {
-            let mut items = super::lists::cast(ui, desk, |name| Speaker::Known(Some(name)));
-            items.push(Item::new(icon::QUOTES, "Nobody: it is narration", Speaker::Known(None)));
-            items.extend(super::lists::new_character(project, typed, Speaker::New));
-            items
-        });
-        let words = shown_words(source.script.slice(&line.words));
-        match picked {
-            Some(Speaker::Known(speaker)) => {
-                self.edit("Set a speaker", [source.set_line(line, speaker.as_deref(), &words)])
+    fn answer_option(&mut self, id: Id, stroke: Stroke, choice: &'a yarn::Choice, seat: &Seat<'a>) {
+        let (source, line) = (self.source, &choice.line);
+        match stroke {
+            Stroke::Text(text) => {
+                let is_speaker = |name: &str| line.speaker.is_some() || self.speaks(name);
+                let (speaker, words) = text.split_once(':').filter(|(name, _)| is_speaker(name)).unzip();
+                self.type_in(id, source.set_line(line, speaker, words.unwrap_or(&text)));
             }
-            Some(Speaker::New(speaker)) => {
-                let added = settings::add_character(project, desk.editor.art(), &speaker);
-                self.attempt(
-                    "Set a speaker",
-                    added.map(|edit| vec![edit, source.set_line(line, Some(&speaker), &words)]),
-                );
+            Stroke::Enter => self.add_words("Add an option", source.add_option_after(choice)),
+            Stroke::Branch => {
+                self.add_words("Add a line", source.add_line(&seat.room(), self.next_speaker(line.text.start)))
             }
-            None => return,
+            Stroke::Paste(rows) => self.paste(source.add_rows(&seat.room(), &rows), None),
+            other => self.answer_either(other, line, seat),
         }
-        self.focus_from(line.text.start);
+    }
+
+    fn speaks(&self, name: &str) -> bool {
+        !self.desk.editor.analysis().references.of(&Symbol::Character(name.into())).is_empty()
+    }
+
+    /// The speaker and the words, if “Name:” has just been typed at the start of a line. Once a speaker has been typed,
+    /// only someone who is known takes the line from them, so that “Maud: Look: a boat” stays Maud's.
+    fn speaker_typed<'t>(&self, ui: &Ui, id: Id, line: &Line, old: &str, typed: &'t str) -> Option<(String, &'t str)> {
+        let (head, rest) = typed.split_once([':', '：']).filter(|_| !old.contains([':', '：']))?;
+        let Speech { speaker: Some(speaker), mood: None, .. } = Speech::read(self.project, typed) else { return None };
+        let was_named = ui.data(|data| data.get_temp(id.with("named"))) == Some(line.text.start);
+        let is_new_line = !was_named && head.starts_with(old);
+        (line.speaker.is_none() || is_new_line || self.speaks(&speaker)).then_some((speaker, rest))
     }
 
     /// Chips for when a line plays or an option is open.
@@ -209,41 +163,21 @@ impl Writing<'_> {
         {
             self.edit("Change a condition", [source.set_guard(line, false, written)]);
         }
-        if let Some(condition) = &guard.condition {
+        if let Some((condition, written)) = guard.condition.as_ref().zip(written) {
             let button = chip(
                 ui,
                 icon::GIT_BRANCH,
                 &format!("if {}", phrase::condition(source.script.text(), condition, self.knowledge)),
                 colour,
             );
-            let items = |_: &Ui, typed: &str| conditions::items_or_always(self.desk, typed);
+            let items = |_: &Ui, typed: &str| {
+                let changes = conditions::changes(self.desk, typed, written).into_iter().map(|item| item.map(Some));
+                std::iter::once(Item::new(icon::INFINITY, "Always", None)).chain(changes).collect()
+            };
             if let Some(new) = picker(&button, conditions::HINT, items) {
                 self.edit("Change a condition", [source.set_guard(line, once, new.as_deref())]);
             }
         }
         ui.add_space(3.0);
-    }
-
-    fn menu(&mut self, button: Option<Response>, line: &Line, seat: &Seat) {
-        let once = line.guard.as_ref().is_some_and(|guard| guard.once);
-        let written = line.condition().map(|condition| self.source.script.slice(&condition.span));
-        let items = |_: &Ui, typed: &str| {
-            let mut items = seat.items(Choose::Shift);
-            let only_once = Choose::Guard { once: true, condition: written.map(String::from) };
-            items.extend((!once).then(|| Item::new(icon::NUMBER_CIRCLE_ONE, "Only once", only_once)));
-            let prefix = if written.is_some() { "And only if " } else { "Only if " };
-            items.extend(conditions::items(self.desk, typed, prefix, |new| Choose::Guard {
-                once,
-                condition: Some(phrase::both(written, &new)),
-            }));
-            items
-        };
-        match button.and_then(|button| picker(&button, "Do what? Or type a condition", items)) {
-            Some(Choose::Shift(shift)) => self.shift(seat, shift),
-            Some(Choose::Guard { once, condition }) => {
-                self.edit("Set a condition", [self.source.set_guard(line, once, condition.as_deref())])
-            }
-            None => {}
-        }
     }
 }

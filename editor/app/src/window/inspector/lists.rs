@@ -1,22 +1,25 @@
 //! The project's cards, people and pictures, as lists to pick from.
 
+use std::collections::BTreeSet;
+
 use cartouche_editor::settings;
-use cartouche_editor::story::{CardKind, Source};
+use cartouche_editor::story::{CardKind, Source, Status, Symbol};
 use cartouche_formats::Project;
+use cartouche_formats::yarn::Script;
 use cartouche_runtime::art::Shelf;
 use cartouche_runtime::knowledge::label;
 use egui::Ui;
 use egui_phosphor::regular as icon;
 
 use crate::window::desk::Desk;
-use crate::window::graph::look_of;
+use crate::window::graph::{look_of, status_look};
 use crate::window::widgets::{self, Item, Lead};
 
 /// The cards that can be played.
 pub fn cards<T>(ui: &Ui, project: &Project, prefix: &str, wrap: impl Fn(String) -> T) -> Vec<Item<T>> {
     let nodes = Source::all(project).flat_map(|source| source.script.nodes().iter().map(move |node| (source, node)));
-    let items = nodes.filter_map(|(Source { file, script }, node)| {
-        let (kind, title) = (CardKind::of(script, node), script.title(node));
+    let items = nodes.filter_map(|(Source { file, .. }, node)| {
+        let (kind, title) = (CardKind::of(node), node.title());
         kind.is_played()
             .then(|| Item::new(look_of(ui, kind).0, format!("{prefix}{title}"), wrap(title.into())).detail(file.stem()))
     });
@@ -31,12 +34,42 @@ pub fn cast<T>(ui: &Ui, desk: &Desk, wrap: impl Fn(String) -> T) -> Vec<Item<T>>
         .collect()
 }
 
-/// An offer to add the name that has been typed to the cast.
-pub fn new_character<T>(project: &Project, typed: &str, wrap: impl Fn(String) -> T) -> Option<Item<T>> {
-    (!typed.is_empty() && project.character(typed).is_none()).then(|| {
-        let fault = settings::check_character_name(project, typed).err().map(|fault| fault.to_string());
-        Item::new(icon::USER_PLUS, format!("Add “{typed}” to the cast"), wrap(typed.into())).blocked(fault).offer()
-    })
+/// An offer to add a character or a location of the name that has been typed.
+pub fn new_name<T>(project: &Project, symbol: Symbol, wrap: impl Fn(String) -> T) -> Option<Item<T>> {
+    let (name, label) = match &symbol {
+        Symbol::Character(name) => {
+            (name, project.character(name).is_none().then(|| format!("Add “{name}” to the cast"))?)
+        }
+        Symbol::Location(name) => (name, project.location(name).is_none().then(|| format!("New location “{name}”"))?),
+        _ => return None,
+    };
+    let fault = settings::check_name(name).err().map(|fault| fault.to_string());
+    (!name.is_empty()).then(|| Item::new(icon::PLUS, label, wrap(name.clone())).blocked(fault).offer())
+}
+
+pub fn statuses(ui: &Ui) -> Vec<Item<Status>> {
+    let item = |status: Status| {
+        let (symbol, colour) = status_look(ui, status);
+        Item::new(Lead::Tinted(symbol, colour), label(status.name()), status)
+    };
+    Status::ALL.map(item).into()
+}
+
+pub const CLUSTER_HINT: &str = "Find a cluster, or name a new one";
+
+pub fn clusters(script: &Script, typed: &str) -> Vec<Item<String>> {
+    let names: BTreeSet<&str> = script.nodes().iter().filter_map(|node| node.value("cluster")).collect();
+    let offer = (!typed.is_empty() && !names.contains(typed))
+        .then(|| Item::new(icon::PLUS, format!("New cluster “{typed}”"), typed.into()).offer());
+    or_none(
+        "No cluster",
+        names.into_iter().map(|name| Item::new(icon::SELECTION_ALL, name, name.into())).chain(offer).collect(),
+    )
+}
+
+pub fn backdrop(ui: &Ui, desk: &Desk, name: Option<&str>) -> Lead {
+    name.and_then(|name| desk.stage.picture(ui.ctx(), Shelf::Backdrops, name, 32.0))
+        .map_or(Lead::Icon(icon::IMAGE), Lead::Picture)
 }
 
 pub fn maps(project: &Project) -> Vec<Item<String>> {

@@ -1,25 +1,38 @@
 //! The inspector: the fields of whatever is selected, or a card's lines as a screenplay.
 
+mod accent;
 mod additions;
 mod block;
 mod card;
 mod character;
 mod conditions;
 mod entity;
+mod head;
 mod line;
 mod lists;
+mod location;
+mod offers;
 mod overview;
+mod page;
 mod project;
+mod row_menu;
+mod selection;
+mod speaker;
 mod topic;
+mod variable;
+mod words;
 mod writing;
 
 use egui::{Id, RichText, Ui, Vec2};
+pub use lists::{backdrop, statuses};
+pub use page::references;
+pub use variable::look as variable_look;
 
 use super::desk::{Aside, Desk, Mode};
 use super::theme::{GAP, SMALL, tokens};
 use super::widgets::{self, Lead};
 
-/// The field in which the selected card's title is typed.
+/// The field in which the name of whatever is selected is typed.
 pub fn title_field() -> Id {
     Id::new("card title")
 }
@@ -28,9 +41,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     match (desk.aside.clone(), desk.mode, desk.card().cloned()) {
         (Some(Aside::Project), ..) => widgets::scrolled(ui, "project", |ui| project::show(ui, desk)),
         (Some(Aside::Character(name)), ..) => widgets::scrolled(ui, &name, |ui| character::show(ui, desk, &name)),
+        (Some(Aside::Location(name)), ..) => widgets::scrolled(ui, &name, |ui| location::show(ui, desk, &name)),
+        (Some(Aside::Variable(name)), ..) => widgets::scrolled(ui, &name, |ui| variable::show(ui, desk, &name)),
         (None, Mode::Map, _) if desk.entity().is_some() => widgets::scrolled(ui, "entity", |ui| entity::show(ui, desk)),
         (None, Mode::Map, _) => overview::map(ui, desk),
         (None, _, Some(card)) => widgets::scrolled(ui, &card, |ui| card::show(ui, desk, &card)),
+        (None, _, None) if desk.cards.len() > 1 => widgets::scrolled(ui, "selection", |ui| selection::show(ui, desk)),
         (None, _, None) => overview::script(ui, desk),
     }
 }

@@ -1,7 +1,7 @@
 //! What the inspector shows while no one thing is selected: the open map or script, and what is in it.
 
 use cartouche_editor::maps::Tool;
-use cartouche_editor::story::CardKind;
+use cartouche_editor::story::{CardKind, Passage};
 use cartouche_editor::{Place, Spot};
 use cartouche_formats::map::Grid;
 use cartouche_runtime::art::Shelf;
@@ -53,13 +53,9 @@ pub fn map(ui: &mut Ui, desk: &mut Desk) {
 }
 
 pub fn script(ui: &mut Ui, desk: &mut Desk) {
-    let wire = desk.wire.as_ref().map(|(card, _)| (format!("A wire from {} is selected.", card.title), "Unwire"));
-    let several = (desk.cards.len() > 1).then(|| {
-        (format!("{} are selected. Drag one to move them all.", counted(desk.cards.len(), "card")), "Delete them")
-    });
-    if let Some((text, action)) = wire.or(several) {
-        return widgets::empty(ui, icon::SELECTION, &text, |ui| {
-            Command::Delete.show_as(ui, desk, Command::Delete.labelled(action).plain());
+    if let Some((card, _)) = &desk.wire {
+        return widgets::empty(ui, icon::SELECTION, &format!("A wire from {} is selected.", card.title), |ui| {
+            Command::Delete.show_as(ui, desk, Command::Delete.labelled("Unwire").plain());
         });
     }
     let Some(source) = desk.source().filter(|source| !source.script.nodes().is_empty()) else {
@@ -69,12 +65,12 @@ pub fn script(ui: &mut Ui, desk: &mut Desk) {
     let clicked = widgets::scrolled(ui, file.as_str(), |ui| {
         heading(ui, &Lead::Icon(icon::FILE_TEXT), 44.0, file.stem(), &counted(script.nodes().len(), "card"));
         widgets::note(ui, "Select a card to write in it.");
-        ui.spacing_mut().item_spacing.y = 0.0;
-        let clicked = script.nodes().iter().filter(|node| {
-            let (symbol, name, colour) = look_of(ui, CardKind::of(script, node));
-            Row::new(Lead::Tinted(symbol, colour), script.title(node)).detail(name).show(ui).clicked()
-        });
-        clicked.fold(None, |_, node| Some(Place { file: file.clone(), spot: Spot::Offset(node.span.start) }))
+        super::page::passages(ui, script.nodes().len(), |ui, index| {
+            let node = &script.nodes()[index];
+            let ((symbol, name, colour), place) =
+                (look_of(ui, CardKind::of(node)), Place { file: file.clone(), spot: Spot::Offset(node.span.start) });
+            (Lead::Tinted(symbol, colour), Passage { home: name.into(), text: node.title().into(), place })
+        })
     });
     if let Some(place) = clicked {
         desk.go_to(place);

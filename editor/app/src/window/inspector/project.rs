@@ -1,6 +1,8 @@
 //! The project's settings: its name, and where play begins.
 
-use cartouche_editor::settings;
+use cartouche_editor::{settings, spelling};
+use cartouche_formats::FilePath;
+use cartouche_runtime::story::Saliency;
 use egui::{Id, Ui};
 use egui_phosphor::regular as icon;
 
@@ -10,6 +12,15 @@ use crate::window::widgets::{self, Button, Field, Item, Lead, picker};
 
 type List<'a> = &'a dyn Fn(&Ui) -> Vec<Item<String>>;
 
+/// Each with its name in the manifest, and in words.
+const SALIENCIES: [(Saliency, &str, &str); 5] = [
+    (Saliency::BestLeastRecentlySeen, "best-least-recently-seen", "The least seen, then the best"),
+    (Saliency::RandomBestLeastRecentlySeen, "random-best-least-recently-seen", "The least seen, then the best, by lot"),
+    (Saliency::Best, "best", "The best: most conditions"),
+    (Saliency::First, "first", "The first"),
+    (Saliency::Random, "random", "Any, by lot"),
+];
+
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let project = desk.editor.project();
     let Some(manifest) = project.manifest().map(|manifest| manifest.value()) else { return };
@@ -17,6 +28,24 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let id = Id::new("project name");
     let typed = widgets::property(ui, "Name", |ui| Field::new(id, "Project name", &manifest.name).show(ui)).text;
     let mut change: Option<(Vec<&str>, String)> = typed.map(|name| (vec!["name"], name));
+
+    let button = widgets::property(ui, "Language", |ui| Button::choice("Language", project.language()).show(ui));
+    let languages = |_: &Ui, typed: &str| {
+        let found = spelling::dictionaries(project.root())
+            .into_keys()
+            .map(|tag| Item::new(icon::TRANSLATE, &tag, tag.clone()).detail("has a dictionary"));
+        let other =
+            (!typed.is_empty()).then(|| Item::new(icon::TRANSLATE, format!("Use “{typed}”"), typed.into()).offer());
+        found.chain(other).collect()
+    };
+    change = picker(&button, "A tag, such as en-GB or pl", languages).map(|tag| (vec!["language"], tag)).or(change);
+    let shown = SALIENCIES.iter().find(|(own, ..)| *own == manifest.saliency).map_or("", |(.., name)| name);
+    let button = widgets::property(ui, "In groups", |ui| {
+        Button::choice("Saliency", shown).tip("Which of a group's open lines or cards is played").show(ui)
+    });
+    let strategies =
+        |_: &Ui, _: &str| SALIENCIES.map(|(_, key, name)| Item::new(icon::SHUFFLE, name, key.to_owned())).into();
+    change = picker(&button, "Which is played?", strategies).map(|key| (vec!["saliency"], key)).or(change);
 
     widgets::section(ui, "Where play begins");
     let rows: [(&str, &str, &Option<String>, &str, List<'_>); 3] = [
@@ -36,7 +65,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     );
 
     if let Some((path, value)) = change {
-        let edit = settings::set_in_manifest(project, &path, Some(value.as_str()).filter(|value| !value.is_empty()));
+        let edit = settings::set(
+            project,
+            &FilePath::manifest(),
+            &path,
+            Some(value.as_str()).filter(|value| !value.is_empty()),
+        );
         let made = edit.and_then(|edit| {
             desk.editor.perform_in_run(
                 &format!("Set the project's {}", path.join(" ")),

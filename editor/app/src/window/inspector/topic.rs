@@ -1,16 +1,22 @@
-//! The cards that are never played: a topic with its facts and tiers, and a goal.
+//! The cards that are never played: a topic with its tiers and facts, and a goal.
 
-use cartouche_editor::story::phrase::Effect;
-use cartouche_editor::story::{Source, add_fact, set_weight};
-use cartouche_editor::{Place, Spot};
-use cartouche_formats::yarn::Kind;
+use cartouche_editor::story::{Reference, Usage, add_fact, set_tiers, set_weight};
+use cartouche_formats::yarn::{Kind, Statement};
 use cartouche_runtime::knowledge::{Topic, label};
-use egui::{Id, RichText, Ui};
+use egui::{Id, Ui};
 use egui_phosphor::regular as icon;
 
+use super::page;
 use super::writing::Writing;
+use crate::window::desk::Aside;
 use crate::window::theme::{GAP, ROW, tokens};
-use crate::window::widgets::{self, Button, Field, Item, Lead, Row, picker, stepper};
+use crate::window::widgets::{self, Button, Field, Item, picker, stepper};
+
+enum Fact {
+    New(String),
+    /// One of another topic's.
+    Shared(String),
+}
 
 impl Writing<'_> {
     pub(super) fn topic(&mut self, ui: &mut Ui) {
@@ -20,17 +26,34 @@ impl Writing<'_> {
             ui,
             "Each fact counts once, however the party learns it. Their total sets the tier, which lines and options can test.",
         );
-        self.header_field(ui, "tiers", "rumour 1, informed 3");
         self.header_field(ui, "keywords", "Words that give it away");
+        self.tiers(ui, &topic);
         let button = widgets::section_with(ui, "Facts", |ui| Button::new(icon::PLUS, "Add a fact").slight().show(ui));
-        let offer = |_: &Ui, typed: &str| {
-            (!typed.is_empty())
-                .then(|| Item::new(icon::PLUS, format!("New fact “{typed}”"), typed.to_owned()).offer())
-                .into_iter()
+        let items = |_: &Ui, typed: &str| {
+            let others = self
+                .knowledge
+                .topics
+                .iter()
+                .flat_map(|other| other.facts.iter().map(move |fact| (other, &fact.variable)));
+            let others = others
+                .filter(|(_, fact)| topic.variable.is_some() && topic.facts.iter().all(|own| own.variable != **fact));
+            let shared = others.map(|(other, fact)| {
+                Item::new(icon::LIGHTBULB, label(fact), Fact::Shared(fact.clone()))
+                    .detail(format!("also in {}", label(&other.title)))
+            });
+            shared
+                .chain(
+                    (!typed.is_empty())
+                        .then(|| Item::new(icon::PLUS, format!("New fact “{typed}”"), Fact::New(typed.into())).offer()),
+                )
                 .collect()
         };
-        if let Some(typed) = picker(&button, "A few words, such as: saw the ford", offer) {
-            self.attempt("Add a fact", add_fact(project, &source, &topic.title, &typed).map(|(_, edits)| edits));
+        match picker(&button, "A few words, such as: saw the ford", items) {
+            Some(Fact::New(typed)) => {
+                self.attempt("Add a fact", add_fact(project, &source, &topic.title, &typed).map(|(_, edits)| edits))
+            }
+            Some(Fact::Shared(fact)) => self.attempt("Count a fact", set_weight(&source, node, &fact, 1.0)),
+            None => {}
         }
         if topic.facts.is_empty() {
             widgets::note(ui, "None yet. Add one here, or teach a new one from any talk.");
@@ -38,18 +61,63 @@ impl Writing<'_> {
         for fact in &topic.facts {
             let name = label(&fact.variable);
             let title = |ui: &mut Ui| {
-                widgets::icon(ui, icon::LIGHTBULB, tokens(ui).knowledge);
-                ui.label(RichText::new(&name).color(tokens(ui).strong));
+                Button::new(icon::LIGHTBULB, &name)
+                    .tinted(tokens(ui).knowledge)
+                    .tip("Rename it, or see where it is tested")
+                    .show(ui)
+                    .clicked()
             };
             let weight = |ui: &mut Ui| {
                 let weight = stepper(ui, &name, fact.weight);
                 ui.weak(format!("counts {} ", fact.weight));
                 weight
             };
-            if let (_, Some(weight)) = egui::Sides::new().height(ROW).shrink_left().truncate().show(ui, title, weight) {
-                self.attempt("Weigh a fact", set_weight(&source, node, &fact.variable, weight.max(0.0)));
+            match egui::Sides::new().height(ROW).shrink_left().show(ui, title, weight) {
+                (_, Some(weight)) => {
+                    self.attempt("Weigh a fact", set_weight(&source, node, &fact.variable, weight.max(0.0)))
+                }
+                (true, _) => {
+                    let variable = fact.variable.clone();
+                    self.later(move |desk| desk.inspect(Aside::Variable(variable)));
+                }
+                _ => {}
             }
             self.variable(ui, &fact.variable, "What the party has learned", "No talk teaches it yet.");
+        }
+    }
+
+    fn tiers(&mut self, ui: &mut Ui, topic: &Topic) {
+        let (mut tiers, mut typed_in) = (topic.tiers.clone(), None);
+        let button = widgets::section_with(ui, "Tiers", |ui| Button::new(icon::PLUS, "Add a tier").slight().show(ui));
+        let added = widgets::ask(&button, "A word, such as: informed", |name| format!("Add the tier “{name}”"));
+        for (index, (name, from)) in topic.tiers.iter().enumerate() {
+            let id = Id::new((self.card, "tier", index));
+            let total = |ui: &mut Ui| {
+                let removes = Button::icon(icon::X, &format!("Remove the tier {name}")).slight().show(ui).clicked();
+                let total = stepper(ui, &format!("tier {name}"), *from);
+                ui.weak(format!("from {from} "));
+                (removes, total)
+            };
+            let field = |ui: &mut Ui| Field::new(id, &format!("Name of tier {}", index + 1), name).show(ui).text;
+            match egui::Sides::new().height(ROW).shrink_left().show(ui, field, total) {
+                (Some(text), _) if !text.replace(',', " ").trim().is_empty() => {
+                    (tiers[index].0, typed_in) = (text, Some(id))
+                }
+                (_, (true, _)) => drop(tiers.remove(index)),
+                // Two tiers cannot begin at one total.
+                (_, (_, Some(total))) if total > 0.0 && topic.tiers.iter().all(|(_, other)| *other != total) => {
+                    tiers[index].1 = total
+                }
+                _ => {}
+            }
+        }
+        tiers.extend(added.map(|name| (name, topic.tiers.last().map_or(1.0, |(_, from)| from + 1.0))));
+        if tiers != topic.tiers {
+            let edits = set_tiers(self.project, &self.source, self.node, &tiers);
+            match typed_in {
+                Some(id) => edits.into_iter().for_each(|edit| self.type_in(id, edit)),
+                None => self.edit("Change the tiers", edits),
+            }
         }
     }
 
@@ -59,15 +127,22 @@ impl Writing<'_> {
             "A faction, a value or someone's trust. A moral choice serves one goal at the cost of another.",
         );
         for goal in self.knowledge.goals.iter().filter(|goal| goal.title == self.card.title) {
-            widgets::section(ui, &label(&goal.variable));
+            let button = Button::new(icon::TARGET, &label(&goal.variable))
+                .tinted(tokens(ui).good)
+                .tip("Rename it, or see where it is tested")
+                .show(ui);
+            if button.clicked() {
+                let variable = goal.variable.clone();
+                self.later(move |desk| desk.inspect(Aside::Variable(variable)));
+            }
             self.variable(ui, &goal.variable, "What it stands for", "No choice serves or costs it yet.");
         }
     }
 
     /// A variable's description, and every row that changes it.
     fn variable(&mut self, ui: &mut Ui, name: &str, hint: &str, unused: &str) {
-        let (source, body, tokens) = (self.source, &self.node.body, tokens(ui));
-        let declares = |own: &cartouche_formats::yarn::Statement| matches!(&own.kind, Kind::Declare { variable, .. } if source.script.slice(variable) == name);
+        let (source, body) = (self.source, &self.node.body);
+        let declares = |own: &Statement| matches!(&own.kind, Kind::Declare { variable, .. } if source.script.slice(variable) == name);
         if let Some(index) = body.iter().position(declares) {
             let (id, (description, _)) = (Id::new((self.card, name)), source.description(body, index));
             if let Some(text) = Field::new(id, &format!("Description of {}", label(name)), &description)
@@ -79,38 +154,20 @@ impl Writing<'_> {
                 self.type_in(id, source.set_description(body, index, &text));
             }
         }
-        let mut is_used = false;
-        ui.scope(|ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            for Source { file, script } in Source::all(self.project).filter(|other| other.script.text().contains(name))
-            {
-                for (node, statement) in
-                    script.nodes().iter().flat_map(|node| node.statements().map(move |own| (node, own)))
-                {
-                    let (lead, detail) = match Effect::of(script, statement, self.knowledge) {
-                        Some(Effect::Learns(own)) if own == name => {
-                            (Lead::Icon(icon::CHAT_TEARDROP_TEXT), "teaches it".into())
-                        }
-                        Some(Effect::Goal(own, amount)) if own == name && amount < 0.0 => {
-                            (Lead::Tinted(icon::TREND_DOWN, tokens.error), format!("costs {}", -amount))
-                        }
-                        Some(Effect::Goal(own, amount)) if own == name => {
-                            (Lead::Tinted(icon::TREND_UP, tokens.good), format!("serves {amount}"))
-                        }
-                        _ => continue,
-                    };
-                    is_used = true;
-                    self.link(
-                        ui,
-                        Row::new(lead, script.title(node)).detail(&detail),
-                        Place { file: file.clone(), spot: Spot::Offset(statement.span.start) },
-                    );
-                }
-            }
-        });
-        if !is_used {
+        let changes: Vec<&Reference> = self
+            .desk
+            .editor
+            .analysis()
+            .references
+            .of_variable(name)
+            .iter()
+            .filter(|own| own.usage == Usage::Sets)
+            .collect();
+        if changes.is_empty() {
             widgets::note(ui, unused);
         }
+        let clicked = page::references(ui, self.desk, &changes);
+        self.follow(clicked);
         ui.add_space(GAP / 2.0);
     }
 }

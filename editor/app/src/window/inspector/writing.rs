@@ -2,7 +2,7 @@
 
 use cartouche_editor::story::{CardId, Source, back_to_front};
 use cartouche_editor::{Edit, EditError};
-use cartouche_formats::yarn::Node;
+use cartouche_formats::yarn::{Choice, Node};
 use cartouche_formats::{Project, Span};
 use cartouche_runtime::knowledge::Knowledge;
 use egui::{Id, Response};
@@ -20,6 +20,10 @@ pub struct Writing<'a> {
     /// Where each line and option drawn so far begins.
     pub lines_drawn: Vec<usize>,
     pub options_drawn: usize,
+    /// The option that the rows being drawn stand directly under, and the one after it.
+    pub choice: Option<(&'a Choice, Option<&'a Choice>)>,
+    /// A key in the row being drawn has asked for its menu.
+    pub opens_menu: bool,
     pub changes: Changes,
 }
 
@@ -37,7 +41,9 @@ impl Changes {
     pub fn make(self, desk: &mut Desk) {
         if !self.edits.is_empty() {
             let made = desk.editor.perform_in_run(&self.name, self.run, back_to_front(self.edits));
-            desk.report(made);
+            if desk.report(made).is_none() {
+                return;
+            }
         }
         self.later.into_iter().for_each(|action| action(desk));
     }

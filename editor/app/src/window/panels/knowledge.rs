@@ -3,7 +3,7 @@
 use cartouche_formats::Value;
 use cartouche_runtime::knowledge::label;
 use cartouche_runtime::world::Game;
-use egui::{Rect, Ui, vec2};
+use egui::{Ui, vec2};
 use egui_phosphor::regular as icon;
 
 use crate::window::theme::tokens;
@@ -42,13 +42,7 @@ pub fn show(ui: &mut Ui, game: Option<&Game>) {
             let amount = if value == 0.0 { "0".into() } else { format!("{value:+}") };
             Row::new(icon::TARGET, &label(&goal.variable)).detail(&amount).show(ui);
             let track = ui.allocate_space(vec2(ui.available_width(), 10.0)).1.shrink2(vec2(8.0, 3.0));
-            let bar = Rect::from_two_pos(
-                track.center_top(),
-                track.center_bottom() + vec2(value / widest * track.width() / 2.0, 0.0),
-            );
-            ui.painter().rect_filled(track, 2.0, tokens.hover);
-            ui.painter().rect_filled(bar, 2.0, if value < 0.0 { tokens.error } else { tokens.good });
-            ui.painter().vline(track.center().x, track.y_range().expand(2.0), (1.0, tokens.faint));
+            widgets::paint_balance(ui, track, value / widest);
         }
     });
 }

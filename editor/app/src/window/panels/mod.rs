@@ -1,14 +1,23 @@
 //! The panels that dock, and what each keeps between frames.
 
+mod colouring;
+mod facts;
+mod find;
 mod history;
 mod knowledge;
 mod preview;
 mod problems;
 mod project;
+mod review;
 mod script;
+mod story_map;
+mod variables;
+mod words;
 
 use egui::Ui;
-pub use problems::mark as problem_mark;
+pub use find::Finding;
+pub use problems::{mark as problem_mark, waive_button};
+pub use review::{Filter, filter_button};
 
 use super::desk::Desk;
 use super::dock::Pane;
@@ -21,6 +30,12 @@ pub struct Panels {
     pub preview: preview::Preview,
     palette: map::Palette,
     script: script::ScriptText,
+    story_map: story_map::Atlas,
+    facts: facts::Facts,
+    variables: variables::Variables,
+    review: review::Review,
+    words: words::Words,
+    find: find::Find,
 }
 
 impl Panels {
@@ -33,6 +48,12 @@ impl Panels {
             Pane::Canvas => self.canvas.show(ui, desk, canvas_has_keys),
             Pane::Graph => self.graph.show(ui, desk, canvas_has_keys),
             Pane::Script => self.script.show(ui, desk),
+            Pane::StoryMap => self.story_map.show(ui, desk, canvas_has_keys),
+            Pane::Facts => self.facts.show(ui, desk),
+            Pane::Variables => self.variables.show(ui, desk),
+            Pane::Review => self.review.show(ui, desk),
+            Pane::Words => self.words.show(ui, desk),
+            Pane::Find => self.find.show(ui, desk),
             Pane::Inspector => inspector::show(ui, desk),
             Pane::Preview => self.preview.show(ui, desk, has_keys),
             Pane::Knowledge => knowledge::show(ui, self.preview.game()),

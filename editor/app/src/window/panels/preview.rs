@@ -41,7 +41,7 @@ impl Desk {
             return Some(Start::Beginning);
         }
         let mut sources = self.source().into_iter().chain(Source::all(&build.project));
-        let first = sources.find_map(|source| Some(source.script.title(source.script.nodes().first()?).into()));
+        let first = sources.find_map(|source| Some(source.script.nodes().first()?.title().into()));
         self.card().map(|card| card.title.clone()).or(first).map(Start::Node)
     }
 

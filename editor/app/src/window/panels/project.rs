@@ -1,4 +1,4 @@
-//! The project tree: its maps, scripts and cast.
+//! The project tree: its maps, scripts, cast and locations.
 
 use cartouche_editor::{Place, Spot, operations};
 use cartouche_formats::FilePath;
@@ -27,7 +27,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             file_row(ui, desk, &FilePath::map(name), Row::new(symbol, name));
         }
         header(ui, desk, "Story", Command::NewScript, project.scripts().next().is_none());
-        for (file, script) in project.scripts() {
+        let scripts: Vec<_> = project.scripts().collect();
+        widgets::rows(ui, scripts.len(), |ui, index| {
+            let (file, script) = scripts[index];
             let name = file.as_str().strip_prefix("story/").unwrap_or(file.as_str());
             let cards = script.nodes().len().to_string();
             file_row(
@@ -36,16 +38,37 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 file,
                 Row::new(icon::FILE_TEXT, name.rsplit_once('.').map_or(name, |(stem, _)| stem)).detail(&cards),
             );
-        }
-        header(ui, desk, "Cast", Command::NewCharacter, project.characters().next().is_none());
-        for (name, _) in project.characters() {
-            let aside = Aside::Character(name.clone());
-            let row = Row::new(widgets::face(ui, &desk.stage, &project, name), name);
-            if row.selected(desk.aside.as_ref() == Some(&aside)).show(ui).clicked() {
-                desk.inspect(aside);
-            }
+        });
+        let analysis = desk.editor.analysis().clone();
+        let speakers = analysis
+            .tally
+            .by_speaker
+            .iter()
+            .filter_map(|(name, _)| name.as_ref())
+            .filter(|name| project.character(name).is_none());
+        let names: Vec<&String> = project.characters().map(|(name, _)| name).chain(speakers).collect();
+        header(ui, desk, "Cast", Command::NewCharacter, names.is_empty());
+        widgets::rows(ui, names.len(), |ui, index| {
+            let (name, face) = (names[index], widgets::face(ui, &desk.stage, &project, names[index]));
+            aside_row(
+                ui,
+                desk,
+                Row::new(face, name).faint(project.character(name).is_none()),
+                Aside::Character(name.clone()),
+            );
+        });
+        header(ui, desk, "Locations", Command::NewLocation, project.locations().next().is_none());
+        for (name, location) in project.locations() {
+            let picture = crate::window::inspector::backdrop(ui, desk, location.backdrop.as_deref());
+            aside_row(ui, desk, Row::new(picture, name), Aside::Location(name.clone()));
         }
     });
+}
+
+fn aside_row(ui: &mut Ui, desk: &mut Desk, row: Row<'_>, aside: Aside) {
+    if row.selected(desk.aside.as_ref() == Some(&aside)).show(ui).clicked() {
+        desk.inspect(aside);
+    }
 }
 
 fn header(ui: &mut Ui, desk: &mut Desk, title: &str, add: Command, is_empty: bool) {
@@ -59,8 +82,9 @@ fn file_row(ui: &mut Ui, desk: &mut Desk, file: &FilePath, row: Row<'_>) {
     let open = if desk.mode == Mode::Map { &desk.map } else { &desk.script };
     let problem = desk.editor.analysis().diagnostics.iter().find(|problem| problem.file == *file);
     let unsaved = desk.editor.unsaved().contains(file).then(|| (icon::PENCIL_SIMPLE, tokens(ui).accent));
-    let badge = problem.map(|problem| super::problem_mark(ui, problem)).or(unsaved);
-    let response = row.selected(desk.aside.is_none() && open.as_ref() == Some(file)).badge(badge).show(ui);
+    let badge = problem.map(|problem| super::problem_mark(ui, problem));
+    let response =
+        row.selected(desk.aside.is_none() && open.as_ref() == Some(file)).badge(badge).badge(unsaved).show(ui);
     if response.clicked() {
         desk.go_to(Place { file: file.clone(), spot: Spot::Whole });
     }

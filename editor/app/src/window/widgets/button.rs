@@ -26,6 +26,8 @@ pub struct Button<'a> {
     look: Look,
     height: f32,
     is_on: Option<bool>,
+    tint: Option<Color32>,
+    is_draggable: bool,
     tip: Option<String>,
     blocker: Option<&'a str>,
 }
@@ -41,6 +43,8 @@ impl<'a> Button<'a> {
             look: Look::Quiet,
             height: ROW,
             is_on: None,
+            tint: None,
+            is_draggable: false,
             tip: None,
             blocker: None,
         }
@@ -82,6 +86,15 @@ impl<'a> Button<'a> {
         Self { is_on: Some(is_on), ..self }
     }
 
+    /// Colours its icon.
+    pub fn tinted(self, colour: Color32) -> Self {
+        Self { tint: Some(colour), ..self }
+    }
+
+    pub fn draggable(self) -> Self {
+        Self { is_draggable: true, ..self }
+    }
+
     pub fn tip(self, tip: impl Into<String>) -> Self {
         Self { tip: Some(tip.into()), ..self }
     }
@@ -109,8 +122,14 @@ impl<'a> Button<'a> {
             _ => self.height,
         };
         let is_enabled = self.blocker.is_none() && ui.is_enabled();
-        let (rect, response) =
-            ui.allocate_exact_size(vec2(width, self.height), if is_enabled { Sense::click() } else { Sense::hover() });
+        let (rect, response) = ui.allocate_exact_size(
+            vec2(width, self.height),
+            match (is_enabled, self.is_draggable) {
+                (true, true) => Sense::click_and_drag(),
+                (true, false) => Sense::click(),
+                (false, _) => Sense::hover(),
+            },
+        );
         response.widget_info(|| {
             let mut info =
                 WidgetInfo::labeled(WidgetType::Button, is_enabled, self.name.as_deref().unwrap_or(self.label));
@@ -138,7 +157,13 @@ impl<'a> Button<'a> {
             ui.painter().rect_stroke(rect, RADIUS, Stroke::new(1.5, tokens.strong), StrokeKind::Inside);
         }
         let icon_x = if self.shows_label { rect.left() + padding + icon_size / 2.0 } else { rect.center().x };
-        paint_icon(ui, pos2(icon_x, rect.center().y), self.icon, icon_size, ink);
+        paint_icon(
+            ui,
+            pos2(icon_x, rect.center().y),
+            self.icon,
+            icon_size,
+            self.tint.filter(|_| is_enabled).unwrap_or(ink),
+        );
         if self.shows_label {
             ui.painter().galley(
                 pos2(rect.left() + padding + lead, rect.center().y - galley.size().y / 2.0),

@@ -1,9 +1,12 @@
 //! A text field over a value that lives in the project.
 
+use cartouche_editor::spelling::Speller;
+use cartouche_formats::Span;
 use cartouche_runtime::hud::prose_font;
 use egui::text::{CCursor, CCursorRange};
 use egui::{Color32, FontId, Frame, Id, Key, Margin, Response, Stroke, StrokeKind, TextEdit, Ui};
 
+use super::completer::{Completer, Suggest, set_cursor};
 use crate::window::theme::{BODY, PROSE, RADIUS, tokens};
 
 pub struct Field<'a> {
@@ -16,6 +19,8 @@ pub struct Field<'a> {
     is_bare: bool,
     width: f32,
     takes_focus: Option<Caret>,
+    suggest: Option<Suggest<'a>>,
+    speller: Option<&'a Speller>,
 }
 
 #[derive(Clone, Copy)]
@@ -31,6 +36,10 @@ pub struct Typed {
     pub entered: bool,
     /// Backspace was pressed with nothing left to delete.
     pub backed_out: bool,
+    /// 1 or −1 if an arrow key was pressed with no row left to go to.
+    pub left_by: isize,
+    /// The unknown word that was right-clicked, with what to put in its place, or `None` to add it to the project's words.
+    pub respelt: Option<(Span, Option<String>)>,
 }
 
 /// What was typed, which the project may hold in a tidier form, as without a trailing space.
@@ -45,7 +54,19 @@ impl<'a> Field<'a> {
     /// `name` is for screen readers.
     pub fn new(id: Id, name: &'a str, value: &'a str) -> Self {
         let font = FontId::proportional(BODY);
-        Self { id, name, value, hint: "", font, wraps: false, is_bare: false, width: f32::INFINITY, takes_focus: None }
+        Self {
+            id,
+            name,
+            value,
+            hint: "",
+            font,
+            wraps: false,
+            is_bare: false,
+            width: f32::INFINITY,
+            takes_focus: None,
+            suggest: None,
+            speller: None,
+        }
     }
 
     pub fn hint(self, hint: &'a str) -> Self {
@@ -71,6 +92,21 @@ impl<'a> Field<'a> {
         self.font(prose_font(PROSE)).wrapped().bare()
     }
 
+    pub fn completed(self, suggest: Suggest<'a>) -> Self {
+        Self { suggest: Some(suggest), ..self }
+    }
+
+    /// Underlines unknown words, and offers others on a right click.
+    pub fn spelt(self, speller: Option<&'a Speller>) -> Self {
+        Self { speller, ..self }
+    }
+
+    /// Has a field go on showing `text`, with the cursor at its end, whatever tidier form the project keeps.
+    pub fn continue_with(ui: &Ui, id: Id, text: &str) {
+        set_cursor(ui, id, CCursorRange::one(CCursor::new(text.chars().count())));
+        ui.data_mut(|data| data.insert_temp(id.with("draft"), Draft { text: text.into(), value: None }));
+    }
+
     pub fn width(self, width: f32) -> Self {
         Self { width, ..self }
     }
@@ -88,20 +124,24 @@ impl<'a> Field<'a> {
         let (tokens, draft_id) = (tokens(ui), self.id.with("draft"));
         if let Some(caret) = self.takes_focus {
             let end = CCursor::new(self.value.chars().count());
-            let mut state = TextEdit::load_state(ui.ctx(), self.id).unwrap_or_default();
-            state.cursor.set_char_range(Some(CCursorRange::two(
-                if let Caret::AtEnd = caret { end } else { CCursor::new(0) },
-                end,
-            )));
-            state.store(ui.ctx(), self.id);
-            ui.memory_mut(|memory| memory.request_focus(self.id));
+            set_cursor(
+                ui,
+                self.id,
+                CCursorRange::two(if let Caret::AtEnd = caret { end } else { CCursor::new(0) }, end),
+            );
         }
         let had_focus = ui.memory(|memory| memory.has_focus(self.id));
         let draft: Option<Draft> =
             ui.data_mut(|data| data.get_temp(draft_id)).filter(|_| had_focus && self.takes_focus.is_none());
         let draft = draft.filter(|draft| draft.value.as_deref().is_none_or(|value| value == self.value));
         let mut text = draft.map_or_else(|| self.value.to_owned(), |draft| draft.text);
-        let was_empty = text.is_empty();
+        let (was_empty, completer) = (text.is_empty(), Completer(self.id));
+        let is_completed = self.suggest.is_some() && completer.take_keys(ui, &mut text);
+        let cursor_before =
+            TextEdit::load_state(ui.ctx(), self.id).filter(|_| had_focus).and_then(|state| state.cursor.char_range());
+        let is_offering = self.suggest.is_some() && completer.is_open(ui);
+        let filter =
+            egui::EventFilter { tab: is_offering, escape: is_offering, horizontal_arrows: true, vertical_arrows: true };
 
         let background = ui.painter().add(egui::Shape::Noop);
         let edit =
@@ -109,8 +149,17 @@ impl<'a> Field<'a> {
         let margin = if self.is_bare { Margin::symmetric(4, 2) } else { Margin::symmetric(8, 4) };
         let hint = egui::RichText::new(self.hint).font(self.font.clone()).color(tokens.faint.gamma_multiply(0.8));
         let edit = edit.id(self.id).font(self.font).text_color(tokens.strong).hint_text(hint).return_key(None);
-        let response =
-            ui.add(edit.frame(Frame::new().inner_margin(margin)).desired_width(self.width.min(ui.available_width())));
+        let output = edit
+            .event_filter(filter)
+            .frame(Frame::new().inner_margin(margin))
+            .desired_width(self.width.min(ui.available_width()))
+            .show(ui);
+        let response = output.response.response.clone();
+        self.suggest.into_iter().for_each(|suggest| completer.show(ui, &output, &text, suggest));
+        let respelt = self
+            .speller
+            .filter(|_| ui.is_rect_visible(response.rect))
+            .and_then(|speller| super::spelling::show(ui, &output, &text, speller));
         ui.ctx().accesskit_node_builder(self.id, |node| node.set_label(self.name));
         let fill = if !self.is_bare || response.has_focus() || response.hovered() {
             tokens.field
@@ -122,7 +171,7 @@ impl<'a> Field<'a> {
             .set(background, egui::epaint::RectShape::new(response.rect, RADIUS, fill, stroke, StrokeKind::Inside));
 
         // egui reports a change for a Backspace that had nothing to delete.
-        let changed = response.changed() && !(was_empty && text.is_empty());
+        let changed = is_completed || (response.changed() && !(was_empty && text.is_empty()));
         if changed {
             text = text.replace("\r\n", " ").replace(['\r', '\n'], " ");
         }
@@ -137,7 +186,13 @@ impl<'a> Field<'a> {
             response.scroll_to_me(None);
         }
         let is_pressed = |key: Key| had_focus && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
+        let row = cursor_before.map(|range| output.galley.layout_from_cursor(range.primary).row);
+        let leaves = |key: Key, edge: usize| {
+            isize::from(row == Some(edge) && ui.input(|input| input.modifiers.is_none()) && is_pressed(key))
+        };
         Typed {
+            respelt,
+            left_by: leaves(Key::ArrowDown, output.galley.rows.len().saturating_sub(1)) - leaves(Key::ArrowUp, 0),
             entered: is_pressed(Key::Enter),
             backed_out: was_empty && !changed && is_pressed(Key::Backspace),
             text: changed.then_some(text),

@@ -1,21 +1,26 @@
 //! The few controls from which every panel is built.
 
 mod button;
+mod chart;
+mod completer;
 mod field;
 mod picker;
 mod picture;
 mod row;
+mod spelling;
 
 use std::sync::Arc;
 
 pub use button::{Button, chip, stepper};
 use cartouche_runtime::hud::{icon_font, strong_font};
+pub use chart::{bar, paint_balance};
+pub use completer::{Completer, set_cursor};
 use egui::emath::TSTransform;
 use egui::{Align2, Color32, FontId, Frame, Galley, Margin, Pos2, Rect, RichText, Ui, text::LayoutJob};
-pub use field::{Field, Typed};
-pub use picker::{Item, Search, picker};
-pub use picture::{face, paint_picture, speaker_colour};
-pub use row::{Lead, Row};
+pub use field::Field;
+pub use picker::{Item, Search, ask, open_picker, picker};
+pub use picture::{face, paint_picture, portrait, speaker_colour};
+pub use row::{Lead, Row, rows};
 
 use super::theme::{BODY, GAP, PADDING, ROW, SMALL, tokens};
 
@@ -98,6 +103,18 @@ pub fn property<R>(ui: &mut Ui, name: &str, value: impl FnOnce(&mut Ui) -> R) ->
 /// A property that cannot be changed here.
 pub fn fact(ui: &mut Ui, name: &str, value: &str) {
     property(ui, name, |ui| ui.horizontal(|ui| ui.add(egui::Label::new(value).truncate())));
+}
+
+/// A row of buttons along the top of a panel.
+pub fn toolbar<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) -> R {
+    let row = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        content(ui)
+    };
+    Frame::new()
+        .inner_margin(Margin { left: 8, right: 8, top: 8, bottom: 0 })
+        .show(ui, |ui| ui.horizontal_wrapped(row).inner)
+        .inner
 }
 
 /// A quiet sentence of advice.

@@ -32,6 +32,11 @@ impl<T> Item<T> {
         Self { detail: detail.into(), ..self }
     }
 
+    pub fn map<U>(self, wrap: impl FnOnce(T) -> U) -> Item<U> {
+        let Self { lead, label, detail, blocker, is_offer, value } = self;
+        Item { lead, label, detail, blocker, is_offer, value: wrap(value) }
+    }
+
     pub fn blocked(self, blocker: Option<impl Into<String>>) -> Self {
         Self { blocker: blocker.map(Into::into), ..self }
     }
@@ -100,7 +105,7 @@ impl Search {
         });
         match ranked.get(self.cursor) {
             None => {
-                note(ui, if needle.is_empty() { "Nothing yet. Type a name to make one." } else { "Nothing matches." })
+                note(ui, if needle.is_empty() { "Type a few words, then press Enter." } else { "Nothing matches." })
             }
             Some((_, item)) => item.blocker.iter().for_each(|reason| note(ui, reason)),
         }
@@ -124,4 +129,18 @@ pub fn picker<T>(button: &Response, hint: &str, items: impl FnOnce(&Ui, &str) ->
         picked.inspect(|_| ui.close())
     });
     shown?.inner
+}
+
+/// Opens a button's list, as a click on it would.
+pub fn open_picker(button: &Response) {
+    button.ctx.data_mut(|data| data.remove::<Search>(Id::new("picker")));
+    Popup::open_id(&button.ctx, Popup::default_response_id(button));
+}
+
+/// Asks for a few words under a button when it is clicked. `offer` says what will be done with them.
+pub fn ask(button: &Response, hint: &str, offer: impl Fn(&str) -> String) -> Option<String> {
+    picker(button, hint, |_, typed| {
+        let item = Item::new(egui_phosphor::regular::KEY_RETURN, offer(typed), typed.to_owned()).offer();
+        (!typed.is_empty()).then_some(item).into_iter().collect()
+    })
 }

@@ -19,9 +19,12 @@ pub fn paint_picture(ui: &Ui, texture: &TextureHandle, rect: Rect) {
 
 /// A speaker's portrait, or an icon for one who has none.
 pub fn face(ui: &Ui, stage: &Stage, project: &Project, name: &str) -> Lead {
-    let portrait = project.character(name).and_then(|character| character.portrait.as_deref());
+    portrait(ui, stage, project.character(name).and_then(|character| character.portrait.as_deref()))
+}
+
+pub fn portrait(ui: &Ui, stage: &Stage, portrait: Option<&str>) -> Lead {
     portrait
-        .and_then(|portrait| stage.picture(ui.ctx(), Shelf::Portraits, portrait, 32.0))
+        .and_then(|portrait| stage.picture(ui.ctx(), Shelf::Portraits, portrait, 48.0))
         .map_or(Lead::Icon(icon::USER), Lead::Picture)
 }
 

@@ -1,5 +1,6 @@
 //! The one list row, for trees, menus and results.
 
+use cartouche_formats::Span;
 use egui::{Color32, FontId, Rect, Response, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
 
 use super::{clipped, paint_icon, paint_picture, paint_text};
@@ -17,8 +18,9 @@ pub struct Row<'a> {
     lead: Lead,
     label: &'a str,
     detail: &'a str,
-    badge: Option<(&'a str, Color32)>,
-
+    badges: Vec<(&'a str, Color32)>,
+    label_width: f32,
+    marked: &'a [Span],
     is_selected: bool,
     is_faint: bool,
     blocker: Option<&'a str>,
@@ -32,7 +34,17 @@ impl From<&'static str> for Lead {
 
 impl<'a> Row<'a> {
     pub fn new(lead: impl Into<Lead>, label: &'a str) -> Self {
-        Self { lead: lead.into(), label, detail: "", badge: None, is_selected: false, is_faint: false, blocker: None }
+        Self {
+            lead: lead.into(),
+            label,
+            detail: "",
+            badges: Vec::new(),
+            label_width: f32::INFINITY,
+            marked: &[],
+            is_selected: false,
+            is_faint: false,
+            blocker: None,
+        }
     }
 
     /// Faint text at the right, such as a key or a place.
@@ -41,8 +53,19 @@ impl<'a> Row<'a> {
     }
 
     /// An icon at the right.
-    pub fn badge(self, badge: Option<(&'a str, Color32)>) -> Self {
-        Self { badge, ..self }
+    pub fn badge(mut self, badge: Option<(&'a str, Color32)>) -> Self {
+        self.badges.extend(badge);
+        self
+    }
+
+    /// Keeps the label to the left of the row, for a table whose other columns are painted over it.
+    pub fn within(self, label_width: f32) -> Self {
+        Self { label_width, ..self }
+    }
+
+    /// Parts of the label to highlight.
+    pub fn marked(self, marked: &'a [Span]) -> Self {
+        Self { marked, ..self }
     }
 
     pub fn selected(self, is_selected: bool) -> Self {
@@ -85,7 +108,7 @@ impl<'a> Row<'a> {
             Lead::Picture(texture) => paint_picture(ui, texture, Rect::from_center_size(middle, vec2(20.0, 20.0))),
         }
         let (left, mut right) = (middle.x + 15.0, rect.right() - GAP);
-        if let Some((icon, colour)) = self.badge {
+        for (icon, colour) in self.badges {
             paint_icon(ui, pos2(right - 6.0, middle.y), icon, 13.0, colour);
             right -= 18.0;
         }
@@ -94,15 +117,42 @@ impl<'a> Row<'a> {
             right -= galley.size().x + GAP;
             ui.painter().galley(pos2(right + GAP, middle.y - galley.size().y / 2.0), galley, tokens.faint);
         }
+        right = right.min(rect.left() + self.label_width - GAP);
         let ink = match () {
             () if !is_enabled || self.is_faint => tokens.faint.gamma_multiply(0.75),
             () if self.is_selected || is_lit => tokens.strong,
             () => tokens.text,
         };
+        for span in self.marked {
+            let width = |text: &str| clipped(ui, text, FontId::proportional(BODY), f32::INFINITY, 1).size().x;
+            let [from, to] = [span.start, span.end].map(|end| (left + width(&self.label[..end])).min(right));
+            ui.painter().rect_filled(
+                Rect::from_x_y_ranges(from..=to, rect.y_range().shrink(3.0)),
+                2.0,
+                tokens.accent.gamma_multiply(0.3),
+            );
+        }
         let shown = paint_text(ui, pos2(left, middle.y), right - left, self.label, FontId::proportional(BODY), ink);
         match self.blocker.or((shown.right() > right - BODY).then_some(self.label)) {
             Some(tip) => response.on_hover_text(tip),
             None => response,
         }
+    }
+}
+
+/// Shows those of `count` rows that are in view, inside any scrolling area.
+pub fn rows(ui: &mut Ui, count: usize, mut row: impl FnMut(&mut Ui, usize)) {
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), count as f32 * ROW));
+    let index_at = |y: f32| (((y - rect.top()) / ROW).max(0.0) as usize).min(count);
+    for index in index_at(ui.clip_rect().top() - ROW)..index_at(ui.clip_rect().bottom() + 2.0 * ROW) {
+        let place = Rect::from_min_size(rect.min + vec2(0.0, index as f32 * ROW), vec2(rect.width(), ROW));
+        row(
+            &mut ui.new_child(
+                egui::UiBuilder::new()
+                    .id(ui.id().with((rect.height() as u32, ui.next_auto_id(), index)))
+                    .max_rect(place),
+            ),
+            index,
+        );
     }
 }

@@ -1,0 +1,79 @@
+//! The sheet from far off: plain boxes and straight lines in one mesh, with no widget for any of them.
+
+use cartouche_runtime::hud::strong_font;
+use cartouche_runtime::knowledge::label;
+use egui::epaint::{Vertex, WHITE_UV};
+use egui::{Color32, Mesh, Pos2, Rect, Ui, Vec2};
+
+use super::face::{self, WIDTH};
+use super::scene::Scene;
+use crate::window::theme::{PADDING, tokens};
+use crate::window::widgets;
+
+/// Below this zoom a title would be a smudge.
+const TITLED: f32 = 0.16;
+/// A wire shorter than this many points is lost between its cards.
+const SHORTEST_WIRE: f32 = 5.0;
+/// More wires than this would hide the cards, so only the selection's are drawn.
+const MOST_WIRES: usize = 4000;
+
+fn add_quad(mesh: &mut Mesh, corners: [Pos2; 4], color: Color32) {
+    let first = mesh.vertices.len() as u32;
+    mesh.vertices.extend_from_slice(&corners.map(|pos| Vertex { pos, uv: WHITE_UV, color }));
+    mesh.indices.extend_from_slice(&[first, first + 1, first + 2, first, first + 2, first + 3]);
+}
+
+impl Scene<'_> {
+    pub(super) fn paint_from_afar(&self, ui: &Ui) {
+        let (tokens, geometry, mut mesh) = (tokens(ui), &self.sheet.geometry, Mesh::default());
+        let shortest = (SHORTEST_WIRE / self.zoom).powi(2);
+        let mut wires: Vec<(Pos2, Pos2, bool)> = Vec::new();
+        for wire in &geometry.wires {
+            let (start, end) = self.ends(wire);
+            if start.distance_sq(end) > shortest && Rect::from_two_pos(start, end).intersects(self.view) {
+                wires.push((start, end, self.is_selected[wire.from] || self.is_selected[wire.to]));
+            }
+        }
+        if wires.len() > MOST_WIRES {
+            wires.retain(|(.., is_lit)| *is_lit);
+            wires.truncate(MOST_WIRES);
+        }
+        let plain = tokens.faint.gamma_multiply(0.45);
+        for (start, end, is_lit) in wires {
+            let side = (end - start).normalized().rot90() * 0.6 / self.zoom;
+            add_quad(
+                &mut mesh,
+                [start + side, end + side, end - side, start - side],
+                if is_lit { tokens.accent } else { plain },
+            );
+        }
+        let shown: Vec<usize> =
+            (0..geometry.rects.len()).filter(|&index| self.rect(index).intersects(self.view)).collect();
+        mesh.reserve_vertices(4 * shown.len());
+        mesh.reserve_triangles(2 * shown.len());
+        let strength = if self.zoom < TITLED { 0.6 } else { 0.3 };
+        for &index in &shown {
+            let (rect, card) = (self.rect(index), &self.sheet.cards[index].card);
+            let corners = |rect: Rect| [rect.min, rect.right_top(), rect.max, rect.left_bottom()];
+            if self.is_selected[index] {
+                add_quad(&mut mesh, corners(rect.expand(1.6 / self.zoom)), tokens.accent);
+            }
+            let strength = if self.desk.filter.passes(card.status, card.open_comments) { strength } else { 0.0 };
+            add_quad(&mut mesh, corners(rect), tokens.raised.lerp_to_gamma(face::colour_of(tokens, card), strength));
+        }
+        ui.painter().add(mesh);
+        for index in shown.into_iter().filter(|_| self.zoom >= TITLED) {
+            let (rect, title) = (self.rect(index), label(&self.sheet.cards[index].card.id.title));
+            let size = (10.0 / self.zoom).clamp(32.0, 48.0).round();
+            let title = widgets::clipped(
+                ui,
+                &title,
+                strong_font(size),
+                WIDTH - PADDING,
+                if rect.height() > 2.6 * size { 2 } else { 1 },
+            );
+            let corner = rect.center() - title.size() * Vec2::splat(0.5);
+            widgets::paint_galley(ui, corner, title, tokens.strong);
+        }
+    }
+}

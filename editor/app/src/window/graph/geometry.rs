@@ -1,0 +1,85 @@
+//! Where a sheet's cards, wires and clusters lie, packed closely so that a frame can skip what is out of view.
+
+use std::collections::BTreeMap;
+
+use cartouche_editor::story::Target;
+use egui::{Pos2, Rect, vec2};
+
+use super::face;
+use super::sheet::Sheet;
+
+/// The room for a cluster's name, above its cards.
+pub const CLUSTER_HEADER: f32 = 30.0;
+
+pub struct Geometry {
+    /// Goes up whenever any of this changes.
+    pub revision: u64,
+    pub rects: Vec<Rect>,
+    pub is_entered: Vec<bool>,
+    pub wires: Vec<Wire>,
+    pub clusters: Vec<Cluster>,
+    pub bounds: Rect,
+}
+
+#[derive(Clone, Copy)]
+pub struct Wire {
+    pub from: usize,
+    pub to: usize,
+    pub exit: usize,
+    pub start: Pos2,
+    pub end: Pos2,
+    pub is_detour: bool,
+}
+
+pub struct Cluster {
+    pub name: String,
+    pub rect: Rect,
+    pub members: Vec<usize>,
+}
+
+impl Default for Geometry {
+    fn default() -> Self {
+        Self {
+            revision: 0,
+            rects: Vec::new(),
+            is_entered: Vec::new(),
+            wires: Vec::new(),
+            clusters: Vec::new(),
+            bounds: Rect::NOTHING,
+        }
+    }
+}
+
+/// The frame around some cards.
+pub fn frame(cards: impl Iterator<Item = Rect>) -> Rect {
+    let mut rect = cards.fold(Rect::NOTHING, Rect::union).expand2(vec2(20.0, 14.0));
+    rect.min.y -= CLUSTER_HEADER - 10.0;
+    rect
+}
+
+impl Geometry {
+    pub fn of(sheet: &Sheet) -> Self {
+        let rects: Vec<Rect> = sheet.cards.iter().map(|own| own.rect).collect();
+        let mut is_entered = vec![false; rects.len()];
+        // An exit that leads back to its own card says so, and needs no wire.
+        let wires = sheet.wires().filter(|(from, _, to)| from != to).map(|(from, exit, to)| {
+            let own = &sheet.cards[from];
+            is_entered[to] = true;
+            let is_detour = matches!(own.card.exits[exit].target, Target::Detour(_));
+            Wire { from, to, exit, start: own.face.socket(own.rect, exit), end: face::entrance(rects[to]), is_detour }
+        });
+        let wires: Vec<Wire> = wires.collect();
+        let mut members: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for (index, own) in sheet.cards.iter().enumerate() {
+            own.card.cluster.iter().for_each(|name| members.entry(name).or_default().push(index));
+        }
+        let cluster = |(name, members): (&str, Vec<usize>)| Cluster {
+            name: name.into(),
+            rect: frame(members.iter().map(|&index| rects[index])),
+            members,
+        };
+        let clusters: Vec<Cluster> = members.into_iter().map(cluster).collect();
+        let bounds = rects.iter().copied().chain(clusters.iter().map(|own| own.rect)).fold(Rect::NOTHING, Rect::union);
+        Self { revision: sheet.geometry.revision + 1, rects, is_entered, wires, clusters, bounds }
+    }
+}

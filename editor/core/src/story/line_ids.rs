@@ -1,0 +1,59 @@
+//! Gives lines the ids by which saves and translations know them.
+
+use std::collections::HashSet;
+
+use cartouche_formats::yarn::{Line, Script};
+use cartouche_formats::{Id, Project};
+
+use super::{Source, back_to_front};
+use crate::Edit;
+
+fn lines(script: &Script) -> impl Iterator<Item = &Line> {
+    script.nodes().iter().flat_map(|node| node.statements()).flat_map(|statement| statement.lines())
+}
+
+/// Each with its `line:`.
+pub(super) fn line_ids(project: &Project) -> HashSet<&str> {
+    project.scripts().flat_map(|(_, script)| lines(script).filter_map(|line| script.line_id(line))).collect()
+}
+
+/// One edit for each line that has no id. A shadow line has its source's.
+pub fn tag_lines(project: &Project) -> Vec<Edit> {
+    let mut taken: HashSet<String> = line_ids(project).into_iter().map(String::from).collect();
+    let mut fresh = std::iter::repeat_with(|| format!("line:{}", Id::random())).filter(|id| taken.insert(id.clone()));
+    let mut edits: Vec<Edit> = Vec::new();
+    for source in Source::all(project) {
+        let untagged =
+            |line: &&Line| ["line:", "shadow:"].iter().all(|prefix| source.script.tag(line, prefix).is_none());
+        for (line, id) in lines(source.script).filter(untagged).zip(&mut fresh) {
+            edits.push(source.add_tag(line, &id));
+        }
+    }
+    back_to_front(edits)
+}
+
+impl Source<'_> {
+    fn add_tag(&self, line: &Line, tag: &str) -> Edit {
+        let end = line.tags.last().or(line.guard.as_ref().map(|guard| &guard.span)).unwrap_or(&line.text).end;
+        // A comment right against the tag would read as part of it in other tools.
+        let gap = if self.script.text()[end..].starts_with("//") { " " } else { "" };
+        self.replace(&(end..end), format!(" #{tag}{gap}"))
+    }
+
+    /// Sets or removes the tag with a prefix such as `mood:`.
+    pub fn set_tag(&self, line: &Line, prefix: &str, value: Option<&str>) -> Option<Edit> {
+        let tag = value.map(|value| format!("{prefix}{}", tag_from(value)));
+        match (line.tags.iter().find(|own| self.script.slice(own).starts_with(prefix)), tag) {
+            (Some(old), Some(tag)) => Some(self.replace(old, tag)),
+            (Some(old), None) => {
+                Some(self.replace(&(self.script.text()[..old.start - 1].trim_end().len()..old.end), ""))
+            }
+            (None, tag) => Some(self.add_tag(line, &tag?)),
+        }
+    }
+}
+
+/// What was typed, as a tag can hold it.
+pub fn tag_from(typed: &str) -> String {
+    typed.trim().replace(|c: char| c.is_whitespace() || "#$</".contains(c), "-")
+}

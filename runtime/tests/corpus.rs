@@ -181,8 +181,7 @@ fn play_run(runner: &mut Runner, steps: &[&str], reloads: bool) {
                 runner.set(variable, serde_json::from_str(value).unwrap()).unwrap();
             }
             "node" => runner.start(rest).unwrap(),
-            // The one plan that asks for another strategy plays the same under the default.
-            "saliency" => {}
+            "saliency" => runner.set_saliency(serde_json::from_value(rest.replace('_', "-").into()).unwrap()),
             "stop" => return assert_eq!(next(runner), Event::Finished),
             _ => panic!("unknown step: {step}"),
         }

@@ -12,3 +12,4 @@ mod properties;
 mod saving;
 mod story_edits;
 mod window;
+mod writers;

@@ -1,8 +1,10 @@
 //! Seeded properties: no text is changed by parsing, and no edit survives undoing it.
 
+use std::collections::BTreeSet;
+
 use cartouche_editor::maps::{Paint, Tool};
 use cartouche_editor::operations::{self, Template};
-use cartouche_editor::story::{self, Block, CardKind, Source, Symbol};
+use cartouche_editor::story::{self, Block, CardKind, Query, Source, Symbol};
 use cartouche_editor::{Edit, EditError, Editor, settings};
 use cartouche_formats::map::Grid;
 use cartouche_formats::yarn::Script;
@@ -38,6 +40,23 @@ proptest! {
     }
 
     #[test]
+    fn edits_in_place_give_what_parsing_afresh_would(
+        parts in prop::collection::vec(yarn_like(), 1..5),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..30_usize, prop::collection::vec(prop::sample::select(&PIECES[..]), 0..4)), 1..5),
+    ) {
+        let (file, mut script) = (FilePath::new("a.yarn"), Script::parse(parts.join("\n===\n")));
+        for (at, cut, put) in edits {
+            let text = script.text();
+            let start = text.floor_char_boundary(at.index(text.len() + 1));
+            script = script.spliced(start..text.floor_char_boundary(start + cut), &put.concat()).unwrap();
+            let fresh = Script::parse(script.text().into());
+            prop_assert_eq!(format!("{:?}", script.nodes()), format!("{:?}", fresh.nodes()));
+            prop_assert_eq!(script.diagnostics(&file), fresh.diagnostics(&file));
+            prop_assert!(fresh.nodes().iter().all(|node| script.titled(node.title()) == fresh.titled(node.title())));
+        }
+    }
+
+    #[test]
     fn a_map_or_manifest_with_any_damage_keeps_its_text(which in 0..3_usize, at in any::<prop::sample::Index>(), cut in 0..40_usize, put in "[\\[\\]\"=,{}\n0-9a-z.門]{0,4}") {
         let (file, bytes) = &cartouche_samples::starter()[which];
         let mut text = String::from_utf8(bytes.to_vec()).unwrap();
@@ -63,7 +82,7 @@ fn story_edit(editor: &Editor, random: &mut Rng) -> Option<Result<Vec<Edit>, Edi
     let typed: String = (0..random.usize(0..4)).filter_map(|_| random.choice(PIECES)).collect();
     let name = format!("Name{}", random.u32(..40));
     let kind = random.choice([CardKind::Talk, CardKind::Dilemma, CardKind::Hub, CardKind::Ending])?;
-    Some(Ok(match random.u32(..17) {
+    Some(Ok(match random.u32(..29) {
         0 => vec![story::add_card(&source, kind, &story::fresh_title(project, &name), None, Some("Ann"))],
         1 => source.move_cards([(node, [random.f32() * 900.0, -7.0])]),
         2 => vec![source.wire(&any_of(random, card.exits)?, &card.id.title)],
@@ -80,7 +99,36 @@ fn story_edit(editor: &Editor, random: &mut Rng) -> Option<Result<Vec<Edit>, Edi
         13 => source.set_kind(node, kind),
         14 => vec![source.set_header(node, "stakes", &typed)],
         15 => return Some(story::add_fact(project, &source, "Lore", &name).map(|(_, edits)| edits)),
-        _ => return Some(story::rename(project, editor.art(), &Symbol::Card(card.id.title), &name)),
+        16 => vec![source.set_tag(line?, "mood:", random.bool().then_some(&format!("x{typed}")))?],
+        17 => vec![source.add_header(node, "comment", &typed)],
+        18 => vec![source.add_rows(&block, &story::manuscript_rows(project, &format!("{typed}\nAnn: {typed}")))],
+        19 => vec![source.make_accent(any_of(random, block.statements)?, any_of(random, &knowledge.topics)?)?],
+        20 => source.move_rows(
+            &any_of(random, node.statements())?.span,
+            &any_of(random, block.statements)?.span,
+            random.bool(),
+        )?,
+        21 => {
+            let (title, offset) = (story::fresh_title(project, &name), any_of(random, block.statements)?.span.start);
+            return Some(source.extract(node, &block, offset, (&title, None), random.bool()));
+        }
+        22 => story::replace_all(&story::find(
+            project,
+            editor.art(),
+            &Query { text: "the".into(), ..Query::default() },
+            &typed,
+        )),
+        23 => story::tag_lines(project),
+        24 => vec![source.add_line_group(&block, Some("Ann"))],
+        25 => {
+            vec![source.add_further_branch(any_of(random, block.statements)?, random.bool().then_some("true"), None)?]
+        }
+        26 => source.cut_cards(&[card.id]),
+        _ => {
+            let references = story::References::gather(project, editor.art());
+            let symbols: BTreeSet<&Symbol> = references.symbols().collect();
+            return Some(story::rename(project, editor.art(), any_of(random, symbols)?, &name));
+        }
     }))
 }
 

@@ -8,7 +8,7 @@ use cartouche_formats::disk::{self, DiskError};
 use cartouche_formats::{Document, FilePath, Project, Span};
 use encoding_rs::{Encoding, WINDOWS_1252};
 
-use crate::story::{Source, prose_words};
+use crate::story::{CardKind, Source, prose_words};
 use crate::{Edit, Place, Spot};
 
 /// Where a project keeps dictionaries of its own, which come before the system's.
@@ -143,13 +143,13 @@ impl Speller {
         found
     }
 
-    /// Every unknown word of the story, by the alphabet.
+    /// Every unknown word of the cards that are played, by the alphabet.
     pub fn check(&self, project: &Project) -> Vec<Misspelling> {
         let mut found: BTreeMap<(String, &str), Vec<Place>> = BTreeMap::new();
         let mut known: HashSet<&str> = HashSet::new();
         for Source { file, script } in Source::all(project) {
-            for line in script.nodes().iter().flat_map(|node| node.statements()).flat_map(|statement| statement.lines())
-            {
+            let played = script.nodes().iter().filter(|node| CardKind::of(node).is_played());
+            for line in played.flat_map(|node| node.statements()).flat_map(|statement| statement.lines()) {
                 for (span, word) in prose_words(script.slice(&line.words)) {
                     if known.contains(word) || self.knows(word) {
                         known.insert(word);

@@ -4,6 +4,8 @@ mod files;
 mod journey;
 mod monkey;
 mod painting;
+mod screenplay;
+mod story_panels;
 mod writing;
 
 use std::path::Path;

@@ -1,5 +1,6 @@
 //! Seeded random input, after which undoing everything must give back the files.
 
+use cartouche_editor::operations::Template;
 use egui::accesskit::Role;
 use egui::{Key, Modifiers, PointerButton, Pos2, pos2, vec2};
 use egui_kittest::kittest::NodeT;
@@ -14,7 +15,10 @@ const OUT_OF_BOUNDS: [&str; 5] = ["File menu", "Find anything", "Run a command",
 #[test]
 fn random_input_never_panics_and_can_all_be_undone() {
     for seed in 0..cases(150) {
-        let (folder, mut random) = (Folder::starter(), fastrand::Rng::with_seed(seed));
+        let (folder, mut random) = (
+            Folder::of(if seed % 4 == 0 { Template::Sample } else { Template::Starter }),
+            fastrand::Rng::with_seed(seed),
+        );
         let mut window = Window::sized(folder.path(), None, vec2(1000.0, 640.0), 0.5);
         let (before, mut longest_history) = (texts(window.editor()), 0);
         window.press_with(Modifiers::COMMAND, if seed % 2 == 0 { Key::Num2 } else { Key::Num1 });
@@ -43,10 +47,31 @@ fn random_input_never_panics_and_can_all_be_undone() {
                 0..5 => window.click_at(from, PointerButton::Primary, 1 + usize::from(random.u32(..5) == 0)),
                 5 => window.click_at(from, PointerButton::Secondary, 1),
                 6 | 7 => window.drag(&[from, from.lerp(to, 0.5), to]),
-                8 => window.write(random.choice(["word ", "Guard:", "門", "<<", "{$", "#", "\\", "a\nb"]).unwrap()),
+                8 if random.u32(..4) == 0 => window.paste("Ann (sad): So.\r\n-> 門"),
+                8 => {
+                    window.write(random.choice(["word ", "/", "Guard:", "門", "<<", "{$", "#", "\\", "a\nb"]).unwrap())
+                }
                 9 => window.press_with(
                     Modifiers::COMMAND,
-                    random.choice([Key::Z, Key::Y, Key::D, Key::Num1, Key::Num2, Key::Num2]).unwrap(),
+                    random
+                        .choice([
+                            Key::Z,
+                            Key::Y,
+                            Key::D,
+                            Key::Num1,
+                            Key::Num2,
+                            Key::Num4,
+                            Key::Num5,
+                            Key::Num6,
+                            Key::Num7,
+                            Key::Num8,
+                            Key::Num9,
+                            Key::Enter,
+                            Key::Period,
+                            Key::F,
+                            Key::A,
+                        ])
+                        .unwrap(),
                 ),
                 _ => {
                     let keys = [
@@ -63,6 +88,12 @@ fn random_input_never_panics_and_can_all_be_undone() {
                         Key::N,
                         Key::M,
                         Key::K,
+                        Key::H,
+                        Key::G,
+                        Key::S,
+                        Key::Tab,
+                        Key::ArrowDown,
+                        Key::F7,
                     ];
                     window.press(random.choice(keys).unwrap());
                 }

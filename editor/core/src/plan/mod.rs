@@ -23,6 +23,14 @@ pub fn run(file: &FilePath, bytes: &[u8], build: &Build, seed: u64) -> Result<()
         steps.extend(step.map(|step| (span, step)));
         start += row.len();
     }
+    let is_unreached = |pair: &&[(Span, Step)]| matches!(pair[0].1, Step::Stop) && !matches!(pair[1].1, Step::NextRun);
+    if let Some([_, (span, _)]) = steps.windows(2).find(is_unreached) {
+        return Err(fault(
+            "bad-plan",
+            span,
+            "Nothing can follow stop but a line of ---, which begins another run.".into(),
+        ));
+    }
     let mut runner = Runner::new(build.program.clone(), seed);
     runner.configure(&build.project);
     let first = build.first_node().unwrap_or("Start".into());
@@ -31,9 +39,6 @@ pub fn run(file: &FilePath, bytes: &[u8], build: &Build, seed: u64) -> Result<()
         let end = (run.last().map_or(0..0, |(span, _)| span.clone()), Step::Stop);
         for (span, step) in run.iter().chain([&end]) {
             player.take(step).map_err(|message| fault("plan-failed", span, message))?;
-            if let Step::Stop = step {
-                break;
-            }
         }
     }
     Ok(())

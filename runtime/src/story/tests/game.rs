@@ -93,3 +93,12 @@ fn a_stand_in_that_is_no_number_never_reaches_a_save() {
         game.plays("! The story stopped in “Start”: a number has grown too large to hold.");
     }
 }
+
+#[test]
+fn a_stand_in_can_work_out_its_result_and_refuse_its_arguments() {
+    let stand_ins =
+        r#"functions.per = { parameters = ["number", "number"], value = 0, formula = "$a / $b", requires = "$b > 0" }"#;
+    Game::start(build(&["{per(6, 4)}\n{per(1, -1)}"], stand_ins).0, 0).plays(
+        "1.5\n! The story stopped in “Start”: the function “per” failed: it requires $b > 0, and was given 1, -1.",
+    );
+}

@@ -1,6 +1,9 @@
 //! Line groups and node groups.
 
+use std::collections::BTreeSet;
+
 use super::*;
+use crate::story::Saliency;
 
 #[test]
 fn a_line_group_takes_the_least_seen_and_then_the_most_demanding() {
@@ -67,4 +70,24 @@ fn a_node_group_can_run_out_of_content() {
         Rain."#,
         "True\nRain.\nFalse\nlast\n(end)",
     );
+}
+
+#[test]
+fn each_saliency_strategy_chooses_in_its_own_way() {
+    let program = program("=> a\n=> b <<if true>>\n=> c <<if true>>\n=> d <<if false>>\n<<jump Start>>");
+    let played = |saliency: Saliency, seed: u64| {
+        let mut game = Game::start(program.clone(), seed);
+        game.runner.set_saliency(saliency);
+        (0..3).flat_map(|_| game.advance()).collect::<String>()
+    };
+    let all = |saliency: Saliency| (0..300).map(|seed| played(saliency, seed)).collect::<BTreeSet<String>>();
+    for (saliency, orders) in [
+        (Saliency::First, &["aaa"][..]),
+        (Saliency::Best, &["bbb"]),
+        (Saliency::BestLeastRecentlySeen, &["bca"]),
+        (Saliency::RandomBestLeastRecentlySeen, &["bca", "cba"]),
+    ] {
+        assert_eq!(Vec::from_iter(all(saliency)), orders);
+    }
+    assert_eq!(all(Saliency::Random).len(), 3 * 3 * 3);
 }

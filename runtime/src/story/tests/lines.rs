@@ -87,3 +87,35 @@ fn plurals_and_ordinals_follow_english() {
 fn a_shadow_line_plays_as_its_source() {
     plays("Halt. #line:a\nHalt. #shadow:a", "Halt.\nHalt.\n(end)");
 }
+
+#[test]
+fn markup_reaches_the_game_as_ranges_of_the_text() {
+    let line = line("門: [wave size=2]é [b]{1 + 1}[/wave]![/b] [pause=5/] so");
+    let parts = line.markup.iter().map(|own| (own.name.as_str(), &line.text[own.range.clone()], own.properties.len()));
+    assert_eq!(parts.collect::<Vec<_>>(), [("wave", "é 2", 1), ("b", "2!", 0), ("pause", "", 1)]);
+}
+
+#[test]
+fn character_markup_names_the_speaker_and_the_line_before_options_is_tagged() {
+    let line = line("[character name=\"Old Osk\"]Osk: [/character]Well?\n-> Yes");
+    assert_eq!((line.speaker.as_deref(), line.text.as_str()), (Some("Old Osk"), "Well?"));
+    assert_eq!(line.tags, ["lastline"]);
+}
+
+#[cfg(feature = "plurals")]
+#[test]
+fn plurals_and_ordinals_follow_the_language() {
+    let forms = r#"zero="0" one="1" two="2" few="f" many="m" other="o""#;
+    for (language, kind, numbers, expected) in [
+        ("pl", "plural", "1 2 5 22 1.5", "1fmfo"),
+        ("ar", "plural", "0 2 3 11 100", "02fmo"),
+        ("fr-CA", "plural", "0 1.5 2", "11o"),
+        ("ja", "plural", "1 2", "oo"),
+        ("fr", "ordinal", "1 2 21", "1oo"),
+    ] {
+        let script: String = numbers.split(' ').map(|number| format!("[{kind} value={number} {forms}/]")).collect();
+        let mut game = Game::new(&script);
+        game.runner.set_language(language);
+        game.plays(expected);
+    }
+}

@@ -32,8 +32,10 @@ fn nested(ui: &mut Ui, colour: Color32, content: impl FnOnce(&mut Ui)) {
 impl<'a> Writing<'a> {
     /// `under` names the option or branch that the block belongs to.
     pub(super) fn block(&mut self, ui: &mut Ui, block: &Block<'a>, under: Option<&str>) {
-        let is_hidden = |own: &Statement| matches!(own.kind, Kind::Blank) || is_arrival(self.source.script, own);
-        // A description belongs to the declaration below it, and moves and goes with it.
+        let is_hidden = |own: &Statement| {
+            matches!(own.kind, Kind::Blank | Kind::Declare { .. }) || is_arrival(self.source.script, own)
+        };
+        // Declarations do not play, so they are listed apart. A description belongs to the one below it.
         let (mut statements, mut spans): (Vec<&Statement>, Vec<Span>) = Default::default();
         for (index, own) in block.statements.iter().enumerate() {
             let start = match own.kind {
@@ -148,7 +150,7 @@ impl<'a> Writing<'a> {
             (_, Kind::Detour(_)) => (icon::ARROW_U_DOWN_LEFT, tokens.accent),
             (_, Kind::Stop) => (icon::STOP, tokens.text),
             (_, Kind::Return) => (icon::ARROW_U_UP_LEFT, tokens.text),
-            (_, Kind::Declare { .. }) => (icon::TAG, tokens.faint),
+
             (_, Kind::Comment) => (icon::NOTE, tokens.faint),
             (_, Kind::Invalid) => (icon::WARNING_OCTAGON, tokens.error),
             _ => (icon::TERMINAL, tokens.text),
@@ -177,7 +179,7 @@ impl<'a> Writing<'a> {
                         self.later(move |desk| desk.go_to_title(&title));
                     }
                 }
-                (_, Kind::Set { variable, .. } | Kind::Declare { variable, .. }) => {
+                (_, Kind::Set { variable, .. }) => {
                     let name = source.script.slice(variable).to_owned();
                     if button.on_hover_text("Open its page").clicked() {
                         self.later(move |desk| desk.inspect(Aside::Variable(name)));

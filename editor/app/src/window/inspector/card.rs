@@ -1,18 +1,19 @@
 //! The selected card: its lines, what is wrong with it, its comments, and how it ties into the story.
 
-use cartouche_editor::story::{Block, CardId, CardKind, Dilemma, Status, Symbol, Usage};
+use cartouche_editor::story::{Block, CardId, CardKind, Dilemma, Status, Symbol, Usage, is_hub_variable};
 use cartouche_editor::{Place, settings};
 use cartouche_formats::FilePath;
+use cartouche_formats::yarn::Kind;
 use cartouche_runtime::knowledge::label;
 use egui::{Id, RichText, Ui, vec2};
 use egui_phosphor::regular as icon;
 
 use super::page;
 use super::writing::{Changes, Writing};
-use crate::window::desk::{Desk, Reveal};
+use crate::window::desk::{Aside, Desk, Reveal};
 use crate::window::panels::{problem_mark, waive_button};
 use crate::window::theme::{GAP, ROW, SMALL, tokens};
-use crate::window::widgets::{self, Button, Field};
+use crate::window::widgets::{self, Button, Field, Row};
 
 const MOST_PROBLEMS: usize = 5;
 
@@ -60,6 +61,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, card: &CardId) {
         writing.balance(ui, dilemma);
     }
     if kind.is_played() {
+        writing.declarations(ui);
         writing.ways_in(ui);
     }
     writing.comments(ui);
@@ -146,6 +148,23 @@ impl Writing<'_> {
             });
             self.follow(clicked);
         }
+    }
+
+    fn declarations(&mut self, ui: &mut Ui) {
+        let declared = self.node.statements().filter_map(|own| match &own.kind {
+            Kind::Declare { variable, .. } => Some(self.source.script.slice(variable)),
+            _ => None,
+        });
+        let names: Vec<&str> = declared.filter(|name| !is_hub_variable(name)).collect();
+        if !names.is_empty() {
+            widgets::section(ui, "Variables introduced here");
+        }
+        widgets::rows(ui, names.len(), |ui, index| {
+            if Row::new(icon::TAG, &label(names[index])).show(ui).clicked() {
+                let name = names[index].to_owned();
+                self.later(move |desk| desk.inspect(Aside::Variable(name)));
+            }
+        });
     }
 
     fn ways_in(&mut self, ui: &mut Ui) {

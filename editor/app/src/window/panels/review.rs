@@ -141,7 +141,16 @@ impl Entry {
             Self::Card(card, status) => {
                 let ((symbol, colour), detail) =
                     (status_look(ui, *status), format!("{} · {}", status.name(), card.file.stem()));
-                if Row::new(Lead::Tinted(symbol, colour), &card.title)
+                let script = desk.editor.project().script(&card.file);
+                let member = script.and_then(|script| card.node(script)).filter(|node| node.value("when").is_some());
+                let name = member.map_or(card.title.clone(), |node| {
+                    format!(
+                        "{} · {}",
+                        card.title,
+                        node.value("subtitle").map_or((card.nth + 1).to_string(), String::from)
+                    )
+                });
+                if Row::new(Lead::Tinted(symbol, colour), &name)
                     .detail(&detail)
                     .selected(desk.card() == Some(card))
                     .show(ui)

@@ -86,3 +86,16 @@ fn all_eight_wesnoth_maps_import_and_render_as_landscapes() {
     }
     assert_eq!(folder.run("check .").succeeded(), "0 errors, 0 warnings.\n");
 }
+
+fn stand_ins() -> String {
+    concat!(env!("CARGO_MANIFEST_DIR"), "/stand-ins.toml").into()
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn all_33_conformance_plans_pass() {
+    let mut command = Folder::with(&[]).command(&["test", "--stand-ins", &stand_ins()]);
+    let report = Ran::of(command.current_dir(env!("CARGO_MANIFEST_DIR")).args(files("yarn-conformance", "testplan")))
+        .succeeded();
+    assert!(report.ends_with("33 passed, 0 failed.\n"), "{report}");
+}

@@ -3,7 +3,7 @@
 
 mod window;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2, vec2};
 use window::{Window, button};
@@ -74,8 +74,8 @@ fn pan_and_drag(window: &mut Window, card: &str, names: [&'static str; 3]) -> Fa
     Ok(names.into_iter().zip([panning, dragging, dropping]).collect())
 }
 
-/// The median frame of a keystroke, and of taking in the checks that follow one.
-fn keystrokes(window: &mut Window) -> Fallible<(f64, f64)> {
+/// The median frame of a keystroke.
+fn keystrokes(window: &mut Window) -> Fallible<f64> {
     let revision = window.app.editor().revision();
     let key = |index: usize| vec![Event::Text(char::from(b"so it goes "[index % 11]).into())];
     let typing = median(|index| {
@@ -83,51 +83,54 @@ fn keystrokes(window: &mut Window) -> Fallible<(f64, f64)> {
         window.frame(key(index))
     });
     expect(window.app.editor().revision() > revision + SAMPLES as u64 / 2, "typing")?;
-    let checked = median(|index| {
-        window.frame(key(index));
-        window.app.editor().settle();
-        window.frame(Vec::new())
-    });
-    Ok((typing, checked))
+    Ok(typing)
 }
 
 fn time(cards: usize, cards_in_file: usize) -> Fallible<Timings> {
     let folder = project(cards, cards_in_file)?;
     let mut window = Window::open(folder.path())?;
+    // The dictionary loads on another thread, which would slow the first frames.
+    std::thread::sleep(Duration::from_secs(3));
     let title = format!("Card{}", cards_in_file / 2 + cards_in_file.isqrt() / 2);
     let card = format!("{title} card");
     window.find(&title);
-    let (middle, canvas) = (window.rect(&card)?.center(), window.rect("Minimap")?.min - vec2(420.0, 300.0));
+    let (middle, canvas) = (window.rect(&card)?.center(), window.rect("The whole graph")?.min - vec2(420.0, 300.0));
     window.frame(vec![Event::PointerMoved(middle)]);
     window.frame(vec![button(middle, PointerButton::Middle, true)]);
     window.frame(vec![Event::PointerMoved(canvas)]);
     window.frame(vec![button(canvas, PointerButton::Middle, false)]);
     let mut timings = pan_and_drag(&mut window, &card, ["Pan", "Drag a card", "Let go of it"])?;
 
+    let field = window.rect("Words of line 2")?;
+    window.click(field.center());
+    timings.push(("Keystroke in a card", keystrokes(&mut window)?));
+    window.settle();
+    window.frame(vec![Event::Text("!".into())]);
+    let began = Instant::now();
+    window.app.editor().settle();
+    timings.push(("Its checks, in the background", began.elapsed().as_secs_f64() * 1000.0));
+    timings.push(("The frame that shows them", window.frame(Vec::new())));
+    window.press(Modifiers::NONE, Key::Escape);
+
     window.press(Modifiers::NONE, Key::Home);
     let far = ["Pan, zoomed all the way out", "Drag, zoomed all the way out", "Let go, zoomed all the way out"];
     timings.extend(pan_and_drag(&mut window, &card, far)?);
-
-    let mut window = Window::open(folder.path())?;
-    window.find(&title);
-    let field = window.rect("Words of line 2")?;
-    window.click(field.center());
-    let (typing, checked) = keystrokes(&mut window)?;
-    timings.extend([("Keystroke in a card", typing), ("Frame after its checks", checked)]);
 
     window.find(&title);
     window.press(Modifiers::COMMAND, Key::Num5);
     let field = window.rect("Script text")?;
     window.click(Pos2::new(field.right() - 30.0, 400.0));
-    timings.push(("Keystroke in the Script tab", keystrokes(&mut window)?.0));
+    timings.push(("Keystroke in the Script tab", keystrokes(&mut window)?));
     Ok(timings)
 }
 
 fn main() -> Fallible<()> {
-    let [small, whole, parted] = [time(100, 100)?, time(10_000, 10_000)?, time(10_000, 100)?];
+    let [first, whole, parted, last] = [time(100, 100)?, time(10_000, 10_000)?, time(10_000, 100)?, time(100, 100)?];
+    // The peer is timed before and after, and the quicker counts, so that a busy moment cannot flatter a ratio.
+    let small = first.into_iter().zip(last).map(|((name, first), (_, last))| (name, first.min(last)));
     println!("| Gesture | 100 cards, ms | 10,000 in one script, ms | Ratio | 10,000 in 100 scripts, ms | Ratio |");
     println!("|---|---|---|---|---|---|");
-    for (((name, peer), (_, whole)), (_, parted)) in small.into_iter().zip(whole).zip(parted) {
+    for (((name, peer), (_, whole)), (_, parted)) in small.zip(whole).zip(parted) {
         println!("| {name} | {peer:.2} | {whole:.2} | {:.1} | {parted:.2} | {:.1} |", whole / peer, parted / peer);
     }
     Ok(())

@@ -75,6 +75,7 @@ fn the_user_chooses_when_another_program_changes_an_edited_file() {
         window.settle();
         window.has("Keep my edits")
     });
+    window.settle();
     window.click("Reload from disk");
     assert!(text(window.editor(), MAIN).contains("Their meadow"));
     window.press_with(Modifiers::COMMAND, Key::Z);

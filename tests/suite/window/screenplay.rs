@@ -48,8 +48,9 @@ fn a_branching_talk_is_written_without_the_mouse() {
     window.press_with(Modifiers::COMMAND, Key::Enter);
     window.write("Here.");
     window.menu("teach heard");
+    window.menu("go on to gate");
     window.menu("go on to town");
-    window.press(Key::ArrowUp);
+    window.press(Key::Enter);
     window.press(Key::Enter);
     window.write("Run");
     window.menu("only if knows");
@@ -112,16 +113,19 @@ fn the_variants_of_an_accent_stand_side_by_side_each_with_its_mood() {
 
 #[test]
 fn a_misspelt_word_is_mended_or_learned() {
-    let (_folder, mut window) = writing("Recieve the Quell.\n");
+    let (_folder, mut window) = writing("Recieve the Quellix.\n");
     window.press(Key::F7);
     eventually(|| {
         window.settle();
-        window.has("Quell")
+        window.has("Quellix")
     });
-    window.click("Add “Quell” to the word list");
+    window.click("Add “Quellix” to the word list");
     window.click_at(window.rect("Words of line 1").left_center() + vec2(20.0, 0.0), PointerButton::Secondary, 1);
     window.click("Receive");
-    assert_eq!((window.body(), text(window.editor(), "words.txt")), ("Receive the Quell.\n".into(), "Quell\n".into()));
+    assert_eq!(
+        (window.body(), text(window.editor(), "words.txt")),
+        ("Receive the Quellix.\n".into(), "Quellix\n".into())
+    );
 }
 
 #[test]
@@ -131,11 +135,12 @@ fn the_script_tab_completes_shows_errors_and_keeps_in_step_with_the_cards() {
     window.press(Key::End);
     window.press(Key::Enter);
     window.write("<<jump Nowhere>>");
-    assert!(window.shows("Beside the line: ") && window.has("goes on to Nowhere"));
+    let error = format!("Beside the line: {}", window.editor().analysis().story_errors().next().unwrap().message);
+    assert!(window.has(&error) && window.has("goes on to Nowhere"));
     (0.."Nowhere>>".len()).for_each(|_| window.press(Key::Backspace));
     window.write("t");
     window.press(Key::Tab);
-    assert!(!window.shows("Beside the line: "));
+    assert!(!window.has(&error));
     window.fill_in("Words of line 1", "Bye.");
     assert_eq!(window.body(), "Ann: Bye.\n<<jump Town>>\n");
     let shown = window.0.get_by_label("Script text").value().unwrap();

@@ -58,7 +58,7 @@ fn cards_with_no_positions_are_laid_out_apart_and_the_minimap_moves_the_view() {
     let folder = Folder::with(&[("a.yarn", &(0..30).map(card).collect::<String>())]);
     let mut window = Window::open(folder.path());
     assert!(window.rect("C0 card").right() < window.rect("C1 card").left() && !window.has("C28 card"));
-    window.click_at(window.rect("Minimap").right_center() - vec2(12.0, 0.0), PointerButton::Primary, 1);
+    window.click_at(window.rect("The whole graph").right_center() - vec2(12.0, 0.0), PointerButton::Primary, 1);
     assert!(window.has("C28 card") && !window.has("C1 card") && window.editor().unsaved().is_empty());
 }
 
@@ -103,7 +103,7 @@ fn the_review_filters_by_status_and_by_open_comments() {
     window.press_with(Modifiers::COMMAND, Key::M);
     window.enter("Too curt?");
     window.press_with(Modifiers::COMMAND, Key::Num9);
-    window.press(Key::Escape);
+    window.click("Bo");
     let listed = |window: &Window| ["Gate", "Town"].map(|title| window.has(title));
     window.click("Only final");
     assert_eq!(listed(&window), [true, false]);

@@ -10,7 +10,7 @@ use cartouche_runtime::knowledge::Knowledge;
 use cartouche_runtime::world::name_of;
 
 use super::mentions::{self, Symbol, Usage};
-use super::{Source, phrase};
+use super::{Source, phrase, shown_words};
 use crate::{Place, Spot};
 
 #[derive(Debug, Default)]
@@ -172,13 +172,19 @@ impl Reference {
 
     pub fn passage(&self, project: &Project, knowledge: &Knowledge) -> Passage {
         let text = match &self.site {
-            Site::Script { row, .. } => project.script(&self.file).zip(self.node(project)).map(|(script, node)| {
-                if node.headers.iter().any(|header| header.value == *row && header.key != "when") {
-                    format!("The card {}", node.title())
-                } else {
-                    phrase::row(script, node, row, knowledge)
-                }
-            }),
+            Site::Script { row, name, .. } => {
+                project.script(&self.file).zip(self.node(project)).map(|(script, node)| {
+                    if node.headers.iter().any(|header| header.value == *row && header.key != "when") {
+                        format!("The card {}", node.title())
+                    } else if self.usage == Usage::Speaks {
+                        shown_words(
+                            script.slice(&(name.end..row.end)).trim_start().trim_start_matches(':').trim_start(),
+                        )
+                    } else {
+                        phrase::row(script, node, row, knowledge)
+                    }
+                })
+            }
             Site::Field { entity, .. } => {
                 let entity = project.document(&self.file).and_then(|document| document.map()?.entity(entity));
                 entity.map(|entity| format!("{}, on the map", name_of(entity)))

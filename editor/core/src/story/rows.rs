@@ -33,14 +33,13 @@ impl<'a> Block<'a> {
         Self { statements, opener: Some(opener), start: opener.span.end }
     }
 
-    /// The part of the block up to and with one of its statements, so that what is added comes right after that.
+    /// The part of the block up to one of its statements, with the effects and the way out that follow it. What is added
+    /// to that comes after those effects, and before the way out.
     pub fn up_to(&self, statement: &Statement) -> Self {
-        let count = self
-            .statements
-            .iter()
-            .position(|own| std::ptr::eq(own, statement))
-            .map_or(self.statements.len(), |index| index + 1);
-        Self { statements: &self.statements[..count], ..*self }
+        let mut rest = self.statements.iter().skip_while(|own| !std::ptr::eq(*own, statement)).skip(1).peekable();
+        while rest.next_if(|own| matches!(own.kind, Kind::Set { .. })).is_some() {}
+        rest.next_if(|own| is_exit(own));
+        Self { statements: &self.statements[..self.statements.len() - rest.count()], ..*self }
     }
 
     /// Where its text ends.
@@ -52,6 +51,10 @@ impl<'a> Block<'a> {
     pub fn last(&self) -> Option<&'a Statement> {
         self.statements.iter().rfind(|statement| !statement.is_trivia())
     }
+}
+
+fn is_exit(statement: &Statement) -> bool {
+    matches!(statement.kind, Kind::Jump(_) | Kind::Stop | Kind::Return)
 }
 
 /// A line's words as a writer sees them, without the backslashes that only Yarn needs.
@@ -170,9 +173,7 @@ impl Source<'_> {
     /// The end of a block, but before the options or the jump that close it: nothing would play after a jump.
     pub(super) fn gap_before_exit(&self, block: &Block<'_>) -> Gap {
         match block.last() {
-            Some(last) if matches!(last.kind, Kind::Jump(_) | Kind::Stop | Kind::Return | Kind::Options(_)) => {
-                self.gap_before(&last.row)
-            }
+            Some(last) if is_exit(last) || matches!(last.kind, Kind::Options(_)) => self.gap_before(&last.row),
             _ => self.gap_at_end(block),
         }
     }
@@ -182,19 +183,17 @@ impl Source<'_> {
         self.insert(&self.gap_before_exit(block), &[new_line(speaker, "")])
     }
 
-    /// Adds an empty line right after another.
-    pub fn add_line_after(&self, statement: &Statement, speaker: Option<&str>) -> Edit {
-        self.insert(&self.gap_after(statement), &[new_line(speaker, "")])
-    }
-
     /// Adds a command, such as `set $seen to true`, to a block.
     pub fn add_command(&self, block: &Block<'_>, command: &str) -> Edit {
         self.insert(&self.gap_before_exit(block), &[format!("<<{command}>>")])
     }
 
-    /// Adds a command that leaves the block, such as a jump, at its very end.
+    /// Adds a command that leaves the block, such as a jump, at its very end, in the place of any that is there.
     pub fn add_exit(&self, block: &Block<'_>, command: &str) -> Edit {
-        self.insert(&self.gap_at_end(block), &[format!("<<{command}>>")])
+        match block.last().filter(|last| is_exit(last)) {
+            Some(old) => self.replace(&old.row.content, format!("<<{command}>>")),
+            None => self.insert(&self.gap_at_end(block), &[format!("<<{command}>>")]),
+        }
     }
 
     /// Adds an `<<if>>`, or a `<<once>>` if there is no condition, with a line in it and in its `<<else>>`.
@@ -209,10 +208,7 @@ impl Source<'_> {
     pub fn add_option(&self, block: &Block<'_>) -> Edit {
         let option = format!("-> {}", new_line(None, ""));
         match block.last() {
-            Some(last)
-                if matches!(last.kind, Kind::Jump(_) | Kind::Stop | Kind::Return)
-                    && self.starts_line(last.span.start) =>
-            {
+            Some(last) if is_exit(last) && self.starts_line(last.span.start) => {
                 let (start, indent) = (last.span.start, self.indent(&last.row));
                 self.replace(
                     &(start..start),

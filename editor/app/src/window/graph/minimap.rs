@@ -33,7 +33,7 @@ impl Minimap {
         let picture = &self.picture.get_or_insert_with(load).1;
         widgets::floating(ui, "minimap", canvas, Align2::RIGHT_BOTTOM, |ui| {
             let (rect, response) = ui.allocate_exact_size(SIZE, Sense::CLICK | Sense::DRAG);
-            response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Minimap"));
+            response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "The whole graph"));
             let screen_from_sheet = RectTransform::from_to(area, rect);
             egui::Image::new(picture).paint_at(ui, rect);
             let frame = screen_from_sheet.transform_rect(camera.view());

@@ -129,7 +129,8 @@ fn layered(sheet: &Sheet, blocks: &[Block]) -> Vec<Pos2> {
             for (number, exit) in own.card.exits.iter().enumerate() {
                 let others = sheet.targets(exit).iter().filter_map(|to| homes.get(to)).filter(|(to, _)| *to != from);
                 wires.extend(others.map(|&(to, socket)| ((id(from), outputs.len()), (id(to), socket))));
-                outputs.push(at.y + own.face.exit_height(number));
+                // Measured from the first exit, so that a chain of cards makes a row and not a stair.
+                outputs.push(at.y + face::HEADER / 2.0 + own.face.exit_height(number) - own.face.exit_height(0));
             }
         }
         let inputs = block.cards.iter().map(|(_, at)| at.y + face::HEADER / 2.0).collect();

@@ -28,17 +28,17 @@ pub struct Placed {
 }
 
 impl Placed {
-    /// Whether nothing that [`Geometry`] holds tells the two apart.
-    fn has_shape_of(&self, other: &Self) -> bool {
-        let outline = |own: &Self| (own.rect, own.card.kind, own.card.status, own.card.open_comments > 0);
+    /// Whether both have the same wires and cluster.
+    fn has_links_of(&self, other: &Self) -> bool {
         let (a, b) = (&self.card, &other.card);
-        outline(self) == outline(other)
-            && (&a.id, &a.colour, &a.cluster) == (&b.id, &b.colour, &b.cluster)
-            && a.exits.len() == b.exits.len()
-            && (0..a.exits.len()).all(|exit| {
-                a.exits[exit].target == b.exits[exit].target
-                    && self.face.exit_height(exit) == other.face.exit_height(exit)
-            })
+        (&a.id, &a.cluster) == (&b.id, &b.cluster)
+            && a.exits.iter().map(|exit| &exit.target).eq(b.exits.iter().map(|exit| &exit.target))
+    }
+
+    /// Whether both look the same from afar, with their sockets in the same places.
+    fn has_shape_of(&self, other: &Self) -> bool {
+        (self.rect, self.card.kind, &self.card.colour) == (other.rect, other.card.kind, &other.card.colour)
+            && (0..self.card.exits.len()).all(|exit| self.face.exit_height(exit) == other.face.exit_height(exit))
     }
 }
 
@@ -60,13 +60,15 @@ impl Sheet {
             self.spread = placement::spread(&self.cards);
         }
         placement::place(self, come.clone(), &before);
-        let now = &self.cards[come];
-        if now.len() != before.len() || now.iter().zip(&before).any(|(new, old)| !new.has_shape_of(old)) {
+        let now = &self.cards[come.clone()];
+        if now.len() != before.len() || now.iter().zip(&before).any(|(new, old)| !new.has_links_of(old)) {
             // A member of a node group is known by how many came before it.
             for (index, own) in self.cards.iter_mut().enumerate() {
                 own.card.id.nth = script.titled(&own.card.id.title).partition_point(|&other| other < index);
             }
             self.geometry = Geometry::of(self);
+        } else if now.iter().zip(&before).any(|(new, old)| !new.has_shape_of(old)) {
+            self.geometry.follow(&self.cards, come);
         }
     }
 

@@ -95,10 +95,7 @@ impl<'a> Writing<'a> {
                     .next()
                     .is_some_and(|(_, body)| std::ptr::eq(&body[0], variant.statement)) =>
             {
-                self.add_words(
-                    "Add a line",
-                    self.source.add_line_after(seat.statement, self.next_speaker(seat.span.end)),
-                );
+                self.add_words("Add a line", self.source.add_line(&seat.room(), self.next_speaker(seat.span.end)));
             }
             (_, Stroke::Enter) => {
                 self.later(move |desk| desk.wishes.reveal = Some(crate::window::desk::Reveal::Field(next)))

@@ -55,14 +55,14 @@ impl<'a> Writing<'a> {
                 None => self.type_in(id, source.set_words(line, &text)),
             },
             // As in an outline, Enter on an empty last line under an option goes back out to the options.
-            Stroke::Enter if old.is_empty() && seat.after.is_none() && self.choice.is_some() => {
+            Stroke::Enter if old.is_empty() && seat.is_last() && self.choice.is_some() => {
                 let added =
                     self.choice.filter(|(_, next)| next.is_none()).map(|(choice, _)| source.add_option_after(choice));
                 self.edit("Go to the next option", added.into_iter().chain([source.remove(&seat.span)]));
                 self.focus_from(seat.span.start);
             }
             Stroke::Enter => {
-                self.add_words("Add a line", source.add_line_after(statement, self.next_speaker(statement.span.end)))
+                self.add_words("Add a line", source.add_line(&seat.room(), self.next_speaker(statement.span.end)))
             }
             Stroke::Paste(rows) => self.paste(source.add_rows_after(statement, &rows), old.is_empty().then_some(seat)),
             Stroke::Branch => self.choose(Choice::Add(super::offers::Addition::Option), seat, Some(line)),

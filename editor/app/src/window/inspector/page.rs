@@ -85,7 +85,13 @@ impl Entry<'_> {
             let (text, removes) = widgets::property(ui, key, |ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;
                 let shown = value.map(Value::to_string).unwrap_or_default();
-                let text = Field::new(id, key, &shown).wrapped().width(ui.available_width() - 22.0).show(ui).text;
+                let is_new = ui.data_mut(|data| data.remove_temp(id.with("new"))).unwrap_or(false);
+                let text = Field::new(id, key, &shown)
+                    .wrapped()
+                    .focus(is_new)
+                    .width(ui.available_width() - 22.0)
+                    .show(ui)
+                    .text;
                 (text, value.is_some() && Button::icon(icon::X, &format!("Remove {key}")).slight().show(ui).clicked())
             });
             if text.is_some() || removes {
@@ -99,7 +105,8 @@ impl Entry<'_> {
             if value_of(&key).is_none() {
                 self.set(desk, &["fields", &key], Some(""), None);
             }
-            ui.memory_mut(|memory| memory.request_focus(Id::new((self.name, "fields", &key))));
+            // The field is not there until the next frame, and a screen reader must never be sent to one that is not.
+            ui.data_mut(|data| data.insert_temp(Id::new((self.name, "fields", &key)).with("new"), true));
         }
     }
 }

@@ -87,6 +87,11 @@ impl<'a> Seat<'a> {
     pub fn room(&self) -> Block<'a> {
         self.inner.unwrap_or_else(|| self.block.up_to(self.statement))
     }
+
+    /// Whether nothing but effects and a way out follows it in its block.
+    pub fn is_last(&self) -> bool {
+        self.block.last().is_none_or(|last| last.span.end <= self.room().end())
+    }
 }
 
 /// Shows a row, and at its right the button that opens its menu.

@@ -11,39 +11,12 @@ use cartouche_runtime::story::{Event, Program, Resumed, Runner, compile};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-/// The functions that the plans' game declares. It keeps the `dummy_` ones from the compiler.
-const STAND_INS: &str = r#"
-[functions]
-assert = { parameters = ["bool"], value = true }
-add_three_operands = { parameters = ["number", "number", "number"], value = 0 }
-set_objective_complete = { parameters = ["string"], value = true }
-is_objective_active = { parameters = ["string"], value = true }
-get_quest_status = { parameters = ["string"], value = "InProgress" }
-"#;
-
-#[test]
-#[ignore = "needs the corpus"]
-fn every_plan_plays_as_written() {
-    play_plans(false);
-}
+const STAND_INS: &str = include_str!("../../tests/stand-ins.toml");
 
 #[test]
 #[ignore = "needs the corpus"]
 fn every_plan_plays_the_same_when_reloaded_at_each_step() {
-    play_plans(true);
-}
-
-#[test]
-#[ignore = "needs the corpus"]
-fn every_script_without_a_plan_is_refused_with_a_position() {
-    let mut scripts = [scripts_in("yarn-conformance"), scripts_in("yarn-conformance/ParseFailures")].concat();
-    scripts.retain(|script| !script.with_extension("testplan").exists());
-    assert_eq!(scripts.len(), 34);
-    for script in scripts {
-        let (_, errors) = build(std::slice::from_ref(&script));
-        assert!(!errors.is_empty() && errors.iter().all(|error| error.span.is_some()), "{script:?}: {errors:?}");
-        errors.iter().for_each(|error| println!("{} {error}", error.code));
-    }
+    play_plans();
 }
 
 #[test]
@@ -122,18 +95,17 @@ fn build(files: &[PathBuf]) -> (Program, Vec<Diagnostic>) {
     (program, diagnostics)
 }
 
-fn play_plans(reloads: bool) {
+fn play_plans() {
     let mut scripts = scripts_in("yarn-conformance");
     scripts.retain(|script| script.with_extension("testplan").exists());
     assert_eq!(scripts.len(), 33);
-    let failed: Vec<_> =
-        scripts.iter().filter(|script| std::panic::catch_unwind(|| play(script, reloads)).is_err()).collect();
+    let failed: Vec<_> = scripts.iter().filter(|script| std::panic::catch_unwind(|| play(script)).is_err()).collect();
     let names: Vec<_> = failed.iter().map(|script| script.file_stem().unwrap()).collect();
     let needing_plurals: &[&str] = if cfg!(feature = "plurals") { &[] } else { &["FormatFunctions"] };
     assert_eq!(names, needing_plurals);
 }
 
-fn play(script: &Path, reloads: bool) {
+fn play(script: &Path) {
     let (program, errors) = build(&[script.into()]);
     assert_eq!(errors, []);
     let mut runner = Runner::new(Arc::new(program), 0);
@@ -141,18 +113,16 @@ fn play(script: &Path, reloads: bool) {
     let plan = std::fs::read_to_string(script.with_extension("testplan")).unwrap();
     let steps: Vec<&str> = plan.trim_start_matches('\u{feff}').lines().map(str::trim).collect();
     for run in steps.split(|&step| step == "---") {
-        play_run(&mut runner, run, reloads);
+        play_run(&mut runner, run);
     }
 }
 
-fn play_run(runner: &mut Runner, steps: &[&str], reloads: bool) {
+fn play_run(runner: &mut Runner, steps: &[&str]) {
     let next = |runner: &mut Runner| {
         let event = runner.advance().unwrap();
-        if reloads {
-            assert_eq!(runner.reload(runner.program().clone()), Resumed::InPlace);
-            if let Event::Line(_) | Event::Options(_) = event {
-                assert_eq!(runner.advance().unwrap(), event);
-            }
+        assert_eq!(runner.reload(runner.program().clone()), Resumed::InPlace);
+        if let Event::Line(_) | Event::Options(_) = event {
+            assert_eq!(runner.advance().unwrap(), event);
         }
         event
     };

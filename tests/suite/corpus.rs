@@ -99,3 +99,56 @@ fn all_33_conformance_plans_pass() {
         .succeeded();
     assert!(report.ends_with("33 passed, 0 failed.\n"), "{report}");
 }
+
+const REASONS: [(&str, &str); 34] = [
+    ("Commands-NewlinesNotPermittedInCommands", "A command must end on its own line"),
+    ("Declarations-MustHaveValues", "the variable's first value"),
+    ("DuplicateLineTags", "already has this id"),
+    ("Enums-CannotBeComparedAcrossTypes", "a case of Food, but it is a case of DayOfWeek"),
+    ("Enums-FunctionsAcceptingStringCannotAcceptNumberEnums", "a text, but it is a case of EnumA"),
+    ("Enums-MemberReferenceWithoutTypesMustBeResolvable", "No enum has a case"),
+    ("Enums-MustHaveConstantRawValues", "must be a plain number or a text"),
+    ("Enums-MustHaveUniqueCases", "already has a case"),
+    ("Enums-MustHaveUniqueRawValues", "Another case has this value"),
+    ("Enums-MustNotBeEmpty", "has no cases"),
+    ("Enums-RawValuesCannotBeEnums", "must be a plain number or a text"),
+    ("Enums-RawValuesMustAllBeOfSameType", "all numbers or all texts"),
+    ("Enums-StringRawValuesMustAllBeDefined", "Give this case a value"),
+    ("IncorrectIndentation-IndentedLinesFollowingOptionsMustHaveContent", "indented under an option, but empty"),
+    ("Inference-FunctionsAndVarsCannotBeSolelyImplicit", "Nothing shows what $a holds"),
+    ("Inference-FunctionsCannotChangeType", "true or false, but it is a number"),
+    ("Inference-FunctionsMustHaveSameNumberOfParams", "takes 1 value, but is given 2"),
+    ("Inference-MemberReferencesMustBeUnambiguous", "Several enums have a case"),
+    ("Jumps-ExpressionsMustBeStrings", "a text, but it is a number"),
+    ("Nodes-MustHaveNodeBody", "Expected a line of “---”"),
+    ("Nodes-MustHaveUniqueNameAcrossNodesAndGroups", "There is already a node"),
+    ("Nodes-MustHaveUniqueNames", "There is already a node"),
+    ("Nodes-MustHaveUniqueSubtitles", "has the subtitle"),
+    ("Nodes-NodeGroupsMustAllHaveWhenClauses", "Give every node of the group a “when:” header"),
+    ("Notes-WhenHeadersMustHaveExpressions", "a condition after “when:”"),
+    ("Operators-AdditionsRequireNumbersOrStrings", "Only numbers and texts can be added"),
+    ("OptionConditions-MustHaveExpressions", "Expected a value"),
+    ("SetStatements-MustHaveValues", "Expected a value"),
+    ("ShadowLines-MustBeIdenticalToSourceLines", "exactly what its source says"),
+    ("ShadowLines-MustHaveValidSourceLine", "No line has the id"),
+    ("ShadowLines-MustNotHaveExpressions", "cannot be a shadow"),
+    ("SmartVariables-MustNotContainLoops", "depends on itself"),
+    ("Variables-CannotBeAssignedConflictingTypes", "true or false, but it is a number"),
+    ("Variables-MustBeAbleToInferDefinition", "Nothing shows what $myVar holds"),
+];
+
+#[test]
+#[ignore = "needs the corpus"]
+fn all_34_bad_scripts_are_refused_for_the_reasons_in_their_names() {
+    let mut scripts = [files("yarn-conformance", "yarn"), files("yarn-conformance/ParseFailures", "yarn")].concat();
+    scripts.retain(|script| !script.with_extension("testplan").exists());
+    assert_eq!(scripts.len(), REASONS.len());
+    let folder = Folder::with(&[]);
+    for script in scripts {
+        let (name, reason) = REASONS.iter().find(|(name, _)| script.file_stem().unwrap() == *name).unwrap();
+        let ran = Ran::of(folder.command(&["check", "--json", "--stand-ins", &stand_ins()]).arg(&script));
+        let first = &serde_json::from_str::<serde_json::Value>(&ran.out).unwrap()["diagnostics"][0];
+        assert!(ran.status == 1 && first["line"].as_u64() > Some(0), "{name}: {first}");
+        assert!(first["message"].as_str().unwrap().contains(reason), "{name}: {first}");
+    }
+}

@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2, vec2};
 use window::{Window, button};
 
-const SAMPLES: usize = 61;
+const ROUNDS: usize = 3;
+const SAMPLES: usize = 41;
 /// With its three options, a card has this many lines.
 const LINES_IN_CARD: usize = 10;
 /// A quick typist's.
@@ -125,12 +126,18 @@ fn time(cards: usize, cards_in_file: usize) -> Fallible<Timings> {
 }
 
 fn main() -> Fallible<()> {
-    let [first, whole, parted, last] = [time(100, 100)?, time(10_000, 10_000)?, time(10_000, 100)?, time(100, 100)?];
-    // The peer is timed before and after, and the quicker counts, so that a busy moment cannot flatter a ratio.
-    let small = first.into_iter().zip(last).map(|((name, first), (_, last))| (name, first.min(last)));
+    // The sizes take turns, and each keeps its quickest round, so that a busy moment favours none of them.
+    let round = || -> Fallible<[Timings; 3]> { Ok([time(100, 100)?, time(10_000, 10_000)?, time(10_000, 100)?]) };
+    let mut quickest = round()?;
+    for _ in 1..ROUNDS {
+        for ((_, kept), (_, new)) in quickest.iter_mut().flatten().zip(round()?.into_iter().flatten()) {
+            *kept = kept.min(new);
+        }
+    }
+    let [small, whole, parted] = quickest;
     println!("| Gesture | 100 cards, ms | 10,000 in one script, ms | Ratio | 10,000 in 100 scripts, ms | Ratio |");
     println!("|---|---|---|---|---|---|");
-    for (((name, peer), (_, whole)), (_, parted)) in small.zip(whole).zip(parted) {
+    for (((name, peer), (_, whole)), (_, parted)) in small.into_iter().zip(whole).zip(parted) {
         println!("| {name} | {peer:.2} | {whole:.2} | {:.1} | {parted:.2} | {:.1} |", whole / peer, parted / peer);
     }
     Ok(())

@@ -56,7 +56,7 @@ fn a_branching_talk_is_written_without_the_mouse() {
     window.menu("only if knows");
     window.press_with(Modifiers::ALT, Key::ArrowUp);
     window.write("!");
-    let options = "-> Run! <<if $heard>>\n-> Pay\n    Ann: Here.\n    <<set $heard to true>>\n    <<jump Town>>\n";
+    let options = "-> Run! <<if $heard>>\n-> Pay\n    Guard: Here.\n    <<set $heard to true>>\n    <<jump Town>>\n";
     assert_eq!(window.body(), format!("Ann: Hello.\nGuard: Halt.\n{options}"));
     assert!(window.has("learns: heard") && window.has("if knows: heard"));
 }
@@ -145,4 +145,14 @@ fn the_script_tab_completes_shows_errors_and_keeps_in_step_with_the_cards() {
     assert_eq!(window.body(), "Ann: Bye.\n<<jump Town>>\n");
     let shown = window.0.get_by_label("Script text").value().unwrap();
     assert_eq!(shown, text(window.editor(), "a.yarn"));
+}
+
+#[test]
+fn the_verb_typed_in_a_rows_menu_decides_what_is_made() {
+    let (_folder, mut window) = writing("Ann: Hello.\n");
+    for typed in ["costs the crown", "remember was rude", "teach the toll", "go on to the bridge"] {
+        window.menu(typed);
+    }
+    let effects = "<<set $the_crown -= 1>>\n<<set $was_rude to true>>\n<<set $the_toll to true>>\n<<jump TheBridge>>\n";
+    assert_eq!(window.body(), format!("<<declare $was_rude = false>>\nAnn: Hello.\n{effects}"));
 }

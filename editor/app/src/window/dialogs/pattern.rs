@@ -42,8 +42,8 @@ impl NewPattern {
             widgets::note(ui, about);
             form.text(ui, "Name", "Such as: the ferry", &mut pattern.name);
             named(ui, form, ("Companion", "Who asks for the opposite"), &mut pattern.companion, &cast);
-            named(ui, form, ("Word serves", "The goal that keeping it serves"), &mut pattern.promised_goal, &goals);
-            named(ui, form, ("Word costs", "The goal that the companion speaks for"), &mut pattern.rival_goal, &goals);
+            named(ui, form, ("Serves", "The goal that keeping the word serves"), &mut pattern.promised_goal, &goals);
+            named(ui, form, ("Costs", "The goal that the companion speaks for"), &mut pattern.rival_goal, &goals);
             form.finish(ui, "Lay it out", || Ok(Answer::LayOut(pattern.cards(project, knowledge)?)))
         })
     }

@@ -130,7 +130,7 @@ impl<'a> Writing<'a> {
             }
             Stroke::Enter => self.add_words("Add an option", source.add_option_after(choice)),
             Stroke::Branch => {
-                self.add_words("Add a line", source.add_line(&seat.room(), self.next_speaker(line.text.start)))
+                self.add_words("Add a line", source.add_line(&seat.room(), self.next_speaker(line.text.end)))
             }
             Stroke::Paste(rows) => self.paste(source.add_rows(&seat.room(), &rows), None),
             other => self.answer_either(other, line, seat),

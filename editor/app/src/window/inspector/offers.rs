@@ -14,6 +14,13 @@ use crate::window::widgets::Item;
 /// Where the first fact of a story goes.
 const FIRST_TOPIC: &str = "Lore";
 
+const TEACH: &[&str] = &["teach "];
+const WEIGH: &[&str] = &["serves ", "costs "];
+const GO: &[&str] = &["go on to ", "go on ", "go to ", "go "];
+const REMEMBER: &[&str] = &["remember "];
+/// These make nothing new.
+const TEST: &[&str] = &["only if ", "other lines ", "if "];
+
 pub enum Addition {
     Option,
     LineGroup,
@@ -34,15 +41,19 @@ pub enum Addition {
 }
 
 impl Writing<'_> {
-    /// Everything, for a row's menu.
+    /// Everything, for a row's menu. Words that begin with a verb are offered only as what that verb makes.
     pub(super) fn all_offers(&self, ui: &Ui, typed: &str) -> Vec<Item<Addition>> {
         let option = Item::new(icon::CARET_CIRCLE_RIGHT, "Add an option", Addition::Option).detail("Ctrl+Enter");
+        let meant = [TEACH, WEIGH, GO, REMEMBER, TEST].into_iter().find(|verbs| without_verb(typed, verbs) != typed);
+        let name = |verbs: &[&str]| if meant.is_none_or(|meant| meant == verbs) { typed } else { "" };
+        let mut others = self.others(ui, typed);
+        others.retain(|item| !item.is_offer() || !name(REMEMBER).is_empty());
         let lists = [
             vec![option],
-            self.facts(typed, "Teach "),
-            self.goals(typed),
-            self.cards(ui, typed, "Go on to "),
-            self.others(ui, typed),
+            self.facts(name(TEACH), "Teach "),
+            self.goals(name(WEIGH)),
+            self.cards(ui, name(GO), "Go on to "),
+            others,
         ];
         lists.into_iter().flatten().collect()
     }
@@ -56,7 +67,7 @@ impl Writing<'_> {
                 .detail(label(&topic.title))
         });
         let homes = topics.iter().map(|topic| topic.title.as_str()).chain(topics.is_empty().then_some(FIRST_TOPIC));
-        let typed = without_verb(typed, &["teach "]);
+        let typed = without_verb(typed, TEACH);
         let offers = homes.filter(|_| !typed.is_empty()).map(|topic| {
             let addition = Addition::Fact { topic: topic.into(), typed: typed.into() };
             Item::new(icon::PLUS, format!("New fact “{typed}”"), addition)
@@ -75,7 +86,7 @@ impl Writing<'_> {
             })
         });
         let offers = ways.into_iter().filter_map(|(symbol, verb, amount)| {
-            let name = without_verb(typed, &["serves ", "costs "]);
+            let name = without_verb(typed, WEIGH);
             let is_meant = name == typed || typed.to_lowercase().starts_with(&verb.to_lowercase());
             let item = Item::new(
                 symbol,
@@ -89,7 +100,7 @@ impl Writing<'_> {
 
     pub(super) fn cards(&self, ui: &Ui, typed: &str, prefix: &str) -> Vec<Item<Addition>> {
         let mut items = lists::cards(ui, self.project, prefix, |title| Addition::Exit(format!("jump {title}")));
-        let title = title_from(without_verb(typed, &["go on to ", "go to ", "go "]));
+        let title = title_from(without_verb(typed, GO));
         if !title.is_empty() && Source::find(self.project, &title).is_none() {
             items.push(Item::new(icon::PLUS, format!("Go on to a new card, {title}"), Addition::Card(title)).offer());
         }
@@ -111,8 +122,7 @@ impl Writing<'_> {
             Addition::Command(format!("detour {title}"))
         }));
         if !typed.is_empty() {
-            let (name, command) =
-                (without_verb(typed, &["remember "]), typed.trim_start_matches('<').trim_end_matches('>'));
+            let (name, command) = (without_verb(typed, REMEMBER), typed.trim_start_matches('<').trim_end_matches('>'));
             items.push(
                 Item::new(
                     icon::BOOKMARK_SIMPLE,

@@ -2,7 +2,7 @@
 
 use cartouche_editor::story::{CardId, Source, back_to_front};
 use cartouche_editor::{Edit, EditError};
-use cartouche_formats::yarn::{Choice, Node};
+use cartouche_formats::yarn::{Choice, Kind, Line, Node};
 use cartouche_formats::{Project, Span};
 use cartouche_runtime::knowledge::Knowledge;
 use egui::{Id, Response};
@@ -98,11 +98,21 @@ impl Writing<'_> {
     }
 
     /// Who most likely speaks after an offset: the last but one to speak, since people take turns.
+    /// An option is the player's turn, so the last to speak answers it.
     pub fn next_speaker(&self, offset: usize) -> Option<&str> {
-        let lines =
-            self.node.statements().flat_map(|statement| statement.lines()).filter(|line| line.text.start < offset);
-        let speakers: Vec<&str> = lines.filter_map(|line| self.source.speaker(line)).collect();
+        let all =
+            self.node.statements().flat_map(|own| own.lines().map(|line| (line, matches!(own.kind, Kind::Options(_)))));
+        let mut lines: Vec<(&Line, bool)> = all.filter(|(line, _)| line.text.start < offset).collect();
+        lines.sort_by_key(|(line, _)| line.text.start);
+        let speakers: Vec<&str> = lines
+            .iter()
+            .filter(|(_, is_option)| !is_option)
+            .filter_map(|(line, _)| self.source.speaker(line))
+            .collect();
         let last = *speakers.last()?;
+        if lines.last().is_some_and(|(_, is_option)| *is_option) {
+            return Some(last);
+        }
         speakers.into_iter().rfind(|speaker| *speaker != last).or(Some(last))
     }
 }

@@ -46,6 +46,10 @@ impl<T> Item<T> {
         Self { is_offer: true, ..self }
     }
 
+    pub fn is_offer(&self) -> bool {
+        self.is_offer
+    }
+
     /// Lower is better; `None` is no match.
     fn rank(&self, typed: &str) -> Option<u8> {
         let label = self.label.to_lowercase();

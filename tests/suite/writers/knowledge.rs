@@ -145,3 +145,14 @@ fn the_sample_is_a_whole_story_whose_every_stop_is_on_a_route() {
         assert!(map.routes.iter().any(|route| route.to == index), "{}", stop.name);
     }
 }
+
+#[test]
+fn a_moral_choice_shows_what_each_option_costs_even_where_they_share_a_way_out() {
+    let script = "title: Toll\nkind: dilemma\n---\n-> Pay\n    <<set $purse -= 2>>\n-> Run\n    <<set $purse += 1>>\n    <<jump Toll>>\nSo.\n===\n\
+        title: Purse\nkind: goal\n---\n<<declare $purse = 0>>\n===\n";
+    let folder = Folder::with(&[("a.yarn", script)]);
+    let editor = folder.open();
+    let card = Source::all(editor.project()).next().unwrap().card(0, editor.knowledge());
+    let shown = card.weighed.iter().chain(&card.exits).filter_map(|own| Some((own.option.as_deref()?, own.goals[0].1)));
+    assert_eq!(shown.collect::<Vec<_>>(), [("Pay", -2.0), ("Run", 1.0)]);
+}

@@ -43,6 +43,8 @@ pub struct Card {
     pub lines: Vec<(Option<String>, String)>,
     /// The facts that can be learned here.
     pub learns: Vec<String>,
+    /// A moral choice's options that have no socket.
+    pub weighed: Vec<Exit>,
     pub exits: Vec<Exit>,
 }
 
@@ -113,6 +115,7 @@ impl Source<'_> {
                 learns.push(fact.into());
             }
         }
+        let exits = if kind.is_played() { self.exits(node, knowledge) } else { Vec::new() };
         Card {
             id: CardId::of(self.file, script, index),
             kind,
@@ -127,7 +130,8 @@ impl Source<'_> {
                 .map(|line| (self.speaker(line).map(String::from), shown_words(script.slice(&line.words))))
                 .collect(),
             learns,
-            exits: if kind.is_played() { self.exits(node, knowledge) } else { Vec::new() },
+            weighed: if kind == CardKind::Dilemma { self.weighty_options(node, &exits, knowledge) } else { Vec::new() },
+            exits,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The ways out of a card, and wiring them.
 
 use cartouche_formats::Span;
-use cartouche_formats::yarn::{Destination, Expression, Kind, Node, Statement};
+use cartouche_formats::yarn::{Choice, Destination, Expression, Kind, Node, Statement};
 use cartouche_runtime::knowledge::Knowledge;
 
 use super::source::Gap;
@@ -60,6 +60,17 @@ impl Source<'_> {
         finder.exits
     }
 
+    /// The options that serve or cost a goal but have none of `exits`, since the card goes on after them.
+    pub(super) fn weighty_options(&self, node: &Node, exits: &[Exit], knowledge: &Knowledge) -> Vec<Exit> {
+        let finder = Finder { source: *self, knowledge, exits: Vec::new() };
+        let options = node.statements().flat_map(Statement::choices).map(|choice| {
+            let Route { option, condition, goals } = finder.route(choice);
+            let site = Site::Gap(self.gap_at_end(&Block::under(&choice.row, &choice.body)));
+            Exit { option, condition, goals, target: Target::Open, site }
+        });
+        options.filter(|own| !own.goals.is_empty() && exits.iter().all(|exit| exit.option != own.option)).collect()
+    }
+
     /// Makes an exit lead to a node.
     pub fn wire(&self, exit: &Exit, title: &str) -> Edit {
         let verb = if matches!(exit.target, Target::Detour(_)) { "detour" } else { "jump" };
@@ -106,6 +117,14 @@ impl Finder<'_> {
         phrase::condition(self.source.script.text(), condition, self.knowledge)
     }
 
+    fn route(&self, choice: &Choice) -> Route {
+        Route {
+            option: Some(shown_words(self.source.script.slice(&choice.line.text))),
+            condition: choice.line.condition().map(|condition| self.phrase(condition)),
+            goals: phrase::goal_changes(self.source.script, &choice.body, self.knowledge),
+        }
+    }
+
     /// `is_tail` says that nothing of the card plays after this block.
     fn block(&mut self, block: &Block<'_>, is_tail: bool, route: &Route) {
         let mut ends_open = is_tail;
@@ -130,11 +149,7 @@ impl Finder<'_> {
                 Kind::Options(choices) | Kind::LineGroup(choices) => {
                     let is_last = is_last && leaves(statement);
                     for choice in choices {
-                        let route = Route {
-                            option: Some(shown_words(self.source.script.slice(&choice.line.text))),
-                            condition: choice.line.condition().map(|condition| self.phrase(condition)),
-                            goals: phrase::goal_changes(self.source.script, &choice.body, self.knowledge),
-                        };
+                        let route = self.route(choice);
                         self.block(&Block::under(&choice.row, &choice.body), is_last, &route);
                     }
                     ends_open &= !is_last;

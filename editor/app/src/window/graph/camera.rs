@@ -53,8 +53,12 @@ impl Camera {
         self.aim = self.aim.map(|(middle, zoom)| (middle + on_sheet, zoom));
     }
 
-    /// Pans no further than it takes to show a card. Of one that is too large, the top left shows.
+    /// Centres a card that is out of view, and else pans no further than it takes to show it.
+    /// Of one that is too large, the top left shows.
     pub fn reveal(&mut self, card: Rect) {
+        if !self.view().intersects(card) {
+            self.pan(card.center() - self.view().center());
+        }
         let view = self.view().shrink2(MARGIN / self.zoom());
         self.pan((card.max - view.max).max(Vec2::ZERO).min(card.min - view.min));
     }

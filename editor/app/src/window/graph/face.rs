@@ -36,6 +36,7 @@ enum Strip {
     Line(usize, usize),
     Remark(&'static str, String),
     Knowledge(&'static str, String),
+    Weighed(usize),
     Exit(usize),
 }
 
@@ -118,15 +119,16 @@ impl Face {
         strips.extend(goals.map(|goal| {
             Strip::Remark(icon::PLUS_MINUS, format!("{}, which choices serve and cost", label(&goal.variable)))
         }));
-        strips.extend((0..card.exits.len()).map(Strip::Exit));
+        strips.extend((0..card.weighed.len()).map(Strip::Weighed).chain((0..card.exits.len()).map(Strip::Exit)));
 
         let mut face = Self { strips: Vec::new(), exit_heights: Vec::new(), height: HEADER + GAP };
         for strip in strips {
-            face.height += if matches!(strip, Strip::Exit(0)) { 4.0 } else { 0.0 };
+            face.height += if matches!(strip, Strip::Weighed(0) | Strip::Exit(0)) { 4.0 } else { 0.0 };
             let top = face.height;
             face.height += match strip {
                 Strip::Line(_, rows) => rows as f32 * 17.0 + 4.0,
                 Strip::Remark(..) | Strip::Knowledge(..) => 20.0,
+                Strip::Weighed(_) => 43.0,
                 Strip::Exit(index) => {
                     face.exit_heights.push(top + 12.0);
                     if has_details(&card.exits[index]) { 43.0 } else { 27.0 }
@@ -209,8 +211,10 @@ pub fn paint(ui: &Ui, desk: &Desk, sheet: &Sheet, index: usize, rect: Rect, outl
                 paint_icon(ui, corner + vec2(6.0, 9.0), symbol, 13.0, ink);
                 paint_text(ui, corner + vec2(18.0, 9.0), width - 18.0, text, FontId::proportional(SMALL + 0.5), ink);
             }
+            Strip::Weighed(option) => paint_exit(ui, &card.weighed[*option], None, corner),
             Strip::Exit(exit) => {
-                paint_exit(ui, desk, sheet.targets(&card.exits[*exit]), index, &card.exits[*exit], corner)
+                let exit = &card.exits[*exit];
+                paint_exit(ui, exit, whither(ui, desk, sheet.targets(exit), index, exit), corner)
             }
         }
     }
@@ -279,8 +283,22 @@ fn paint_line(ui: &Ui, desk: &Desk, (speaker, words): &(Option<String>, String),
     paint_galley(ui, corner, ui.painter().layout_job(job), tokens(ui).text);
 }
 
-/// `targets` are the cards of this sheet that the exit leads to, and `card` the one that it leaves.
-fn paint_exit(ui: &Ui, desk: &Desk, targets: &[usize], card: usize, exit: &Exit, corner: Pos2) {
+/// Where an exit of `card` leads, unless a wire to one of `targets` shows it.
+fn whither(ui: &Ui, desk: &Desk, targets: &[usize], card: usize, exit: &Exit) -> Option<(String, Color32)> {
+    let tokens = tokens(ui);
+    match &exit.target {
+        _ if targets == [card] => Some(("again".into(), tokens.faint)),
+        _ if !targets.is_empty() => None,
+        Target::Open => Some(("ends".into(), tokens.faint)),
+        Target::Computed(expression) => Some((format!("→ {{{expression}}}"), tokens.knowledge)),
+        Target::Jump(title) | Target::Detour(title) => Some(match Source::find(desk.editor.project(), title) {
+            Some(_) => (format!("↗ {title}"), tokens.accent),
+            None => (format!("no {title}"), tokens.error),
+        }),
+    }
+}
+
+fn paint_exit(ui: &Ui, exit: &Exit, whither: Option<(String, Color32)>, corner: Pos2) {
     let (tokens, small) = (tokens(ui), FontId::proportional(SMALL));
     let plate = Rect::from_min_size(
         corner - vec2(6.0, 0.0),
@@ -290,17 +308,6 @@ fn paint_exit(ui: &Ui, desk: &Desk, targets: &[usize], card: usize, exit: &Exit,
     if exit.option.is_some() {
         ui.painter().rect_filled(plate, CornerRadius { nw: 6, sw: 6, ne: 0, se: 0 }, tokens.hover);
     }
-    // A wire shows where it leads; every other exit says so.
-    let whither = match &exit.target {
-        _ if targets == [card] => Some(("again".into(), tokens.faint)),
-        _ if !targets.is_empty() => None,
-        Target::Open => Some(("ends".into(), tokens.faint)),
-        Target::Computed(expression) => Some((format!("→ {{{expression}}}"), tokens.knowledge)),
-        Target::Jump(title) | Target::Detour(title) => Some(match Source::find(desk.editor.project(), title) {
-            Some(_) => (format!("↗ {title}"), tokens.accent),
-            None => (format!("no {title}"), tokens.error),
-        }),
-    };
     if let Some((text, colour)) = whither {
         let galley = widgets::clipped(ui, &text, small.clone(), 120.0, 1);
         right -= galley.size().x + GAP;

@@ -45,7 +45,8 @@ impl<'a> Writing<'a> {
             }
         };
         let row = with_menu(ui, &title, |ui| _ = ui.horizontal(head));
-        let across = ((ui.available_width() / NARROWEST_COLUMN) as usize).clamp(1, accent.variants.len());
+        let rows = accent.variants.len().div_ceil(((ui.available_width() / NARROWEST_COLUMN) as usize).max(1));
+        let across = accent.variants.len().div_ceil(rows);
         ui.spacing_mut().item_spacing.x = 3.0;
         for variants in accent.variants.chunks(across) {
             let plates: Vec<_> = variants.iter().map(|_| ui.painter().add(egui::Shape::Noop)).collect();

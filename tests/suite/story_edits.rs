@@ -92,6 +92,7 @@ fn whatever_is_typed_plays_as_typed() {
         "[sic",
     ] {
         let script = edited(&card("Old.\n"), |_, source, node| vec![source.set_words(line(node, 0), typed)]);
+        assert_eq!(story::shown_words(script.lines().nth(2).unwrap()), typed);
         assert_eq!(
             Folder::with(&[("a.yarn", &script)]).run("play . --text --start A").succeeded(),
             format!("{typed}\n"),

@@ -156,3 +156,36 @@ fn the_verb_typed_in_a_rows_menu_decides_what_is_made() {
     let effects = "<<set $the_crown -= 1>>\n<<set $was_rude to true>>\n<<set $the_toll to true>>\n<<jump TheBridge>>\n";
     assert_eq!(window.body(), format!("<<declare $was_rude = false>>\nAnn: Hello.\n{effects}"));
 }
+
+#[test]
+fn the_cursor_stays_in_its_line_through_a_closed_menu_and_rows_that_land_above_it() {
+    let script = format!("title: Inn\nkind: hub\n---\nOne.\nTwo.\nThree.\n{REST}");
+    let folder = Folder::with(&[("a.yarn", &script)]);
+    let mut window = Window::open(folder.path());
+    window.find("Three");
+    window.press_with(Modifiers::COMMAND, Key::Period);
+    window.press(Key::Escape);
+    window.press(Key::Backspace);
+    for (typed, mark) in [("only if came from", "!"), ("remember a long and rude remark", "?")] {
+        window.menu(typed);
+        window.write(mark);
+    }
+    assert!(window.body().contains("\nOne.\nTwo.\nThree!? <<if $last_hub == \"Inn\">>\n"), "{}", window.body());
+}
+
+#[test]
+fn enter_inside_a_line_splits_it() {
+    let (_folder, mut window) = writing("Ann: 門 one. Two. <<if $heard>> #loud\n");
+    (0..4).for_each(|_| window.press(Key::ArrowLeft));
+    window.press(Key::Enter);
+    window.write("And ");
+    assert_eq!(window.body(), "Ann: 門 one. <<if $heard>> #loud\nAnn: And Two. <<if $heard>>\n");
+}
+
+#[test]
+fn each_line_of_a_group_has_its_speaker_and_mood() {
+    let (_folder, mut window) = writing("=> Ann: Hello.\n=> Ann: Well?\n");
+    window.write(" You.");
+    window.pick("Mood of option 2", "angry");
+    assert_eq!(window.body(), "=> Ann: Hello. You.\n=> Ann: Well? #mood:angry\n");
+}

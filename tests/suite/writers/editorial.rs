@@ -85,3 +85,10 @@ fn a_mood_is_a_tag_that_chooses_the_portrait() {
         .map(|tag| editor.art().face(editor.project().character("Ann"), [tag]).unwrap());
     assert_eq!(faces, ["merchant", "merchant.angry", "surveyor", "merchant", "surveyor"]);
 }
+
+#[test]
+fn a_row_after_a_way_out_is_warned_of() {
+    let warnings = |body: &str| codes(&Folder::with(&[("a.yarn", &card(body))]).open());
+    assert_eq!(warnings("-> Go\n    <<jump B>>\n    Lost.\n    Lost too.\n"), ["never-played"]);
+    assert_eq!(warnings("-> Go\n    <<jump B>>\nKept.\n<<stop>>\n// why\n<<declare $a = 1>>\n"), [""; 0]);
+}

@@ -18,12 +18,18 @@ fn replaced(body: &str, query: Query, new: &str) -> String {
 fn replacing_changes_only_what_the_player_reads_unless_code_is_asked_for() {
     let body = "<<declare $gold = 1>>\nGold: {$gold} [gold]gold[/gold], golden. #gold // gold\n-> Gold!\n";
     let words = body.replace("]gold[", "]tin[");
-    assert_eq!(replaced(body, query("gold"), "tin"), card(&words.replace("golden", "tinen").replace("Gold!", "tin!")));
+    assert_eq!(replaced(body, query("gold"), "tin"), card(&words.replace("golden", "tinen").replace("Gold!", "Tin!")));
     assert_eq!(replaced(body, Query { whole_words: true, matches_case: true, ..query("gold") }, "tin"), card(&words));
     assert_eq!(
         replaced(body, Query { in_code: true, matches_case: true, ..query("gold") }, "tin"),
         card(&body.replace("gold", "tin"))
     );
+}
+
+#[test]
+fn a_replacement_in_small_letters_takes_the_capitals_of_what_it_replaces() {
+    assert_eq!(replaced("CLAY, Clay, clay.\n", query("clay"), "mud"), card("MUD, Mud, mud.\n"));
+    assert_eq!(replaced("CLAY, clay.\n", query("clay"), "McMud"), card("McMud, McMud.\n"));
 }
 
 #[test]
@@ -43,7 +49,7 @@ fn replacing_everywhere_is_one_step_which_reaches_maps_and_spares_locked_cards()
     assert_eq!(found.iter().map(|own| own.passage.home.as_str()).collect::<Vec<_>>(), ["Open", "Shut", "meadow"]);
     editor.perform("Replace", story::replace_all(&found)).unwrap();
     assert_eq!(text(&editor, "story/b.yarn"), before["story/b.yarn"].replacen("yew", "oak", 1));
-    assert!(text(&editor, "maps/meadow.toml").contains("\"oak well\""));
+    assert!(text(&editor, "maps/meadow.toml").contains("\"Oak well\""));
     editor.undo();
     assert_eq!(texts(&editor), before);
 }
@@ -65,11 +71,11 @@ fn completion_offers_speakers_variables_and_cards() {
 #[test]
 fn a_manuscript_from_a_word_processor_becomes_lines() {
     let pasted = "\u{feff}Old Osk:\u{a0}“It’s #1 <<here>>.”\r\n\r\nWREN (Angry):\tNo: never.\u{b}At 10:30 it rains.\u{2029}\
-        The sign reads: closed\r\n門番：止まれ\r\n-> Leave\r\n";
+        The sign reads: closed\r\n門番：止まれ\r\n-> Leave: now\r\n";
     let folder = Folder::with(&[("a.yarn", &card("")), ("characters.toml", "[Wren]\n")]);
     let rows = manuscript_rows(folder.open().project(), pasted);
     let script = edited(&card(""), |_, source, node| vec![source.add_rows(&Block::of(node), &rows)]);
     let expected = "Old Osk: “It’s \\#1 \\<<here>>.”\nWren: No: never. #mood:angry\nAt 10\\:30 it rains.\n\
-        The sign reads\\: closed\n門番: 止まれ\n-> Leave\n";
+        The sign reads\\: closed\n門番: 止まれ\n-> Leave\\: now\n";
     assert_eq!(script, card(expected));
 }

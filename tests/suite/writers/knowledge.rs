@@ -156,3 +156,25 @@ fn a_moral_choice_shows_what_each_option_costs_even_where_they_share_a_way_out()
     let shown = card.weighed.iter().chain(&card.exits).filter_map(|own| Some((own.option.as_deref()?, own.goals[0].1)));
     assert_eq!(shown.collect::<Vec<_>>(), [("Pay", -2.0), ("Run", 1.0)]);
 }
+
+#[test]
+fn an_accent_gains_a_variant_for_a_tier_that_it_lacks() {
+    let added = |had: u32, from: f32| {
+        edited(
+            &with_topic(&format!("<<if $ford >= {had}>>\n    Yes.\n<<else>>\n    No.\n<<endif>>\n")),
+            |editor, source, node| {
+                vec![
+                    source
+                        .add_variant(&node.body[0], &Accent::of(&node.body[0], editor.knowledge()).unwrap(), from)
+                        .unwrap(),
+                ]
+            },
+        )
+    };
+    let whole = |rumour: &str| {
+        with_topic(&format!(
+            "<<if $ford >= 3>>\n    Yes.\n<<elseif $ford >= 1>>\n    {rumour}\n<<else>>\n    No.\n<<endif>>\n"
+        ))
+    };
+    assert_eq!([added(1, 3.0), added(3, 1.0)], [whole("Yes."), whole("No.")]);
+}

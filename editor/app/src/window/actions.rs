@@ -1,7 +1,9 @@
 //! What each command does.
 
+use std::collections::BTreeSet;
+
 use cartouche_editor::maps::{self, Tool};
-use cartouche_editor::story::{CardId, delete_cards};
+use cartouche_editor::story::{CardId, Symbol, Usage, delete_cards};
 use cartouche_editor::{Edit, settings};
 use cartouche_formats::FilePath;
 use cartouche_runtime::world::{Start, name_of};
@@ -81,11 +83,7 @@ impl App {
             Command::NewLocation => *dialog = Some(Dialog::NewLocation(Default::default())),
             Command::Pattern => *dialog = Some(Dialog::Pattern(Default::default())),
             Command::AddToGroup => panels.graph.add_to_group(desk),
-            Command::Cluster => {
-                let name =
-                    desk.cards.first().map(|card| cartouche_runtime::knowledge::label(&card.title)).unwrap_or_default();
-                desk.set_header("Make a cluster", "cluster", &name);
-            }
+            Command::Cluster => *dialog = Some(Dialog::NewCluster(Default::default())),
             Command::Comment => desk.wishes.reveal = Some(Reveal::Comment),
             Command::TagLines => desk.tag_lines(),
             Command::MarkHubs => desk.mark_hubs(),
@@ -182,9 +180,27 @@ fn delete(desk: &mut Desk) {
         (format!("Delete {what}"), Ok(delete_cards(project, knowledge, &desk.cards)))
     };
     let on_map = desk.mode == Mode::Map || desk.aside.is_some();
+    let news = (!on_map && desk.wire.is_none()).then(|| deletion_news(desk));
     if desk.perform(&name, edits) && !on_map {
+        desk.messages.extend(news.map(|news| (news, false)));
         (desk.cards, desk.wire) = (Vec::new(), None);
     }
+}
+
+/// Wires in other scripts go with a card, out of sight, so they are named.
+fn deletion_news(desk: &Desk) -> String {
+    let references = &desk.editor.analysis().references;
+    let ways = desk.cards.iter().flat_map(|card| references.of(&Symbol::Card(card.title.clone())));
+    let elsewhere =
+        ways.filter(|way| way.usage == Usage::Leads && way.file.is_script() && desk.script.as_ref() != Some(&way.file));
+    let scripts: BTreeSet<&str> = elsewhere.map(|way| way.file.stem()).collect();
+    let what = desk.card().map_or_else(|| counted(desk.cards.len(), "card"), |card| card.title.clone());
+    let wires = if scripts.is_empty() {
+        String::new()
+    } else {
+        format!(", with wires from {}", Vec::from_iter(scripts).join(", "))
+    };
+    format!("Deleted {what}{wires}. Undo takes that back.")
 }
 
 fn copy(context: &egui::Context, desk: &mut Desk, cuts: bool) {

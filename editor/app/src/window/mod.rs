@@ -63,7 +63,7 @@ pub struct App {
 
 impl eframe::App for App {
     fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
-        if self.pacer.pace(&mut input.events) {
+        if self.pacer.pace(input) {
             context.request_repaint();
         }
     }

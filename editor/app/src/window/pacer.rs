@@ -5,11 +5,12 @@
 
 use std::collections::VecDeque;
 
-use egui::{Event, Key};
+use egui::{Event, Key, RawInput};
 
 #[derive(Default)]
 pub struct Pacer {
-    waiting: VecDeque<Event>,
+    /// Each with the time at which it came.
+    waiting: VecDeque<(Event, Option<f64>)>,
     /// Frames for which keys are held back, while what the last step opened appears and takes the focus.
     settling: u8,
 }
@@ -27,11 +28,13 @@ fn is_step(event: &Event) -> bool {
 }
 
 impl Pacer {
-    /// Leaves in `events` those for this frame. Returns whether more are waiting.
-    pub fn pace(&mut self, events: &mut Vec<Event>) -> bool {
-        self.waiting.extend(events.drain(..));
+    /// Leaves in `input` the events for this frame. Returns whether more are waiting.
+    pub fn pace(&mut self, RawInput { events, time, .. }: &mut RawInput) -> bool {
+        self.waiting.extend(events.drain(..).map(|event| (event, *time)));
+        // The clock waits too, or slow frames would stretch a double click into two single ones.
+        *time = self.waiting.front().map_or(*time, |(_, came)| *came);
         self.settling = self.settling.saturating_sub(1);
-        while let Some(event) = self.waiting.front() {
+        while let Some((event, _)) = self.waiting.front() {
             let is_key = matches!(event, Event::Key { pressed: true, .. } | Event::Text(_) | Event::Paste(_));
             let has_typed = events.iter().any(|event| matches!(event, Event::Text(_) | Event::Paste(_)));
             let is_step = is_step(event);
@@ -39,7 +42,7 @@ impl Pacer {
                 break;
             }
             let is_editing = matches!(event, Event::Key { key: Key::Backspace | Key::Delete, .. });
-            events.extend(self.waiting.pop_front());
+            events.extend(self.waiting.pop_front().map(|(event, _)| event));
             if is_step {
                 self.settling = if is_editing { 0 } else { 3 };
                 break;
@@ -63,10 +66,15 @@ mod tests {
             modifiers: Default::default(),
         };
         let [a, b, c] = ["a", "b", "c"].map(|text| Event::Text(text.into()));
-        let (mut pacer, mut events, mut frames) =
-            (Pacer::default(), vec![a.clone(), b.clone(), enter.clone(), c.clone()], Vec::new());
-        while pacer.pace(&mut events) || !events.is_empty() {
-            frames.push(std::mem::take(&mut events));
+        let mut input = RawInput {
+            events: vec![a.clone(), b.clone(), enter.clone(), c.clone()],
+            time: Some(0.0),
+            ..RawInput::default()
+        };
+        let (mut pacer, mut frames) = (Pacer::default(), Vec::new());
+        while pacer.pace(&mut input) || !input.events.is_empty() {
+            assert_eq!(input.time.replace(9.0), Some(0.0));
+            frames.push(std::mem::take(&mut input.events));
         }
         assert_eq!(frames, [vec![a, b], vec![enter], vec![], vec![], vec![c]]);
     }

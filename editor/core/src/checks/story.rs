@@ -1,13 +1,13 @@
 //! Checks the headers and tags that Cartouche adds to Yarn.
 
-use cartouche_formats::yarn::Node;
+use cartouche_formats::yarn::{Kind, Node, Statement};
 use cartouche_formats::{Diagnostic, Span, did_you_mean};
 use cartouche_runtime::art::Shelf;
 use cartouche_runtime::knowledge::Topic;
 use cartouche_runtime::world::Build;
 
 use super::missing_picture;
-use crate::story::{LAST_HUB, References, Source, Status, Usage, is_unmarked_hub};
+use crate::story::{LAST_HUB, References, Source, Status, Usage, is_exit, is_unmarked_hub};
 
 type Fault = (&'static str, String);
 
@@ -28,6 +28,16 @@ pub(super) fn check(build: &Build, references: &References, diagnostics: &mut Ve
                     &header.value,
                 );
             }
+            let nested = node.statements().flat_map(|statement| statement.blocks()).map(|(_, block)| block);
+            for stranded in nested.chain([&node.body[..]]).filter_map(after_exit) {
+                warn(
+                    Some((
+                        "never-played",
+                        "This comes after a way out of the card, so it never plays. Move it above that.".into(),
+                    )),
+                    &stranded.row.content,
+                );
+            }
             for tag in node.statements().flat_map(|statement| statement.lines()).flat_map(|line| &line.tags) {
                 let message = script
                     .slice(tag)
@@ -37,6 +47,12 @@ pub(super) fn check(build: &Build, references: &References, diagnostics: &mut Ve
             }
         }
     }
+}
+
+/// The first statement of a block that would do something, if play had not left before it.
+fn after_exit(block: &[Statement]) -> Option<&Statement> {
+    let mut rest = block.iter().skip_while(|own| !is_exit(own)).skip(1);
+    rest.find(|own| !own.is_trivia() && !matches!(own.kind, Kind::Declare { .. } | Kind::Enum { .. }))
 }
 
 fn unmarked(node: &Node) -> Fault {

@@ -55,12 +55,7 @@ impl Source<'_> {
         };
         let (script, indent) = (self.script, self.indent(&statement.row));
         let (step, end) = (script.indent_step(), script.line_end());
-        let kept = line
-            .tags
-            .iter()
-            .map(|tag| script.slice(tag))
-            .filter(|tag| tag.starts_with("mood:") || tag.starts_with("portrait:"));
-        let copy = kept.fold(script.slice(&line.text).to_owned(), |copy, tag| format!("{copy} #{tag}"));
+        let copy = self.copy_of(line);
         let mut text = String::new();
         for (index, (_, from)) in topic.tiers.iter().rev().enumerate() {
             let keyword = if index == 0 { "if" } else { "elseif" };
@@ -72,6 +67,32 @@ impl Source<'_> {
         text += &format!("{indent}<<else>>{end}{step}{}{indent}<<endif>>{end}", script.slice(&statement.span));
         (self.starts_line(statement.span.start) && self.starts_line(statement.span.end))
             .then(|| self.replace(&statement.span, text))
+    }
+
+    /// A line's speaker, words and face.
+    fn copy_of(&self, line: &Line) -> String {
+        let tags = line.tags.iter().map(|tag| self.script.slice(tag));
+        let kept = tags.filter(|tag| tag.starts_with("mood:") || tag.starts_with("portrait:"));
+        kept.fold(self.script.slice(&line.text).to_owned(), |copy, tag| format!("{copy} #{tag}"))
+    }
+
+    /// Gives an accent a variant for the tier that begins at `from`: a copy of what plays there now.
+    pub fn add_variant(&self, statement: &Statement, accent: &Accent<'_>, from: f32) -> Option<Edit> {
+        let Kind::Branches { branches, end: Some(last) } = &statement.kind else { return None };
+        let is_lower = |variant: &Variant<'_>| {
+            accent.topic.tiers.iter().all(|(name, own)| variant.tier != Some(name) || *own < from)
+        };
+        let lower = accent.variants.iter().rev().position(is_lower);
+        let (row, copied) = lower.map_or((last, 0), |index| (&branches[index].row, branches.len() - 1 - index));
+        let (indent, step, end) = (self.indent(row), self.script.indent_step(), self.script.line_end());
+        let (total, copy) = (accent.topic.variable.as_ref()?, self.copy_of(accent.variants[copied].line));
+        let branch = format!("{total} >= {from}>>{end}{indent}{step}{copy} #line:{}{end}{indent}", Id::random());
+        let start = row.content.start;
+        Some(if lower == Some(0) {
+            self.replace(&(start..branches[0].condition.as_ref()?.span.start), format!("<<if {branch}<<elseif "))
+        } else {
+            self.replace(&(start..start), format!("<<elseif {branch}"))
+        })
     }
 
     /// Leaves one variant in the place of the whole accent.

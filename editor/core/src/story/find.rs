@@ -72,6 +72,19 @@ pub fn replace_all(found: &[Found]) -> Vec<Edit> {
 }
 
 impl Search<'_> {
+    /// Where case is ignored, a replacement in small letters takes the capitals of the match.
+    fn new_for(&self, old: &str) -> String {
+        let (capitals, new) = (old.matches(char::is_uppercase).count(), self.new);
+        match () {
+            () if self.query.matches_case || self.query.in_code || new.contains(char::is_uppercase) => new.into(),
+            () if capitals > 1 && !old.contains(char::is_lowercase) => new.to_uppercase(),
+            () if old.starts_with(char::is_uppercase) => {
+                new.chars().take(1).flat_map(char::to_uppercase).chain(new.chars().skip(1)).collect()
+            }
+            () => new.into(),
+        }
+    }
+
     /// The matches in a text, and the text with them replaced.
     fn matches(&self, text: &str) -> Option<(Vec<Span>, String)> {
         if !self.pattern.is_match(text) {
@@ -86,7 +99,7 @@ impl Search<'_> {
         });
         let spans: Vec<Span> = found.filter(|span| !self.query.whole_words || stands_alone(span)).collect();
         let mut replaced = text.to_owned();
-        spans.iter().rev().for_each(|span| replaced.replace_range(span.clone(), self.new));
+        spans.iter().rev().for_each(|span| replaced.replace_range(span.clone(), &self.new_for(&text[span.clone()])));
         (!spans.is_empty()).then_some((spans, replaced))
     }
 

@@ -44,7 +44,13 @@ pub fn manuscript_rows(project: &Project, text: &str) -> Vec<String> {
         paragraphs.map(|row| row.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{200b}".contains(c)));
     let row = |paragraph: &str| {
         let option = paragraph.strip_prefix("->").or(paragraph.strip_prefix('→')).map(str::trim);
-        let Speech { speaker, mood, words } = Speech::read(project, option.unwrap_or(paragraph));
+        let words = option.unwrap_or(paragraph);
+        // An option is seldom spoken, so it takes a name only from the cast.
+        let is_meant = |speech: &Speech<'_>| {
+            option.is_none() || speech.speaker.as_ref().is_some_and(|name| project.character(name).is_some())
+        };
+        let Speech { speaker, mood, words } =
+            Some(Speech::read(project, words)).filter(is_meant).unwrap_or(Speech { speaker: None, mood: None, words });
         let (arrow, mood) = (
             if option.is_some() { "-> " } else { "" },
             mood.map(|mood| format!(" #mood:{}", tag_from(&mood.to_lowercase()))),

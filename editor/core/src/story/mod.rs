@@ -43,6 +43,7 @@ pub use mentions::{Symbol, Usage};
 pub use prose::{Count, Tally, prose_spans, prose_words};
 pub use references::{Passage, Reference, References};
 pub use rename::rename;
+pub(crate) use rows::is_exit;
 pub use rows::{Block, EMPTY_WORDS, shown_words};
 pub use source::{Source, back_to_front};
 pub(crate) use source::{applied, header_value};

@@ -53,17 +53,18 @@ impl<'a> Block<'a> {
     }
 }
 
-fn is_exit(statement: &Statement) -> bool {
+pub(crate) fn is_exit(statement: &Statement) -> bool {
     matches!(statement.kind, Kind::Jump(_) | Kind::Stop | Kind::Return)
 }
 
 /// A line's words as a writer sees them, without the backslashes that only Yarn needs.
 pub fn shown_words(written: &str) -> String {
-    // A brace keeps its backslash only where it would begin a value without one.
-    let bare = unescaped(written, "#/<>:{}");
-    let needs_them =
-        written.contains("\\{") && yarn::escape(&bare).matches("\\{").count() != written.matches("\\{").count();
-    let shown = if needs_them { unescaped(written, "#/<>:") } else { bare };
+    let written = written.strip_prefix("{\"\"}").filter(|rest| rest.starts_with(['=', '-'])).unwrap_or(written);
+    // Braces and backslashes keep their backslash only where they would mean something else without one.
+    let safe = unescaped(written, "#/<>:");
+    let barer = ["#/<>:{}\\", "#/<>:{}"].map(|signs| unescaped(written, signs));
+    let shown =
+        barer.into_iter().find(|bare| *bare == safe || yarn::escape(bare) == yarn::escape(&safe)).unwrap_or(safe);
     if shown == EMPTY_WORDS { String::new() } else { shown }
 }
 
@@ -181,6 +182,13 @@ impl Source<'_> {
     /// Adds an empty line to a block.
     pub fn add_line(&self, block: &Block<'_>, speaker: Option<&str>) -> Edit {
         self.insert(&self.gap_before_exit(block), &[new_line(speaker, "")])
+    }
+
+    /// Leaves `head` in a line, and gives `tail` a line of its own, with the same speaker and condition.
+    pub fn split_line(&self, statement: &Statement, line: &Line, head: &str, tail: &str) -> [Edit; 2] {
+        let guard = line.guard.as_ref().map(|guard| format!(" {}", self.script.slice(&guard.span))).unwrap_or_default();
+        let row = format!("{}{guard} #line:{}", written_line(self.speaker(line), tail), Id::random());
+        [self.insert(&self.gap_after(statement), &[row]), self.set_words(line, head)]
     }
 
     /// Adds a command, such as `set $seen to true`, to a block.

@@ -1,4 +1,4 @@
-//! New script, New character and New location, which ask only for a name.
+//! New script, character, location and cluster, which ask only for a name.
 
 use cartouche_editor::{Spot, operations, settings};
 use egui::Context;
@@ -38,6 +38,14 @@ impl Naming {
             let edit = settings::add_location(desk.editor.project(), desk.editor.art(), name)?;
             desk.editor.perform(&format!("Add the location {name}"), vec![edit])?;
             desk.inspect(Aside::Location(name.into()));
+            Ok(())
+        })
+    }
+
+    pub(super) fn cluster(&mut self, context: &Context, desk: &mut Desk) -> Answer {
+        self.ask(context, "Gather in a cluster", "Such as: Act one", |name| {
+            anyhow::ensure!(!name.is_empty(), "Type a few words as a name.");
+            desk.set_header("Make a cluster", "cluster", name);
             Ok(())
         })
     }

@@ -10,7 +10,7 @@ use egui_phosphor::regular as icon;
 
 use super::Answer;
 use crate::window::command::{self, Command};
-use crate::window::desk::{Aside, Desk};
+use crate::window::desk::{Aside, Desk, Reveal};
 use crate::window::graph::look_of;
 use crate::window::widgets::{self, Item, Search};
 
@@ -22,6 +22,8 @@ const MOST_LINES: usize = 20_000;
 enum Found {
     Command(Command),
     Place(Place),
+    /// The cursor goes into it.
+    Line(FilePath, usize),
     Aside(Aside),
 }
 
@@ -51,6 +53,10 @@ pub fn show(context: &Context, search: &mut Search, desk: &mut Desk) -> Answer {
         Some(Found::Place(place)) => {
             desk.go_to(place);
             desk.wishes.needs_canvas = true;
+        }
+        Some(Found::Line(file, offset)) => {
+            desk.go_to(Place { file, spot: Spot::Offset(offset) });
+            (desk.wishes.needs_canvas, desk.wishes.reveal) = (true, Some(Reveal::Words(offset)));
         }
         Some(Found::Aside(aside)) => desk.inspect(aside),
         None if should_close => {}
@@ -99,8 +105,12 @@ fn things(ui: &Ui, desk: &Desk, typed: &str) -> Vec<Item<Found>> {
             }
             let spoken = node.statements().flat_map(|statement| statement.lines());
             lines.extend(spoken.map(|line| {
-                Item::new(icon::QUOTES, shown_words(script.slice(&line.text)), at(file, Spot::Offset(line.text.start)))
-                    .detail(title)
+                Item::new(
+                    icon::QUOTES,
+                    shown_words(script.slice(&line.text)),
+                    Found::Line(file.clone(), line.text.start),
+                )
+                .detail(title)
             }));
         }
     }

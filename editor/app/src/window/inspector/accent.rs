@@ -36,12 +36,25 @@ impl<'a> Writing<'a> {
                 (format!("Keep only “{}”", tier_name(variant)), self.source.keep_variant(seat.statement, variant))
             };
             let items = |_: &Ui, _: &str| {
-                accent.variants.iter().map(keep).map(|(name, edit)| Item::new(icon::MINUS, name, edit)).collect()
+                let missing = accent
+                    .topic
+                    .tiers
+                    .iter()
+                    .filter(|(name, _)| accent.variants.iter().all(|own| own.tier != Some(name)));
+                let added = missing.filter_map(|(name, from)| {
+                    Some(Item::new(
+                        icon::PLUS,
+                        format!("Add a variant for “{name}”"),
+                        self.source.add_variant(seat.statement, accent, *from)?,
+                    ))
+                });
+                added
+                    .chain(accent.variants.iter().map(keep).map(|(name, edit)| Item::new(icon::MINUS, name, edit)))
+                    .collect()
             };
-            if let Some(edit) =
-                picker(&chip(ui, icon::COLUMNS, &title, tokens.knowledge), "Make it one line again", items)
+            if let Some(edit) = picker(&chip(ui, icon::COLUMNS, &title, tokens.knowledge), "Change its variants", items)
             {
-                self.edit("Remove an accent", [edit]);
+                self.edit("Change an accent", [edit]);
             }
         };
         let row = with_menu(ui, &title, |ui| _ = ui.horizontal(head));
@@ -98,9 +111,7 @@ impl<'a> Writing<'a> {
             {
                 self.add_words("Add a line", self.source.add_line(&seat.room(), self.next_speaker(seat.span.end)));
             }
-            (_, Stroke::Enter) => {
-                self.later(move |desk| desk.wishes.reveal = Some(crate::window::desk::Reveal::Field(next)))
-            }
+            (_, Stroke::Enter) => self.focus_field(next),
             (_, Stroke::Paste(rows)) => self.edit("Paste lines", [self.source.add_rows_after(seat.statement, &rows)]),
             _ => {}
         }

@@ -103,6 +103,9 @@ impl Writing<'_> {
             }
             Addition::Exit(command) => {
                 self.edit("Add a way out", [source.add_exit(block, &command)].into_iter().chain(removal));
+                if let Some(&earlier) = self.lines_drawn.iter().nth_back(1).filter(|_| spent.is_some()) {
+                    self.focus_from(earlier);
+                }
                 return spent.is_some();
             }
             Addition::Card(title) => {

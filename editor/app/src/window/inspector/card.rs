@@ -69,7 +69,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, card: &CardId) {
     if !changes.is_empty() {
         ui.ctx().request_repaint();
     }
-    changes.make(desk);
+    changes.make(desk, card);
 }
 
 impl Writing<'_> {

@@ -1,7 +1,6 @@
 //! The rows that hold words: lines and options.
 
-use cartouche_editor::Edit;
-use cartouche_editor::story::{Speech, Symbol, phrase, shown_words};
+use cartouche_editor::story::{CardKind, Speech, Symbol, phrase, shown_words};
 use cartouche_formats::yarn::{self, Kind, Line, Statement};
 use egui::{Id, Ui, vec2};
 use egui_phosphor::regular as icon;
@@ -16,7 +15,9 @@ use crate::window::widgets::{self, Field, Item, chip, picker};
 impl<'a> Writing<'a> {
     pub(super) fn line(&mut self, ui: &mut Ui, line: &'a Line, seat: &Seat<'a>) {
         let name = format!("line {}", self.lines_drawn.len() + 1 - self.options_drawn);
-        let hint = if line.speaker.is_some() {
+        let hint = if !CardKind::of(self.node).is_played() {
+            "A note for the team"
+        } else if line.speaker.is_some() {
             "What is said, or / for more"
         } else {
             "Narration, “Name: words”, or / for more"
@@ -46,14 +47,7 @@ impl<'a> Writing<'a> {
                 );
                 self.focus_from(statement.span.start);
             }
-            Stroke::Text(text) => match self.speaker_typed(ui, id, line, &old, &text) {
-                Some((speaker, rest)) => {
-                    self.type_in(id, source.set_line(line, Some(&speaker), rest));
-                    Field::continue_with(ui, id, rest.trim_start());
-                    ui.data_mut(|data| data.insert_temp(id.with("named"), line.text.start));
-                }
-                None => self.type_in(id, source.set_words(line, &text)),
-            },
+            Stroke::Text(text) => self.type_words(ui, id, line, &text),
             // As in an outline, Enter on an empty last line under an option goes back out to the options.
             Stroke::Enter if old.is_empty() && seat.is_last() && self.choice.is_some() => {
                 let added =
@@ -61,22 +55,36 @@ impl<'a> Writing<'a> {
                 self.edit("Go to the next option", added.into_iter().chain([source.remove(&seat.span)]));
                 self.focus_from(seat.span.start);
             }
+            Stroke::Enter if let Some((head, tail)) = Field::around_cursor(ui, id, &old) => {
+                self.edit("Split a line", source.split_line(statement, line, head, tail));
+                self.focus_field(self.lines_drawn.len());
+                Field::begin_next_at_start(ui);
+            }
             Stroke::Enter => {
                 self.add_words("Add a line", source.add_line(&seat.room(), self.next_speaker(statement.span.end)))
             }
-            Stroke::Paste(rows) => self.paste(source.add_rows_after(statement, &rows), old.is_empty().then_some(seat)),
+            Stroke::Paste(rows) => {
+                let removal = old.is_empty().then(|| source.remove(&seat.span));
+                self.focus_field(self.lines_drawn.len() + rows.len() - 1 - usize::from(removal.is_some()));
+                self.edit("Paste lines", [source.add_rows_after(statement, &rows)].into_iter().chain(removal));
+            }
             Stroke::Branch => self.choose(Choice::Add(super::offers::Addition::Option), seat, Some(line)),
             other => self.answer_either(other, line, seat),
         }
     }
 
-    /// Makes an edit that adds rows, in the place of `spent` if that is given, and goes to the last of them.
-    fn paste(&mut self, edit: Edit, spent: Option<&Seat<'_>>) {
-        if let Edit::Text { range, text, .. } = &edit {
-            let last = text.trim_end().rfind(['\r', '\n']).map_or(0, |at| at + 1);
-            self.focus_from(range.start + last - spent.map_or(0, |seat| seat.span.len()));
+    fn type_words(&mut self, ui: &Ui, id: Id, line: &Line, text: &str) {
+        match self
+            .speaker_typed(ui, id, line, &self.words_of(line), text)
+            .filter(|_| CardKind::of(self.node).is_played())
+        {
+            Some((speaker, rest)) => {
+                self.type_in(id, self.source.set_line(line, Some(&speaker), rest));
+                Field::continue_with(ui, id, rest.trim_start());
+                ui.data_mut(|data| data.insert_temp(id.with("named"), line.text.start));
+            }
+            None => self.type_in(id, self.source.set_words(line, text)),
         }
-        self.edit("Paste lines", [edit].into_iter().chain(spent.map(|seat| self.source.remove(&seat.span))));
     }
 
     fn answer_either(&mut self, stroke: Stroke, line: &'a Line, seat: &Seat<'a>) {
@@ -100,9 +108,16 @@ impl<'a> Writing<'a> {
                 ui.spacing_mut().item_spacing = vec2(2.0, 0.0);
                 ui.add_space(4.0);
                 widgets::icon(ui, if is_option { icon::CARET_CIRCLE_RIGHT } else { icon::SHUFFLE }, tokens(ui).accent);
+                if !is_option {
+                    self.portrait(ui, &[line], name);
+                }
                 ui.vertical(|ui| {
+                    if !is_option {
+                        self.byline(ui, line, name);
+                    }
+
                     // Yarn keeps a speaker in an option's text, so it is typed there.
-                    let words = line.speaker.as_ref().map_or_else(
+                    let words = line.speaker.as_ref().filter(|_| is_option).map_or_else(
                         || self.words_of(line),
                         |speaker| {
                             format!("{}: {}", shown_words(self.source.script.slice(speaker)), self.words_of(line))
@@ -110,7 +125,10 @@ impl<'a> Writing<'a> {
                     );
                     let hint = if is_option { "What the player can choose" } else { "One of the lines that may play" };
                     let (id, stroke) = self.words(ui, line, name, &words, hint);
-                    self.answer_option(id, stroke, choice, seat);
+                    match stroke {
+                        Stroke::Text(text) if !is_option => self.type_words(ui, id, line, &text),
+                        stroke => self.answer_option(id, stroke, choice, seat),
+                    }
                     self.guard(ui, line);
                 });
             });
@@ -132,7 +150,7 @@ impl<'a> Writing<'a> {
             Stroke::Branch => {
                 self.add_words("Add a line", source.add_line(&seat.room(), self.next_speaker(line.text.end)))
             }
-            Stroke::Paste(rows) => self.paste(source.add_rows(&seat.room(), &rows), None),
+            Stroke::Paste(rows) => self.add_words("Paste lines", source.add_rows(&seat.room(), &rows)),
             other => self.answer_either(other, line, seat),
         }
     }

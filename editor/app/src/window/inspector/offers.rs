@@ -184,5 +184,6 @@ impl Writing<'_> {
 /// “teach the ford” names the fact “the ford”.
 fn without_verb<'a>(typed: &'a str, verbs: &[&str]) -> &'a str {
     let rest = |verb: &&str| typed.split_at_checked(verb.len()).filter(|(head, _)| head.eq_ignore_ascii_case(verb));
-    verbs.iter().find_map(rest).map_or(typed, |(_, rest)| rest.trim())
+    let is_bare = verbs.iter().any(|verb| verb.trim_end().eq_ignore_ascii_case(typed));
+    if is_bare { "" } else { verbs.iter().find_map(rest).map_or(typed, |(_, rest)| rest.trim()) }
 }

@@ -116,6 +116,7 @@ impl<'a> Writing<'a> {
         more: impl FnOnce(&Self, &str) -> Vec<Item<Choice>>,
     ) {
         self.reveal_row(
+            ui,
             &seat
                 .inner
                 .and_then(|inner| inner.statements.first())

@@ -53,7 +53,7 @@ impl Writing<'_> {
             .spelt(speller)
             .show(ui);
         if let Some(next) = index.checked_add_signed(typed.left_by).filter(|next| *next != index) {
-            self.later(move |desk| desk.wishes.reveal = Some(Reveal::Field(next)));
+            self.focus_field(next);
         }
         let respelt = typed.respelt.and_then(|(span, new)| {
             let (before, word, after) = (words.get(..span.start)?, words.get(span.clone())?, &words[span.end..]);

@@ -5,9 +5,12 @@ use cartouche_editor::{Edit, EditError};
 use cartouche_formats::yarn::{Choice, Kind, Line, Node};
 use cartouche_formats::{Project, Span};
 use cartouche_runtime::knowledge::Knowledge;
-use egui::{Id, Response};
+use egui::{Id, Response, Ui};
 
 use crate::window::desk::{Desk, Reveal};
+use crate::window::theme::{RADIUS, tokens};
+
+const LIT_SECONDS: f64 = 2.0;
 
 pub struct Writing<'a> {
     pub desk: &'a Desk,
@@ -34,22 +37,38 @@ pub struct Changes {
     name: String,
     run: Option<u64>,
     edits: Vec<Edit>,
+    /// Where the cursor goes, as [`Writing::focus_from`] has it.
+    focus: Option<usize>,
     later: Vec<Later>,
 }
 
 impl Changes {
-    pub fn make(self, desk: &mut Desk) {
+    pub fn make(self, desk: &mut Desk, card: &CardId) {
+        let end = |desk: &Desk| Some(card.node(desk.source()?.script)?.span.end);
+        // A declaration, a topic's new fact or a hub's arrival can land above the cursor, so it is measured from below.
+        let below = self.focus.zip(end(desk)).map(|(offset, end)| {
+            let growth = self.edits.iter().map(|edit| match edit {
+                Edit::Text { file, range, text } if *file == card.file && (offset..end).contains(&range.start) => {
+                    text.len() as isize - range.len() as isize
+                }
+                _ => 0,
+            });
+            (end - offset).saturating_add_signed(growth.sum())
+        });
         if !self.edits.is_empty() {
             let made = desk.editor.perform_in_run(&self.name, self.run, back_to_front(self.edits));
             if desk.report(made).is_none() {
                 return;
             }
         }
+        if let Some((below, end)) = below.zip(end(desk)) {
+            desk.wishes.reveal = Some(Reveal::Words(end.saturating_sub(below)));
+        }
         self.later.into_iter().for_each(|action| action(desk));
     }
 
     pub fn is_empty(&self) -> bool {
-        self.edits.is_empty() && self.later.is_empty()
+        self.edits.is_empty() && self.focus.is_none() && self.later.is_empty()
     }
 }
 
@@ -83,17 +102,28 @@ impl Writing<'_> {
 
     /// Puts the cursor in the first line or option from an offset on.
     pub fn focus_from(&mut self, offset: usize) {
-        self.later(move |desk| desk.wishes.reveal = Some(Reveal::Words(offset)));
+        self.changes.focus = Some(offset);
+    }
+
+    /// Puts the cursor in a line or an option, by its place among those that are drawn.
+    pub fn focus_field(&mut self, index: usize) {
+        self.later(move |desk| desk.wishes.reveal = Some(Reveal::Field(index)));
     }
 
     pub fn later(&mut self, action: impl FnOnce(&mut Desk) + 'static) {
         self.changes.later.push(Box::new(action));
     }
 
-    /// Scrolls to a row that has been asked for.
-    pub fn reveal_row(&mut self, span: &Span, response: &Response) {
+    /// Scrolls to a row that has been asked for, and lights it for a moment.
+    pub fn reveal_row(&mut self, ui: &Ui, span: &Span, response: &Response) {
+        let (id, now) = (response.id.with("lit"), ui.input(|input| input.time));
         if self.reveal.take_if(|reveal| matches!(reveal, Reveal::Row(offset) if span.contains(offset))).is_some() {
             response.scroll_to_me(None);
+            ui.data_mut(|data| data.insert_temp(id, now + LIT_SECONDS));
+        }
+        if let Some(until) = ui.data(|data| data.get_temp::<f64>(id)).filter(|until| *until > now) {
+            ui.painter().rect_filled(response.rect, RADIUS, tokens(ui).accent.gamma_multiply(0.14));
+            ui.ctx().request_repaint_after_secs((until - now) as f32);
         }
     }
 

@@ -111,6 +111,11 @@ impl Preview {
         if !desk.editor.is_analysed() || desk.editor.is_in_transaction() {
             return;
         }
+        // A game that has ended has no place to keep.
+        let has_ended = self
+            .game()
+            .is_some_and(|game| game.ending().is_some() || (game.talk().is_none() && game.party().is_none()));
+        desk.is_playing &= desk.mode == Mode::Play || !has_ended;
         if !desk.is_playing {
             let is_played = |start: &Start| {
                 !matches!(start, Start::Node(_)) || desk.selected_kind().is_some_and(|kind| kind.is_played())

@@ -179,7 +179,7 @@ fn paint_route(ui: &Ui, route: &Route, rects: &[Rect], lit: Option<usize>, zoom:
     let stroke = match () {
         () if lit == Some(route.from) => Stroke::new(2.0, tokens.accent),
         () if lit == Some(route.to) => Stroke::new(1.6, tokens.knowledge),
-        () => Stroke::new(1.4, tokens.faint.gamma_multiply(if is_onward { 0.6 } else { 0.14 })),
+        () => Stroke::new(1.4, tokens.faint.gamma_multiply(if is_onward { 0.65 } else { 0.28 })),
     };
     if !from.union(to).expand(60.0).intersects(ui.clip_rect()) {
         return;

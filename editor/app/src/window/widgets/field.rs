@@ -4,10 +4,12 @@ use cartouche_editor::spelling::Speller;
 use cartouche_formats::Span;
 use cartouche_runtime::hud::prose_font;
 use egui::text::{CCursor, CCursorRange};
-use egui::{Color32, FontId, Frame, Id, Key, Margin, Response, Stroke, StrokeKind, TextEdit, Ui};
+use egui::{Color32, FontId, Frame, Id, Key, Margin, Response, Stroke, StrokeKind, TextBuffer, TextEdit, Ui};
 
 use super::completer::{Completer, Suggest, set_cursor};
 use crate::window::theme::{BODY, PROSE, RADIUS, tokens};
+
+const AT_START: &str = "cursor at the start";
 
 pub struct Field<'a> {
     id: Id,
@@ -107,6 +109,18 @@ impl<'a> Field<'a> {
         ui.data_mut(|data| data.insert_temp(id.with("draft"), Draft { text: text.into(), value: None }));
     }
 
+    /// The words on either side of a field's cursor, if both sides have some.
+    pub fn around_cursor<'t>(ui: &Ui, id: Id, text: &'t str) -> Option<(&'t str, &'t str)> {
+        let cursor = TextEdit::load_state(ui.ctx(), id)?.cursor.char_range()?.single()?;
+        let (head, tail) = text.split_at(text.byte_index_from_char_index(cursor.index).into());
+        (!head.trim().is_empty() && !tail.trim().is_empty()).then_some((head, tail))
+    }
+
+    /// The next field to take the focus has its cursor at the start.
+    pub fn begin_next_at_start(ui: &Ui) {
+        ui.data_mut(|data| data.insert_temp(Id::new(AT_START), true));
+    }
+
     pub fn width(self, width: f32) -> Self {
         Self { width, ..self }
     }
@@ -123,7 +137,8 @@ impl<'a> Field<'a> {
     pub fn show(self, ui: &mut Ui) -> Typed {
         let (tokens, draft_id) = (tokens(ui), self.id.with("draft"));
         if let Some(caret) = self.takes_focus {
-            let end = CCursor::new(self.value.chars().count());
+            let at_start = ui.data_mut(|data| data.remove_temp(Id::new(AT_START))).unwrap_or(false);
+            let end = CCursor::new(if at_start { 0 } else { self.value.chars().count() });
             set_cursor(
                 ui,
                 self.id,
@@ -147,7 +162,7 @@ impl<'a> Field<'a> {
         let edit =
             if self.wraps { TextEdit::multiline(&mut text).desired_rows(1) } else { TextEdit::singleline(&mut text) };
         let margin = if self.is_bare { Margin::symmetric(4, 2) } else { Margin::symmetric(8, 4) };
-        let hint = egui::RichText::new(self.hint).font(self.font.clone()).color(tokens.faint.gamma_multiply(0.8));
+        let hint = egui::RichText::new(self.hint).font(self.font.clone()).color(tokens.faint.gamma_multiply(0.62));
         let edit = edit.id(self.id).font(self.font).text_color(tokens.strong).hint_text(hint).return_key(None);
         let output = edit
             .event_filter(filter)

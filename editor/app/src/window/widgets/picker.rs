@@ -54,10 +54,17 @@ impl<T> Item<T> {
     fn rank(&self, typed: &str) -> Option<u8> {
         let label = self.label.to_lowercase();
         match () {
-            () if self.is_offer => Some(3),
+            () if self.is_offer => Some(4),
             () if label == typed => Some(0),
             () if label.starts_with(typed) => Some(1),
-            () => typed.split_whitespace().all(|word| label.contains(word)).then_some(2),
+            () if !typed.split([' ', '_', '$']).all(|word| label.contains(word)) => None,
+            () if typed
+                .split_whitespace()
+                .all(|word| label.split(|c: char| !c.is_alphanumeric()).any(|own| own.starts_with(word))) =>
+            {
+                Some(2)
+            }
+            () => Some(3),
         }
     }
 }
@@ -132,12 +139,24 @@ pub fn picker<T>(button: &Response, hint: &str, items: impl FnOnce(&Ui, &str) ->
         ui.data_mut(|data| data.insert_temp(id, search));
         picked.inspect(|_| ui.close())
     });
+    // Without its field, the next letters would be taken for the graph's keys.
+    let back = Popup::default_response_id(button).with("back");
+    if shown.is_some()
+        && button.ctx.input(|input| input.key_pressed(Key::Escape))
+        && let Some(field) = button.ctx.data_mut(|data| data.remove_temp::<Option<Id>>(back)).flatten()
+    {
+        button.ctx.memory_mut(|memory| memory.request_focus(field));
+    } else if button.clicked() {
+        button.ctx.data_mut(|data| data.remove::<Option<Id>>(back));
+    }
     shown?.inner
 }
 
-/// Opens a button's list, as a click on it would.
+/// Opens a button's list from the field that has the keys, to which Escape goes back.
 pub fn open_picker(button: &Response) {
     button.ctx.data_mut(|data| data.remove::<Search>(Id::new("picker")));
+    let field = button.ctx.memory(|memory| memory.focused());
+    button.ctx.data_mut(|data| data.insert_temp(Popup::default_response_id(button).with("back"), field));
     Popup::open_id(&button.ctx, Popup::default_response_id(button));
 }
 

@@ -55,7 +55,6 @@ fn make_paint_place_wire_play_undo_save_and_reopen() {
     // The pedlar has a line for those who know.
     window.find("Somebody ought to paint");
     window.pick("Menu of line 1", "only if does not know");
-    window.click("Words of line 1");
     window.press(Key::Enter);
     window.write("So you have heard about the bridge.");
     window.pick("Menu of line 2", "only if knows");

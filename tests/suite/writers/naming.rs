@@ -127,12 +127,12 @@ fn the_rename_command_writes_what_it_changes() {
 
 #[test]
 fn ids_go_at_the_ends_of_lines_and_all_else_is_unchanged() {
-    let script = "\u{feff}title: A\r\n---\r\nA: 🐉@\r\nB: 門 \\#1@\r\n-> Go <<if true>> #loud@ // why\r\n\tSo. #line:so\r\nSo. #shadow:so\r\n===";
+    let script = "\u{feff}title: A\r\n---\r\nA: 🐉@\r\nB: 門 \\#1@\r\n-> Go <<if true>> #loud@ // why\r\n\tSo. #line:_\r\nSo. #shadow:_\r\n===";
     let folder = Folder::with(&[("a.yarn", &script.replace('@', ""))]);
     let played = folder.run("play . --text --start A --choose 1").succeeded();
     folder.run("tag .").succeeded();
-    let marked = folder.read("a.yarn").replace(" #line:", "@ #line:").replace("@ #line:so", "SO");
-    assert_eq!(without_ids(&marked).replace("SO", " #line:so"), script);
+    let marked = folder.read("a.yarn").replace(" #line:", "@ #line:").replace("@ #line:_", "SO");
+    assert_eq!(without_ids(&marked).replace("SO", " #line:_"), script);
     assert_eq!(folder.run("play . --text --start A --choose 1").succeeded(), played);
 }
 

@@ -37,7 +37,7 @@ pub(super) fn step(row: &str) -> Result<Option<Step>, String> {
     let (is_any, rest) = rest.strip_prefix('*').map_or((false, rest), |rest| (true, rest.trim()));
     let is_closed = verb == "option" && [rest, tail].contains(&"[disabled]");
     let text = || match (quoted, is_any) {
-        _ if !is_closed && !(rest.is_empty() && tail.is_empty()) => {
+        _ if !(is_closed || (rest.is_empty() && tail.is_empty())) => {
             Err(format!("Write {verb}: `text`, with the text in backticks."))
         }
         (Some(text), false) => Ok(Some(text.to_owned())),

@@ -48,7 +48,7 @@ pub fn complete(analysis: &Analysis, row: &str, rest: &str, is_code: bool) -> Op
             (&row[head.len()..], ending(&mut program.titles(), closer("\"")))
         }
         () if is_code && head.ends_with("<<") => (&row[head.len()..], ending(&mut KEYWORDS.into_iter(), "")),
-        () if !row.trim().is_empty() && !(is_code && rest.contains(':')) => {
+        () if !(row.trim().is_empty() || (is_code && rest.contains(':'))) => {
             let speakers = analysis.references.symbols().filter(|symbol| matches!(symbol, Symbol::Character(_)));
             (row.trim_start(), ending(&mut speakers.map(Symbol::name), ": "))
         }

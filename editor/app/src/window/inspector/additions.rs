@@ -18,7 +18,7 @@ impl Writing<'_> {
         let source = self.source;
         let kind = CardKind::of(self.node);
         let is_goal = |own| matches!(Effect::of(source.script, own, self.knowledge), Some(Effect::Goal(..)));
-        let lacks_stakes = kind == CardKind::Dilemma && under.is_some() && !block.statements.iter().any(is_goal);
+        let lacks_stakes = kind == CardKind::Dilemma && self.choice.is_some() && !block.statements.iter().any(is_goal);
         let end = block.last().map_or(self.node.span.end, |last| last.span.end);
         let end = if under.is_some() { self.lines_drawn.last().map_or(end, |last| last + 1) } else { end };
         ui.horizontal_wrapped(|ui| {

@@ -23,11 +23,13 @@ const LONGEST_SHOWN: usize = 60_000;
 #[derive(Default)]
 pub struct ScriptText {
     part: Option<Part>,
-    /// The last text coloured, with its faults. Its key is the theme, and the revision whose checks it shows.
-    coloured: Option<((bool, Option<u64>), LayoutJob, Vec<Diagnostic>)>,
+    coloured: Option<Coloured>,
     /// The card that was selected when the text was last shown.
     followed: Option<CardId>,
 }
+
+/// The last text coloured, with its faults, after its key: the theme, and the revision whose checks it shows.
+type Coloured = ((bool, Option<u64>), LayoutJob, Vec<Diagnostic>);
 
 /// The run of whole lines that is shown.
 struct Part {
@@ -97,7 +99,8 @@ impl ScriptText {
             Completer(id).show(ui, &output, &text, &|row, rest| complete(desk.editor.analysis(), row, rest, true));
             if let Some(cursor) = sought {
                 let row = output.galley.pos_from_cursor(cursor).translate(output.galley_pos.to_vec2());
-                ui.scroll_to_rect(row.expand2(vec2(0.0, room.y * 0.3)).translate(vec2(0.0, room.y * 0.15)), None);
+                let around = row.expand2(vec2(0.0, room.y * 0.4)).translate(vec2(0.0, room.y * 0.25));
+                ui.scroll_to_rect_animation(around, None, egui::style::ScrollAnimation::none());
             }
             output
         });

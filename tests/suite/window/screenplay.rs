@@ -189,3 +189,13 @@ fn each_line_of_a_group_has_its_speaker_and_mood() {
     window.pick("Mood of option 2", "angry");
     assert_eq!(window.body(), "=> Ann: Hello. You.\n=> Ann: Well? #mood:angry\n");
 }
+
+#[test]
+fn a_card_made_from_a_row_lands_clear_of_a_tall_neighbour() {
+    let tall = format!("title: Tall\nposition: 380,0\n---\n{}===\n", "-> Ask <<if true>>\n".repeat(7));
+    let folder = Folder::with(&[("a.yarn", &format!("title: Gate\nposition: 0,0\n---\nHello.\n===\n{tall}"))]);
+    let mut window = Window::open(folder.path());
+    window.find("Hello");
+    window.menu("go on to the bridge");
+    assert!(window.rect("TheBridge card").top() > window.rect("Tall card").bottom());
+}

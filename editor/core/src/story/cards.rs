@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use cartouche_formats::Project;
-use cartouche_formats::yarn::{self, Node};
+use cartouche_formats::yarn::{self, Kind, Node};
 use cartouche_runtime::knowledge::Knowledge;
 
 use super::card::parse_position;
@@ -97,15 +97,23 @@ impl Source<'_> {
     }
 
     fn free_slot(&self, beside: Option<&Node>, columns: f32, height: f32) -> Option<[f32; 2]> {
-        let slot = [380.0, height];
+        const COLUMN: f32 = 380.0;
         let position = |node: &Node| node.value("position").and_then(parse_position);
-        let taken: Vec<[f32; 2]> = self.script.nodes().iter().filter_map(position).collect();
-        let first = if self.script.nodes().is_empty() { [0.0, 0.0] } else { *taken.first()? };
-        let [x, y] = beside.and_then(position).unwrap_or(first);
-        let is_free = |spot: &[f32; 2]| {
-            taken.iter().all(|other| (0..2).any(|axis| (other[axis] - spot[axis]).abs() >= slot[axis] - 40.0))
-        };
-        (0..).map(|row| [x + columns * slot[0], y + row as f32 * height / 4.0]).find(is_free)
+        let placed = || self.script.nodes().iter().filter_map(|node| Some((position(node)?, node)));
+        let first = if self.script.nodes().is_empty() { [0.0, 0.0] } else { placed().next()?.0 };
+        let [x, mut y] = beside.and_then(position).unwrap_or(first);
+        let x = x + columns * COLUMN;
+        let mut column: Vec<(f32, &Node)> = placed()
+            .filter(|([left, _], _)| (left - x).abs() < COLUMN - 40.0)
+            .map(|([_, top], node)| (top, node))
+            .collect();
+        column.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (top, node) in column {
+            if top < y + height {
+                y = y.max(top + room_for(node));
+            }
+        }
+        Some([x, y])
     }
 
     /// The edits that make a played card a talk, a moral choice, a hub or an ending.
@@ -132,6 +140,16 @@ impl Source<'_> {
             moves.into_iter().map(|(node, to)| self.set_header(node, "position", &position_text(to))).collect(),
         )
     }
+}
+
+/// No less than the height of a node's card on the graph, with a gap under it.
+fn room_for(node: &Node) -> f32 {
+    let rows = node.statements().map(|own| match own.kind {
+        Kind::Jump(_) | Kind::Detour(_) | Kind::Declare { .. } => 1,
+        _ => own.choices().len(),
+    });
+    let lines = node.statements().filter(|own| matches!(own.kind, Kind::Line(_))).take(4).count();
+    130.0 + 40.0 * (lines + rows.sum::<usize>()) as f32
 }
 
 fn position_text([x, y]: [f32; 2]) -> String {

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2, vec2};
 use window::{Window, button};
 
-const ROUNDS: usize = 3;
-const SAMPLES: usize = 41;
+const ROUNDS: usize = 7;
+const SAMPLES: usize = 21;
 /// With its three options, a card has this many lines.
 const LINES_IN_CARD: usize = 10;
 /// A quick typist's.
@@ -49,7 +49,7 @@ fn median(mut sample: impl FnMut(usize) -> f64) -> f64 {
 
 /// The median frame of a drag, and the two frames after letting go, in which the edit is made and shown.
 fn drag(window: &mut Window, from: Pos2, held: PointerButton) -> (f64, f64) {
-    let at = |step: usize| from + vec2(0.7, 0.3) * step as f32 + Vec2::splat(8.0);
+    let at = |step: usize| from + vec2(1.0, 0.3) * step as f32 + Vec2::splat(8.0);
     window.frame(vec![Event::PointerMoved(from)]);
     window.frame(vec![button(from, held, true)]);
     let moving = median(|step| window.frame(vec![Event::PointerMoved(at(step))]));
@@ -87,58 +87,75 @@ fn keystrokes(window: &mut Window) -> Fallible<f64> {
     Ok(typing)
 }
 
-fn time(cards: usize, cards_in_file: usize) -> Fallible<Timings> {
-    let folder = project(cards, cards_in_file)?;
-    let mut window = Window::open(folder.path())?;
-    // The dictionary loads on another thread, which would slow the first frames.
-    std::thread::sleep(Duration::from_secs(3));
-    let title = format!("Card{}", cards_in_file / 2 + cards_in_file.isqrt() / 2);
-    let card = format!("{title} card");
-    window.find(&title);
-    let (middle, canvas) = (window.rect(&card)?.center(), window.rect("The whole graph")?.min - vec2(420.0, 300.0));
-    window.frame(vec![Event::PointerMoved(middle)]);
-    window.frame(vec![button(middle, PointerButton::Middle, true)]);
-    window.frame(vec![Event::PointerMoved(canvas)]);
-    window.frame(vec![button(canvas, PointerButton::Middle, false)]);
-    let mut timings = pan_and_drag(&mut window, &card, ["Pan", "Drag a card", "Let go of it"])?;
+/// A project in its window, with a card from the middle of its first script in view.
+struct Subject {
+    window: Window,
+    title: String,
+    card: String,
+    _folder: tempfile::TempDir,
+}
 
-    let field = window.rect("Words of line 2")?;
-    window.click(field.center());
-    timings.push(("Keystroke in a card", keystrokes(&mut window)?));
-    window.settle();
-    window.frame(vec![Event::Text("!".into())]);
-    let began = Instant::now();
-    window.app.editor().settle();
-    timings.push(("Its checks, in the background", began.elapsed().as_secs_f64() * 1000.0));
-    timings.push(("The frame that shows them", window.frame(Vec::new())));
-    window.press(Modifiers::NONE, Key::Escape);
+impl Subject {
+    fn open(cards: usize, cards_in_file: usize) -> Fallible<Self> {
+        let folder = project(cards, cards_in_file)?;
+        let mut window = Window::open(folder.path())?;
+        let title = format!("Card{}", cards_in_file / 2 + cards_in_file.isqrt() / 2);
+        window.find(&title);
+        Ok(Self { window, card: format!("{title} card"), title, _folder: folder })
+    }
+}
 
-    window.press(Modifiers::NONE, Key::Home);
-    let far = ["Pan, zoomed all the way out", "Drag, zoomed all the way out", "Let go, zoomed all the way out"];
-    timings.extend(pan_and_drag(&mut window, &card, far)?);
-
-    window.find(&title);
-    window.press(Modifiers::COMMAND, Key::Num5);
-    let field = window.rect("Script text")?;
-    window.click(Pos2::new(field.right() - 30.0, 400.0));
-    timings.push(("Keystroke in the Script tab", keystrokes(&mut window)?));
-    Ok(timings)
+/// Prints a row for each thing that `time` times. The subjects take turns, and each keeps its quickest round,
+/// so that a busy moment favours none of them.
+fn compare(subjects: &mut [Subject; 3], time: impl Fn(&mut Subject) -> Fallible<Timings>) -> Fallible<()> {
+    let mut quickest: Vec<(&str, [f64; 3])> = Vec::new();
+    for _ in 0..ROUNDS {
+        for (column, subject) in subjects.iter_mut().enumerate() {
+            let timings = time(subject)?;
+            subject.window.settle();
+            quickest.resize(timings.len(), ("", [f64::MAX; 3]));
+            for (row, (name, new)) in quickest.iter_mut().zip(timings) {
+                (row.0, row.1[column]) = (name, row.1[column].min(new));
+            }
+        }
+    }
+    for (name, [peer, whole, parted]) in quickest {
+        println!("| {name} | {peer:.1} | {whole:.1} | {:.1} | {parted:.1} | {:.1} |", whole / peer, parted / peer);
+    }
+    Ok(())
 }
 
 fn main() -> Fallible<()> {
-    // The sizes take turns, and each keeps its quickest round, so that a busy moment favours none of them.
-    let round = || -> Fallible<[Timings; 3]> { Ok([time(100, 100)?, time(10_000, 10_000)?, time(10_000, 100)?]) };
-    let mut quickest = round()?;
-    for _ in 1..ROUNDS {
-        for ((_, kept), (_, new)) in quickest.iter_mut().flatten().zip(round()?.into_iter().flatten()) {
-            *kept = kept.min(new);
-        }
-    }
-    let [small, whole, parted] = quickest;
+    let subjects = &mut [Subject::open(100, 100)?, Subject::open(10_000, 10_000)?, Subject::open(10_000, 100)?];
     println!("| Gesture | 100 cards, ms | 10,000 in one script, ms | Ratio | 10,000 in 100 scripts, ms | Ratio |");
     println!("|---|---|---|---|---|---|");
-    for (((name, peer), (_, whole)), (_, parted)) in small.into_iter().zip(whole).zip(parted) {
-        println!("| {name} | {peer:.2} | {whole:.2} | {:.1} | {parted:.2} | {:.1} |", whole / peer, parted / peer);
-    }
-    Ok(())
+    compare(subjects, |own| pan_and_drag(&mut own.window, &own.card, ["Pan", "Drag a card", "Let go of it"]))?;
+    compare(subjects, |Subject { window, .. }| {
+        let field = window.rect("Words of line 2")?;
+        window.click(field.center());
+        let typing = keystrokes(window)?;
+        window.settle();
+        window.frame(vec![Event::Text("!".into())]);
+        let began = Instant::now();
+        window.app.editor().settle();
+        let checks = began.elapsed().as_secs_f64() * 1000.0;
+        let shown = window.frame(Vec::new());
+        window.press(Modifiers::NONE, Key::Escape);
+        Ok(vec![
+            ("Keystroke in a card", typing),
+            ("Its checks, in the background", checks),
+            ("The frame that shows them", shown),
+        ])
+    })?;
+    compare(subjects, |own| {
+        own.window.press(Modifiers::NONE, Key::Home);
+        pan_and_drag(&mut own.window, &own.card, ["Pan, zoomed all the way out", "Drag, likewise", "Let go, likewise"])
+    })?;
+    compare(subjects, |Subject { window, title, .. }| {
+        window.press(Modifiers::COMMAND, Key::Num5);
+        window.find(title);
+        window.press(Modifiers::NONE, Key::ArrowUp);
+        window.frame(vec![Event::Text("// ".into())]);
+        Ok(vec![("Keystroke in the Script tab", keystrokes(window)?)])
+    })
 }

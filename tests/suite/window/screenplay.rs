@@ -145,6 +145,9 @@ fn the_script_tab_completes_shows_errors_and_keeps_in_step_with_the_cards() {
     assert_eq!(window.body(), "Ann: Bye.\n<<jump Town>>\n");
     let shown = window.0.get_by_label("Script text").value().unwrap();
     assert_eq!(shown, text(window.editor(), "a.yarn"));
+    window.find("Town");
+    window.write("color: red\n");
+    assert!(text(window.editor(), "a.yarn").contains("===\ncolor: red\ntitle: Town"));
 }
 
 #[test]

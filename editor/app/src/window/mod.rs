@@ -188,7 +188,15 @@ impl App {
             Pane::StoryMap => "Story map".into(),
             pane => format!("{pane:?}"),
         };
+        // For one frame after a dialog has closed, egui still keeps the focus from what was behind it.
+        let is_barred = ui.memory(|memory| memory.top_modal_layer().is_some());
+        let (reveal, offset) =
+            (desk.wishes.reveal.take_if(|_| is_barred), desk.wishes.script_offset.take_if(|_| is_barred));
         dock.show(ui, desk.mode, &title, &mut |ui, pane| panels.show(ui, pane, desk, has_keys));
+        if reveal.is_some() || offset.is_some() {
+            (desk.wishes.reveal, desk.wishes.script_offset) = (reveal, offset);
+            ui.ctx().request_repaint();
+        }
     }
 
     fn finish_frame(&mut self) {

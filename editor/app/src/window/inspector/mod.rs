@@ -38,16 +38,6 @@ pub fn title_field() -> Id {
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    // For one frame after a dialog has closed, egui still keeps the focus from what was behind it.
-    let put_off = desk.wishes.reveal.take_if(|_| ui.memory(|memory| memory.top_modal_layer().is_some()));
-    selected_page(ui, desk);
-    if put_off.is_some() {
-        desk.wishes.reveal = put_off;
-        ui.ctx().request_repaint();
-    }
-}
-
-fn selected_page(ui: &mut Ui, desk: &mut Desk) {
     match (desk.aside.clone(), desk.mode, desk.card().cloned()) {
         (Some(Aside::Project), ..) => widgets::scrolled(ui, "project", |ui| project::show(ui, desk)),
         (Some(Aside::Character(name)), ..) => widgets::scrolled(ui, &name, |ui| character::show(ui, desk, &name)),

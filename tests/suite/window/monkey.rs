@@ -14,13 +14,14 @@ const OUT_OF_BOUNDS: [&str; 5] = ["File menu", "Find anything", "Run a command",
 
 #[test]
 fn random_input_never_panics_and_can_all_be_undone() {
+    let mut longest_history = 0;
     for seed in 0..cases(150) {
         let (folder, mut random) = (
             Folder::of(if seed % 4 == 0 { Template::Sample } else { Template::Starter }),
             fastrand::Rng::with_seed(seed),
         );
         let mut window = Window::sized(folder.path(), None, vec2(1000.0, 640.0), 0.5);
-        let (before, mut longest_history) = (texts(window.editor()), 0);
+        let before = texts(window.editor());
         window.press_with(Modifiers::COMMAND, if seed % 2 == 0 { Key::Num2 } else { Key::Num1 });
         for _ in 0..ACTIONS_PER_SEED {
             let nodes = window
@@ -101,6 +102,7 @@ fn random_input_never_panics_and_can_all_be_undone() {
             longest_history = longest_history.max(window.editor().history().done().len());
         }
         while window.editor().undo().is_some() {}
-        assert!(texts(window.editor()) == before && longest_history > 0, "seed {seed}");
+        assert!(texts(window.editor()) == before, "seed {seed}");
     }
+    assert!(longest_history > 0);
 }

@@ -233,6 +233,7 @@ impl Source<'_> {
     }
 
     /// Adds an `<<elseif>>`, or with no condition an `<<else>>`, with a line in it.
+    /// `None` where Yarn allows no such branch.
     pub fn add_further_branch(
         &self,
         statement: &Statement,
@@ -240,6 +241,10 @@ impl Source<'_> {
         speaker: Option<&str>,
     ) -> Option<Edit> {
         let Kind::Branches { branches, end: Some(end) } = &statement.kind else { return None };
+        let has_else = branches[1..].iter().any(|branch| branch.condition.is_none());
+        if (condition.is_some() && branches[0].once) || (condition.is_none() && has_else) {
+            return None;
+        }
         let before = branches[1..].iter().find(|branch| branch.condition.is_none()).map_or(end, |branch| &branch.row);
         let open = condition.map_or("<<else>>".into(), |condition| format!("<<elseif {condition}>>"));
         Some(self.insert(

@@ -149,7 +149,7 @@ impl Speller {
         let mut known: HashSet<&str> = HashSet::new();
         for Source { file, script } in Source::all(project) {
             let played = script.nodes().iter().filter(|node| CardKind::of(node).is_played());
-            for line in played.flat_map(|node| node.statements()).flat_map(|statement| statement.lines()) {
+            for line in played.flat_map(|node| node.lines()) {
                 for (span, word) in prose_words(script.slice(&line.words)) {
                     if known.contains(word) || self.knows(word) {
                         known.insert(word);

@@ -134,6 +134,11 @@ impl Tree {
         Statement::walk(&self.body)
     }
 
+    /// Every line and option, at any depth.
+    pub fn lines(&self) -> impl Iterator<Item = &Line> {
+        self.statements().flat_map(Statement::lines)
+    }
+
     pub(super) fn leaves<'a>(&'a self, leaves: &mut Vec<&'a Span>) {
         leaves.extend(&self.leading);
         leaves.extend(self.headers.iter().map(|header| &header.line));

@@ -176,8 +176,7 @@ fn delete(desk: &mut Desk) {
             Ok(exits.get(exit).and_then(|exit| source.unwire(exit)).into_iter().collect()),
         )
     } else {
-        let what = desk.card().map_or_else(|| counted(desk.cards.len(), "card"), |card| card.title.clone());
-        (format!("Delete {what}"), Ok(delete_cards(project, knowledge, &desk.cards)))
+        (format!("Delete {}", selected_cards(desk)), Ok(delete_cards(project, knowledge, &desk.cards)))
     };
     let on_map = desk.mode == Mode::Map || desk.aside.is_some();
     let news = (!on_map && desk.wire.is_none()).then(|| deletion_news(desk));
@@ -187,6 +186,10 @@ fn delete(desk: &mut Desk) {
     }
 }
 
+fn selected_cards(desk: &Desk) -> String {
+    desk.card().map_or_else(|| counted(desk.cards.len(), "card"), |card| card.title.clone())
+}
+
 /// Wires in other scripts go with a card, out of sight, so they are named.
 fn deletion_news(desk: &Desk) -> String {
     let references = &desk.editor.analysis().references;
@@ -194,13 +197,12 @@ fn deletion_news(desk: &Desk) -> String {
     let elsewhere =
         ways.filter(|way| way.usage == Usage::Leads && way.file.is_script() && desk.script.as_ref() != Some(&way.file));
     let scripts: BTreeSet<&str> = elsewhere.map(|way| way.file.stem()).collect();
-    let what = desk.card().map_or_else(|| counted(desk.cards.len(), "card"), |card| card.title.clone());
     let wires = if scripts.is_empty() {
         String::new()
     } else {
         format!(", with wires from {}", Vec::from_iter(scripts).join(", "))
     };
-    format!("Deleted {what}{wires}. Undo takes that back.")
+    format!("Deleted {}{wires}. Undo takes that back.", selected_cards(desk))
 }
 
 fn copy(context: &egui::Context, desk: &mut Desk, cuts: bool) {

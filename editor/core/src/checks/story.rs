@@ -38,7 +38,7 @@ pub(super) fn check(build: &Build, references: &References, diagnostics: &mut Ve
                     &stranded.row.content,
                 );
             }
-            for tag in node.statements().flat_map(|statement| statement.lines()).flat_map(|line| &line.tags) {
+            for tag in node.lines().flat_map(|line| &line.tags) {
                 let message = script
                     .slice(tag)
                     .strip_prefix("portrait:")

@@ -54,7 +54,7 @@ pub fn find(project: &Project, art: &Art, query: &Query, new: &str) -> Vec<Found
                 search
                     .text(source, node, &span, source.script.slice(&span), |new| source.set_header(node, "stakes", new))
             });
-            let mut lines: Vec<&Line> = node.statements().flat_map(|statement| statement.lines()).collect();
+            let mut lines: Vec<&Line> = node.lines().collect();
             lines.sort_by_key(|line| line.text.start);
             for line in lines {
                 let shown = shown_words(source.script.slice(&line.words));

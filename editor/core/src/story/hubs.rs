@@ -14,17 +14,12 @@ pub fn is_hub_variable(name: &str) -> bool {
     name == THIS_HUB || name == LAST_HUB
 }
 
-/// Whether a statement is one that [`mark_hubs`] writes.
+/// Whether a statement is the `<<if>>` that [`mark_hubs`] writes.
 pub fn is_arrival(script: &Script, statement: &Statement) -> bool {
     let sets_hub =
         |own: &Statement| matches!(&own.kind, Kind::Set { variable, .. } if is_hub_variable(script.slice(variable)));
-    match &statement.kind {
-        Kind::Branches { branches, .. } => {
-            matches!(&branches[..], [only] if only.body.len() == 2 && only.body.iter().all(sets_hub))
-        }
-        Kind::Declare { variable, .. } => is_hub_variable(script.slice(variable)),
-        _ => false,
-    }
+    let Kind::Branches { branches, .. } = &statement.kind else { return false };
+    matches!(&branches[..], [only] if only.body.len() == 2 && only.body.iter().all(sets_hub))
 }
 
 pub(crate) fn is_unmarked_hub(script: &Script, node: &Node) -> bool {

@@ -9,7 +9,7 @@ use super::{Source, back_to_front};
 use crate::Edit;
 
 fn lines(script: &Script) -> impl Iterator<Item = &Line> {
-    script.nodes().iter().flat_map(|node| node.statements()).flat_map(|statement| statement.lines())
+    script.nodes().iter().flat_map(|node| node.lines())
 }
 
 /// Each with its `line:`.

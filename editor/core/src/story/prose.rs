@@ -60,7 +60,7 @@ impl Tally {
         for Source { file, script } in Source::all(project) {
             let mut in_file = Count::default();
             let played = script.nodes().iter().filter(|node| CardKind::of(node).is_played());
-            for line in played.flat_map(|node| node.statements()).flat_map(|statement| statement.lines()) {
+            for line in played.flat_map(|node| node.lines()) {
                 let (speaker, words) = (
                     line.speaker.as_ref().map(|name| script.slice(name)),
                     prose_words(script.slice(&line.words)).count(),

@@ -47,6 +47,11 @@ impl<'a> Block<'a> {
         self.statements.last().map_or(self.start, |last| last.span.end)
     }
 
+    /// The jump, stop or return that ends it.
+    pub fn exit(&self) -> Option<&'a Statement> {
+        self.last().filter(|last| is_exit(last))
+    }
+
     /// The last statement that is not a blank line or a comment.
     pub fn last(&self) -> Option<&'a Statement> {
         self.statements.iter().rfind(|statement| !statement.is_trivia())
@@ -62,9 +67,8 @@ pub fn shown_words(written: &str) -> String {
     let written = written.strip_prefix("{\"\"}").filter(|rest| rest.starts_with(['=', '-'])).unwrap_or(written);
     // Braces and backslashes keep their backslash only where they would mean something else without one.
     let safe = unescaped(written, "#/<>:");
-    let barer = ["#/<>:{}\\", "#/<>:{}"].map(|signs| unescaped(written, signs));
-    let shown =
-        barer.into_iter().find(|bare| *bare == safe || yarn::escape(bare) == yarn::escape(&safe)).unwrap_or(safe);
+    let mut barer = ["#/<>:{}\\", "#/<>:{}"].into_iter().map(|signs| unescaped(written, signs));
+    let shown = barer.find(|bare| *bare == safe || yarn::escape(bare) == yarn::escape(&safe)).unwrap_or(safe);
     if shown == EMPTY_WORDS { String::new() } else { shown }
 }
 
@@ -198,7 +202,7 @@ impl Source<'_> {
 
     /// Adds a command that leaves the block, such as a jump, at its very end, in the place of any that is there.
     pub fn add_exit(&self, block: &Block<'_>, command: &str) -> Edit {
-        match block.last().filter(|last| is_exit(last)) {
+        match block.exit() {
             Some(old) => self.replace(&old.row.content, format!("<<{command}>>")),
             None => self.insert(&self.gap_at_end(block), &[format!("<<{command}>>")]),
         }
@@ -215,8 +219,8 @@ impl Source<'_> {
     /// Adds an empty option to the end of a block. A jump that ended the block becomes the option's own.
     pub fn add_option(&self, block: &Block<'_>) -> Edit {
         let option = format!("-> {}", new_line(None, ""));
-        match block.last() {
-            Some(last) if is_exit(last) && self.starts_line(last.span.start) => {
+        match block.exit() {
+            Some(last) if self.starts_line(last.span.start) => {
                 let (start, indent) = (last.span.start, self.indent(&last.row));
                 self.replace(
                     &(start..start),

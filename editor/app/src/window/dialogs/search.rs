@@ -103,7 +103,7 @@ fn things(ui: &Ui, desk: &Desk, typed: &str) -> Vec<Item<Found>> {
             {
                 continue;
             }
-            let spoken = node.statements().flat_map(|statement| statement.lines());
+            let spoken = node.lines();
             lines.extend(spoken.map(|line| {
                 Item::new(
                     icon::QUOTES,

@@ -3,7 +3,7 @@
 use cartouche_editor::story::phrase::Effect;
 use cartouche_editor::story::{Block, CardKind, add_fact, add_goal, add_variable};
 use cartouche_editor::{Edit, EditError};
-use cartouche_formats::yarn::Kind;
+
 use cartouche_formats::{Span, Value};
 use cartouche_runtime::knowledge::label;
 use egui::{Response, Ui};
@@ -48,8 +48,6 @@ impl Writing<'_> {
             if button(icon::CARET_CIRCLE_RIGHT, "Option", "Add an option", None).clicked() {
                 self.add_words("Add an option", source.add_option(block));
             }
-            let has_left =
-                block.last().is_some_and(|last| matches!(last.kind, Kind::Jump(_) | Kind::Stop | Kind::Return));
             let picks = [
                 picker(
                     &button(icon::LIGHTBULB, "Fact", "Teach a fact", None),
@@ -66,7 +64,7 @@ impl Writing<'_> {
                         icon::ARROW_RIGHT,
                         "Go on",
                         "Go on to another card",
-                        has_left.then_some("It already has a way out."),
+                        block.exit().map(|_| "It already has a way out."),
                     ),
                     "Find a card, or name a new one",
                     |ui, typed| self.cards(ui, typed, ""),

@@ -150,7 +150,6 @@ impl<'a> Writing<'a> {
             (_, Kind::Detour(_)) => (icon::ARROW_U_DOWN_LEFT, tokens.accent),
             (_, Kind::Stop) => (icon::STOP, tokens.text),
             (_, Kind::Return) => (icon::ARROW_U_UP_LEFT, tokens.text),
-
             (_, Kind::Comment) => (icon::NOTE, tokens.faint),
             (_, Kind::Invalid) => (icon::WARNING_OCTAGON, tokens.error),
             _ => (icon::TERMINAL, tokens.text),

@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 use crate::cast::{Cast, Locations};
 use crate::manifest::Manifest;
 use crate::map::Map;
+use crate::pack::PackFile;
 use crate::yarn::Script;
 use crate::{Diagnostic, FilePath, Settings, Span, disk};
 
@@ -32,6 +33,7 @@ pub enum Content {
     Manifest(Arc<Settings<Manifest>>),
     Cast(Arc<Settings<Cast>>),
     Locations(Arc<Settings<Locations>>),
+    Pack(Arc<Settings<PackFile>>),
     /// The words that the spell check lets pass.
     Words(Arc<str>),
 }
@@ -41,7 +43,7 @@ impl Document {
     pub fn parse(file: &FilePath, text: String) -> Option<Self> {
         let (content, diagnostics) = if file.is_script() {
             return Some(Self::of_script(file, Script::parse(text)));
-        } else if file.map_name().is_some() {
+        } else if file.map_name().or(file.stamp_name()).is_some() {
             let (map, diagnostics) = Map::read(file, text);
             (Content::Map(Arc::new(map)), diagnostics)
         } else if *file == FilePath::manifest() {
@@ -53,6 +55,9 @@ impl Document {
         } else if *file == FilePath::locations() {
             let (locations, diagnostics) = Settings::read(file, text);
             (Content::Locations(Arc::new(locations)), diagnostics)
+        } else if file.pack_name().is_some() {
+            let (pack, diagnostics) = Settings::read(file, text);
+            (Content::Pack(Arc::new(pack)), diagnostics)
         } else if *file == FilePath::words() {
             (Content::Words(text.into()), Vec::new())
         } else {
@@ -120,6 +125,7 @@ impl Document {
             Content::Manifest(manifest) => manifest.text().into(),
             Content::Cast(cast) => cast.text().into(),
             Content::Locations(locations) => locations.text().into(),
+            Content::Pack(pack) => pack.text().into(),
             Content::Words(words) => (**words).into(),
         }
     }

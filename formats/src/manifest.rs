@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+use crate::look::Look;
 use crate::stand_ins::StandIns;
 use crate::{FORMAT_VERSION, Id};
 
@@ -18,6 +19,7 @@ pub struct Manifest {
     pub language: Option<String>,
     pub saliency: Saliency,
     pub start: Start,
+    pub look: Look,
     pub stand_ins: StandIns,
     /// The reason for each warning that is waived outside a card.
     pub waived: IndexMap<String, String>,

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 pub struct FilePath(Arc<str>);
 
 const MAP_FOLDER: &str = "maps/";
+const STAMP_FOLDER: &str = "stamps/";
 const MAP_EXTENSION: &str = ".toml";
 
 impl FilePath {
@@ -39,6 +40,16 @@ impl FilePath {
         Self::new(&format!("{MAP_FOLDER}{name}{MAP_EXTENSION}"))
     }
 
+    /// The file that holds the saved stamp of this name, which has a map's form.
+    pub fn stamp(name: &str) -> Self {
+        Self::new(&format!("{STAMP_FOLDER}{name}{MAP_EXTENSION}"))
+    }
+
+    /// The definitions of the pack of this name.
+    pub fn pack(name: &str) -> Self {
+        Self::new(&format!("packs/{name}/pack.toml"))
+    }
+
     /// The path of `file` within `root`, if it lies there.
     pub fn within(root: &Path, file: &Path) -> Option<Self> {
         let parts = file.strip_prefix(root).ok()?.iter().map(|part| part.to_string_lossy());
@@ -56,6 +67,15 @@ impl FilePath {
     /// The name of the map in this file, if it is a map's file.
     pub fn map_name(&self) -> Option<&str> {
         self.0.strip_prefix(MAP_FOLDER)?.strip_suffix(MAP_EXTENSION)
+    }
+
+    pub fn stamp_name(&self) -> Option<&str> {
+        self.0.strip_prefix(STAMP_FOLDER)?.strip_suffix(MAP_EXTENSION)
+    }
+
+    /// The name of the pack whose definitions this file holds, if it holds any.
+    pub fn pack_name(&self) -> Option<&str> {
+        self.0.strip_prefix("packs/")?.strip_suffix("/pack.toml").filter(|name| !name.contains('/'))
     }
 
     pub fn is_script(&self) -> bool {

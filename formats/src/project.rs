@@ -6,8 +6,10 @@ use std::sync::Arc;
 
 use crate::cast::{Cast, Character, Location, Locations};
 use crate::disk::{self, DiskError};
+use crate::look::Look;
 use crate::manifest::{Manifest, Start};
 use crate::map::Map;
+use crate::pack::PackFile;
 use crate::settings::NEWER_FORMAT;
 use crate::stand_ins::StandIns;
 use crate::yarn::Script;
@@ -80,7 +82,8 @@ impl Project {
         files.retain(|file| {
             file.is_script()
                 || [FilePath::manifest(), FilePath::cast(), FilePath::locations(), FilePath::words()].contains(file)
-                || (has_manifest && file.map_name().is_some())
+                || file.pack_name().is_some()
+                || (has_manifest && file.map_name().or(file.stamp_name()).is_some())
         });
         files
     }
@@ -151,6 +154,22 @@ impl Project {
 
     pub fn map(&self, name: &str) -> Option<&Arc<Map>> {
         self.document(&FilePath::map(name))?.map()
+    }
+
+    pub fn stamps(&self) -> impl Iterator<Item = (&str, &Arc<Map>)> {
+        self.documents().filter_map(|(file, document)| Some((file.stamp_name()?, document.map()?)))
+    }
+
+    /// The definitions of the project's own packs.
+    pub fn packs(&self) -> impl Iterator<Item = (&FilePath, &Arc<Settings<PackFile>>)> {
+        self.documents().filter_map(|(file, document)| match document.content() {
+            Content::Pack(pack) => Some((file, pack)),
+            _ => None,
+        })
+    }
+
+    pub fn look(&self) -> Look {
+        self.manifest().map(|manifest| manifest.value().look).unwrap_or_default()
     }
 
     /// `None` in a bare folder of scripts.

@@ -1,9 +1,11 @@
 //! TOML files that load as far as they can, and keep their comments when edited.
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue, Deserializer};
 use toml_edit::{DocumentMut, Key, TableLike};
 
+use crate::merge::{implicit, merge};
 use crate::{Diagnostic, FORMAT_VERSION, FilePath, LineIndex, Span};
 
 /// Past this many faults a file is plainly not what it claims to be, and more would only bury the first.
@@ -45,6 +47,13 @@ impl<T> Settings<T> {
         })
     }
 
+    /// As [`Self::with`], for any value. Of a table, only the keys that differ are written.
+    pub fn with_value(&self, path: &[&str], value: &impl Serialize) -> Option<String> {
+        let value = toml::Value::try_from(value).ok()?;
+        // A biome's grounds, for one, are a table of one-line tables.
+        self.edited(path, |table, key| merge(table, key, &value, 4_usize.saturating_sub(path.len())))
+    }
+
     /// The text with the key at `path` given another name, in the same place and with the same comments.
     pub fn renamed(&self, path: &[&str], new: &str) -> Option<String> {
         self.edited(path, |table, old| {
@@ -63,7 +72,7 @@ impl<T> Settings<T> {
         let mut document: DocumentMut = self.text.parse().ok()?;
         let mut table: &mut dyn TableLike = document.as_table_mut();
         for name in tables {
-            table = table.entry(name).or_insert_with(toml_edit::table).as_table_like_mut()?;
+            table = table.entry(name).or_insert_with(|| implicit().into()).as_table_like_mut()?;
         }
         change(table, key);
         // The printer writes LF and no byte order mark, whatever it read.

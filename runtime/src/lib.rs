@@ -2,9 +2,12 @@
 //! the renderer and the game's screen. With no features it needs neither wgpu nor egui.
 
 pub mod art;
+pub mod generate;
 #[cfg(feature = "hud")]
 pub mod hud;
 pub mod knowledge;
+#[doc(hidden)]
+pub mod noise;
 #[cfg(feature = "player")]
 pub mod player;
 #[cfg(feature = "render")]

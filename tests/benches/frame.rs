@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use cartouche_editor::operations;
+use cartouche_formats::look::Projection;
 use cartouche_formats::map::{LayerId, Map};
 use cartouche_runtime::art::Art;
 use cartouche_runtime::render::{Camera, FrameStats, Gpu, Renderer, Scene, Target};
@@ -35,7 +36,7 @@ fn main() -> Fallible<()> {
     let path =
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).ok_or("name a Wesnoth .map file")?;
     let (map, _) = operations::import_map(Path::new(&path))?;
-    let (gpu, art) = (Gpu::headless()?, Arc::new(Art::load(tempfile::tempdir()?.path()).0));
+    let (gpu, art) = (Gpu::headless()?, Arc::new(Art::built_in()));
     let mut renderer = Renderer::new(&gpu.device, &gpu.queue, art);
 
     let (from, to) = (Target::new(&gpu.device, SIZE), Target::new(&gpu.device, SIZE));
@@ -57,10 +58,10 @@ fn main() -> Fallible<()> {
         map
     };
     let (bare, wooded) = (covered("none"), covered("trees"));
-    let whole = Camera::framing(&map, SIZE.as_vec2(), false);
+    let whole = Camera::framing(&map, SIZE.as_vec2(), Projection::Tilted);
     let near = Camera { cell_size: 48.0, ..whole };
     // The first frame of all also draws the atlas and compiles the shaders.
-    let scene = Scene { map: &map, camera: whole, figures: &[], time: 0.0, grid: false, background: [0; 3] };
+    let scene = Scene::new(&map, whole);
     gpu.capture(&mut renderer, &scene, SIZE)?;
     let views: [(&str, &Map, Camera); 6] = [
         ("Whole map", &map, whole),

@@ -43,7 +43,7 @@ impl Painter {
     }
 
     pub fn hold_down(&mut self, tool: Tool, paint: Paint, size: u32, path: &[(i32, i32)]) {
-        (self.tools.tool, self.tools.paint, self.tools.size) = (tool, paint, size);
+        (self.tools.tool, self.tools.paint, self.tools.brush.size) = (tool, paint, size);
         let entity =
             self.map().entities().find(|(_, entity)| entity.cell == pointer(path[0]).cell).map(|(id, _)| id.clone());
         self.tools.press(&mut self.editor, &self.file, &Pointer { entity, ..pointer(path[0]) }).unwrap();
@@ -66,7 +66,7 @@ fn a_brush_of_three_covers_a_cell_and_all_around_it_on_every_grid() {
         for middle in [(5, 5), (6, 6)] {
             let folder = Folder::starter();
             let mut painter = Painter::blank(&folder, "new", grid);
-            let shown = painter.tools.footprint(&painter.file, painter.map(), &pointer(middle), 100);
+            let shown = painter.tools.footprint(painter.map(), &pointer(middle), 100);
             painter.stroke(Tool::Brush, trees(), 3, &[middle]);
             assert_eq!((shown.len(), painter.count(LayerId::COVER, "trees")), (count, count));
             assert!(shown.iter().all(|&cell| &**painter.map().get(LayerId::COVER, cell) == "trees"));

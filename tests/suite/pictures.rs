@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use cartouche_editor::operations::blank_map;
+use cartouche_formats::look::Projection;
 use cartouche_formats::map::{Cell, Grid, LayerId, Map, Shifted};
 use cartouche_runtime::art::Art;
 use cartouche_runtime::render::{Camera, Figure, FrameStats, Gpu, Renderer, Scene, Target, ground_height};
 use glam::{UVec2, Vec2, Vec3};
 use image::RgbaImage;
-
-use crate::folder::Folder;
 
 const SIZE: UVec2 = UVec2::new(320, 240);
 const GRIDS: [Grid; 3] = [Grid::Square, Grid::HexRows(Shifted::Odd), Grid::HexColumns(Shifted::Even)];
@@ -22,7 +21,7 @@ struct Studio {
 
 impl Studio {
     fn new() -> Self {
-        let (gpu, art) = (Gpu::headless().unwrap(), Arc::new(Art::load(Folder::with(&[]).path()).0));
+        let (gpu, art) = (Gpu::headless().unwrap(), Arc::new(Art::built_in()));
         Self { renderer: Renderer::new(&gpu.device, &gpu.queue, art.clone()), gpu, art }
     }
 
@@ -36,14 +35,7 @@ impl Studio {
 }
 
 fn scene(map: &Map) -> Scene<'_> {
-    Scene {
-        map,
-        camera: Camera::framing(map, SIZE.as_vec2(), false),
-        figures: &[],
-        time: 0.0,
-        grid: false,
-        background: [0; 3],
-    }
+    Scene::new(map, Camera::framing(map, SIZE.as_vec2(), Projection::Tilted))
 }
 
 fn paint(map: &mut Map, layer: LayerId, value: &str, middle: Cell, radius: f32) {
@@ -163,25 +155,20 @@ fn unknown_land_and_missing_sprites_show_as_placeholders() {
         paint(&mut odd, layer, "unheard-of", Cell::new(8, 8), 2.0);
         assert!(changed_pixels(&plain, &studio.shoot(&scene(&odd)).0).len() > 200, "{layer:?}");
     }
-    let figure = Figure {
-        sprite: "unheard-of".into(),
-        variant: 0,
-        position: Vec2::splat(8.0),
-        lift: 0.0,
-        flipped: false,
-        opacity: 1.0,
-        highlight: 0.0,
-    };
+    let figure = Figure::new("unheard-of", Vec2::splat(8.0));
     assert!(changed_pixels(&plain, &studio.shoot(&Scene { figures: &[figure], ..scene(&map) }).0).len() > 30);
 }
 
 #[test]
 fn pointing_at_the_top_of_a_hill_picks_that_cell() {
-    let art = Art::load(Folder::with(&[]).path()).0;
-    for (grid, top_down) in GRIDS.into_iter().flat_map(|grid| [(grid, false), (grid, true)]) {
+    let art = Art::built_in();
+    for (grid, projection) in GRIDS
+        .into_iter()
+        .flat_map(|grid| [Projection::Tilted, Projection::Orthographic, Projection::TopDown].map(|own| (grid, own)))
+    {
         let (mut map, top) = (blank_map(&art, grid, [16, 16], "temperate", 3), Cell::new(11, 5));
         paint(&mut map, LayerId::HEIGHT, "7", top, 1.5);
-        let camera = Camera::framing(&map, SIZE.as_vec2(), top_down);
+        let camera = Camera::framing(&map, SIZE.as_vec2(), projection);
         let pointer = camera.project(grid.centre(top).extend(ground_height(&map, &art, grid.centre(top))));
         assert_eq!(grid.cell_at(camera.pick(&map, &art, pointer)), top);
     }

@@ -1,14 +1,16 @@
 //! The one way in which a project changes.
 
-use cartouche_formats::map::{Cell, Entity, LayerId, Name};
+use cartouche_formats::map::{Cell, Entity, Map};
 use cartouche_formats::{Document, FilePath, Id, NameError, Project, Span};
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Edit {
-    Cells {
+    /// Replaces a map with a changed copy, which shares with it whatever did not change.
+    Map {
         file: FilePath,
-        cells: Vec<(LayerId, Cell, Name)>,
+        map: Box<Map>,
+        spot: Spot,
     },
     /// Adds, replaces or removes an entity.
     Entity {
@@ -62,20 +64,21 @@ pub enum Spot {
 }
 
 impl Edit {
+    pub fn map(file: &FilePath, map: Map) -> Self {
+        Self::Map { file: file.clone(), map: map.into(), spot: Spot::Whole }
+    }
+
     pub fn file(&self) -> &FilePath {
         match self {
-            Self::Cells { file, .. }
-            | Self::Entity { file, .. }
-            | Self::Text { file, .. }
-            | Self::File { file, .. } => file,
+            Self::Map { file, .. } | Self::Entity { file, .. } | Self::Text { file, .. } | Self::File { file, .. } => {
+                file
+            }
         }
     }
 
     pub fn place(&self) -> Place {
         let spot = match self {
-            Self::Cells { cells, .. } => {
-                cells.get(cells.len() / 2).map_or(Spot::Whole, |(_, cell, _)| Spot::Cell(*cell))
-            }
+            Self::Map { spot, .. } => spot.clone(),
             Self::Entity { id, .. } => Spot::Entity(id.clone()),
             Self::Text { range, .. } => Spot::Offset(range.start),
             Self::File { .. } => Spot::Whole,
@@ -98,14 +101,12 @@ impl Edit {
             return Err(EditError::Locked(self.file().clone()));
         }
         Ok(match self {
-            Self::Cells { file, cells } => {
-                let map = project.document_mut(&file).and_then(Document::map_mut).ok_or(stale)?;
-                let set = |(layer, cell, value): (LayerId, Cell, Name)| {
-                    map.set(layer, cell, &value).filter(|old| *old != value).map(|old| (layer, cell, old))
-                };
-                let mut cells: Vec<(LayerId, Cell, Name)> = cells.into_iter().filter_map(set).collect();
-                cells.reverse();
-                (!cells.is_empty()).then_some(Self::Cells { file, cells })
+            Self::Map { file, mut map, spot } => {
+                let own = project.document_mut(&file).and_then(Document::map_mut).ok_or(stale)?;
+                (*own != *map).then(|| {
+                    std::mem::swap(own, &mut map);
+                    Self::Map { file, map, spot }
+                })
             }
             Self::Entity { file, id, entity } => {
                 let map = project.document_mut(&file).and_then(Document::map_mut).ok_or(stale)?;

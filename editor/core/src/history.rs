@@ -19,6 +19,15 @@ pub(crate) struct Step {
 }
 
 impl Step {
+    /// Of several copies of one map in a row, the first undoes them all.
+    pub fn condense(&mut self) {
+        while let [.., Edit::Map { file, .. }, Edit::Map { file: again, .. }] = &self.inverses[..]
+            && file == again
+        {
+            self.inverses.pop();
+        }
+    }
+
     pub fn new(name: &str) -> Self {
         Self { name: name.into(), inverses: Vec::new(), run: None }
     }
@@ -48,7 +57,10 @@ impl History {
         }
         self.undone.clear();
         match self.done.last_mut() {
-            Some(last) if step.run.is_some() && last.run == step.run => last.inverses.extend(step.inverses),
+            Some(last) if step.run.is_some() && last.run == step.run => {
+                last.inverses.extend(step.inverses);
+                last.condense();
+            }
             _ => self.done.push(step),
         }
     }

@@ -7,6 +7,7 @@ mod editor;
 mod history;
 pub mod maps;
 pub mod operations;
+pub mod packs;
 pub mod plan;
 pub mod settings;
 pub mod spelling;

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use cartouche_formats::disk::{self, DiskError};
 use cartouche_formats::manifest::Manifest;
-use cartouche_formats::map::{Grid, LayerId, Map, UNREADABLE, wesnoth};
+use cartouche_formats::map::{Cell, Entity, Grid, LARGEST_SIDE, LayerId, Map, Sheet, UNREADABLE, wesnoth};
 use cartouche_formats::{Diagnostic, Document, FilePath, Id, Layout, Project, Settings, check_file_name};
 use cartouche_runtime::art::Art;
-use cartouche_runtime::world::walking_cost;
+use cartouche_runtime::world::{name_of, walking_cost};
 
 use crate::editor::apply_all;
 use crate::maps::PLAIN_LEVEL;
@@ -92,7 +92,7 @@ pub fn export_map(name: &str, map: &Map, art: &Art, path: &Path) -> Result<(), O
 }
 
 /// Refuses a name that is taken, even in another case: many systems cannot tell the two apart.
-fn claim(project: &Project, name: &str, file: FilePath) -> Result<FilePath, EditError> {
+pub(crate) fn claim(project: &Project, name: &str, file: FilePath) -> Result<FilePath, EditError> {
     check_file_name(name)?;
     if project.layout() != &Layout::Folder {
         return Err(EditError::Refused("Only one script is open. Open its folder to add files.".into()));
@@ -170,4 +170,41 @@ pub fn blank_map(art: &Art, grid: Grid, [width, height]: [u32; 2], biome: &str, 
         map.fill(LayerId::GROUND, ground);
     }
     map
+}
+
+/// A map with so many cells added at the left, top, right and bottom, or taken away if negative.
+/// New cells carry on the land at the old edge. No entity is cut off.
+pub fn resized(map: &Map, [left, top, right, bottom]: [i32; 4]) -> Result<Map, EditError> {
+    let sides = [[map.width() as i32, left, right], [map.height() as i32, top, bottom]]
+        .map(|parts| parts.map(i64::from).iter().sum::<i64>());
+    if sides.iter().any(|side| !(1..=LARGEST_SIDE.into()).contains(side))
+        || [left, top].iter().any(|side| side.unsigned_abs() > LARGEST_SIDE)
+    {
+        let [width, height] = sides;
+        return Err(EditError::Refused(format!(
+            "That makes {width} × {height} cells. A side runs from 1 to {LARGEST_SIDE}."
+        )));
+    }
+    let resized = map.reframed(Cell::new(-left, -top), sides[0] as u32, sides[1] as u32);
+    let is_cut =
+        |((_, old), (_, new)): &((&Id, &Entity), (&Id, &Entity))| map.contains(old.cell) && !resized.contains(new.cell);
+    if let Some(((_, entity), _)) = map.entities().zip(resized.entities()).find(is_cut) {
+        return Err(EditError::Refused(format!(
+            "That would cut off {} at {}. Move or delete it first.",
+            name_of(entity),
+            entity.cell
+        )));
+    }
+    Ok(resized)
+}
+
+/// A map with a new layer: of tiles if it has a sheet, and else of data.
+pub fn with_layer(map: &Map, name: &str, sheet: Option<Sheet>) -> Result<Map, EditError> {
+    crate::packs::check_key(name)?;
+    if map.find_layer(name).is_some() || [crate::maps::ENTITIES, "stamp"].contains(&name) {
+        return Err(EditError::Refused(format!("The name “{name}” is taken. Choose another.")));
+    }
+    let mut map = map.clone();
+    map.add_layer(name, sheet);
+    Ok(map)
 }

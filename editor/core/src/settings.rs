@@ -32,6 +32,16 @@ pub fn set(project: &Project, file: &FilePath, path: &[&str], value: Option<&str
     change(project, file, |text| editable(file, text).with(path, value))
 }
 
+/// Sets one key to a number, a list or a whole table.
+pub fn set_value(
+    project: &Project,
+    file: &FilePath,
+    path: &[&str],
+    value: &impl serde::Serialize,
+) -> Result<Edit, EditError> {
+    change(project, file, |text| editable(file, text).with_value(path, value))
+}
+
 pub fn rename_key(project: &Project, file: &FilePath, path: &[&str], new: &str) -> Result<Edit, EditError> {
     change(project, file, |text| editable(file, text).renamed(path, new))
 }

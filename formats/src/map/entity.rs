@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::Cell;
@@ -14,10 +15,18 @@ pub struct Entity {
     pub kind: String,
     pub cell: Cell,
     pub facing: Facing,
+    /// From the middle of its cell, in cells.
+    pub offset: Vec2,
+    /// Multiplies its sprite's size.
+    pub size: f32,
+    /// Degrees, clockwise.
+    pub rotation: f32,
+    /// Which of its sprite's variants it has, from 0. Without one, its id decides.
+    pub variant: Option<u32>,
     pub fields: BTreeMap<String, Value>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Facing {
     North,
@@ -29,7 +38,16 @@ pub enum Facing {
 
 impl Entity {
     pub fn new(kind: &str, cell: Cell) -> Self {
-        Self { kind: kind.into(), cell, facing: Facing::default(), fields: BTreeMap::new() }
+        Self {
+            kind: kind.into(),
+            cell,
+            facing: Facing::default(),
+            offset: Vec2::ZERO,
+            size: 1.0,
+            rotation: 0.0,
+            variant: None,
+            fields: BTreeMap::new(),
+        }
     }
 
     /// Sets a text field. An empty text removes it.

@@ -3,7 +3,6 @@
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 
-use super::layer::STANDARD;
 use super::{Cell, LayerId, Map};
 
 impl Map {
@@ -18,13 +17,26 @@ impl Map {
             "passable": self.json_layer(|cell| walking_cost(cell).is_some()),
             "cost": self.json_layer(|cell| walking_cost(cell).unwrap_or(0)),
         });
-        for (index, layer) in self.layers.iter().enumerate().skip(STANDARD.len()) {
-            layers[layer.name()] = named(LayerId(index));
+        for (id, layer) in self.layers().filter(|(id, _)| *id >= LayerId::REGION) {
+            if !id.is_standard() || !layer.is_all(id.blank()) {
+                layers[layer.name()] = named(id);
+            }
+            if let Some(sheet) = layer.sheet() {
+                layers[layer.name()]["sheet"] = json!(sheet);
+            }
         }
         let entities = self.entities().map(|(id, entity)| {
             let Cell { x, y } = entity.cell;
-            json!({"id": id, "kind": entity.kind, "x": x, "y": y, "facing": entity.facing, "fields": entity.fields})
-        });
+            let mut json = json!({"id": id, "kind": entity.kind, "x": x, "y": y, "facing": entity.facing, "fields": entity.fields});
+let extras = [
+("offset", (entity.offset != glam::Vec2::ZERO).then(|| entity.offset.to_array().map(short).into())),
+("size", (entity.size != 1.0).then(|| short(entity.size))),
+("rotation", (entity.rotation != 0.0).then(|| short(entity.rotation))),
+("variant", entity.variant.map(Value::from)),
+];
+extras.into_iter().filter_map(|(key, value)| Some((key, value?))).for_each(|(key, value)| json[key] = value);
+json
+});
         let (grid, shifted) = self.grid.names();
         let mut map = json!({"name": name, "grid": grid});
         if let Some(shifted) = shifted {
@@ -32,6 +44,10 @@ impl Map {
         }
         map["width"] = self.width.into();
         map["height"] = self.height.into();
+        map["hour"] = short(self.sky.hour);
+        if let Some(weather) = &self.sky.weather {
+            map["weather"] = (**weather).into();
+        }
         map["layers"] = layers;
         map["entities"] = entities.collect();
         format!("{map}\n")
@@ -43,4 +59,9 @@ impl Map {
         let cells: Value = self.cells().map(|cell| legend.get_index_of(&value(cell))).collect();
         json!({"legend": legend.into_iter().collect::<Value>(), "cells": cells})
     }
+}
+
+/// With no more digits than a single-precision number has.
+fn short(number: f32) -> Value {
+    number.to_string().parse::<f64>().unwrap_or_default().into()
 }

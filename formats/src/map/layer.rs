@@ -1,10 +1,10 @@
 //! One value for each cell, kept in chunks that snapshots share.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use indexmap::IndexSet;
 
-use super::Cell;
+use super::{BLANK, Cell, Sheet};
 
 /// A value in a layer, such as `desert` or `3`. It has no white space.
 pub type Name = Arc<str>;
@@ -22,16 +22,31 @@ impl LayerId {
     pub const PASSABLE: Self = Self(4);
     /// A number overrides the cost of walking into the cell; `auto` does not.
     pub const COST: Self = Self(5);
+    /// The id of the entity whose region the cell lies in.
+    pub const REGION: Self = Self(6);
+    /// Which of the cover's sprites have been taken out, as a number with a bit for each.
+    pub const FELLED: Self = Self(7);
+
+    pub fn is_standard(self) -> bool {
+        self.0 < STANDARD.len()
+    }
+
+    /// What the layer holds where nothing has been painted.
+    pub fn blank(self) -> &'static str {
+        STANDARD.get(self.0).map_or(BLANK, |(_, value)| value)
+    }
 }
 
 /// The layers that every map has, in the order of [`LayerId`], each with its first value.
-pub(super) const STANDARD: [(&str, &str); 6] = [
+pub(super) const STANDARD: [(&str, &str); 8] = [
     ("biome", "temperate"),
     ("ground", "grass"),
     ("height", "0"),
     ("cover", "none"),
     ("passable", "auto"),
     ("cost", "auto"),
+    ("region", BLANK),
+    ("felled", BLANK),
 ];
 
 const SIDE: usize = 32;
@@ -40,6 +55,7 @@ type Chunk = [u16; SIDE * SIDE];
 #[derive(Clone, Debug)]
 pub struct Layer {
     name: Name,
+    sheet: Option<Arc<Sheet>>,
     last: Cell,
     /// Only ever grows, so that chunks shared with a snapshot keep their meaning.
     legend: Arc<IndexSet<Name>>,
@@ -49,10 +65,12 @@ pub struct Layer {
 
 impl Layer {
     pub(super) fn filled(name: &str, value: &str, width: u32, height: u32) -> Self {
-        let chunk: Arc<Chunk> = Arc::new([0; SIDE * SIDE]);
-        let band = Arc::new(vec![chunk; (width as usize).div_ceil(SIDE)]);
+        // One for all layers, so that filling a layer again with its first value is seen to change nothing.
+        static UNTOUCHED: LazyLock<Arc<Chunk>> = LazyLock::new(|| Arc::new([0; SIDE * SIDE]));
+        let band = Arc::new(vec![UNTOUCHED.clone(); (width as usize).div_ceil(SIDE)]);
         Self {
             name: name.into(),
+            sheet: None,
             last: Cell::new(width as i32 - 1, height as i32 - 1),
             legend: Arc::new(IndexSet::from([value.into()])),
             bands: vec![band; (height as usize).div_ceil(SIDE)],
@@ -61,6 +79,31 @@ impl Layer {
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The sheet of a layer of tiles.
+    pub fn sheet(&self) -> Option<&Sheet> {
+        self.sheet.as_deref()
+    }
+
+    pub(super) fn with_sheet(self, sheet: Option<Sheet>) -> Self {
+        Self { sheet: sheet.map(Arc::new), ..self }
+    }
+
+    /// Cells beyond the old edges take `outside`, or else the value of the nearest old cell.
+    pub(super) fn reframed(&self, corner: Cell, width: u32, height: u32, outside: Option<&str>) -> Self {
+        let empty = Self::filled(&self.name, self.value(0), width, height);
+        let mut layer = Self { legend: self.legend.clone(), sheet: self.sheet.clone(), ..empty };
+        let outside = outside.and_then(|value| layer.intern(value));
+        for y in 0..height as i32 {
+            let index = |x: i32| {
+                let old = Cell::new(x + corner.x, y + corner.y);
+                let is_outside = old.x < 0 || old.y < 0 || old.x > self.last.x || old.y > self.last.y;
+                outside.filter(|_| is_outside).unwrap_or_else(|| self.index(old) as u16)
+            };
+            layer.set_row(y as usize, &(0..width as i32).map(index).collect::<Vec<u16>>());
+        }
+        layer
     }
 
     /// Every value that the layer holds, and perhaps some that it held before.
@@ -124,15 +167,42 @@ impl Layer {
 
     pub(super) fn is_all(&self, value: &str) -> bool {
         let wanted = self.legend.get_index_of(value).map(|index| index as u16);
-        (0..=self.last.y as usize).all(|y| self.row(y).all(|index| Some(index) == wanted))
+        (wanted.is_some() && self.legend.len() == 1)
+            || (0..=self.last.y as usize).all(|y| self.row(y).all(|index| Some(index) == wanted))
+    }
+
+    /// Whether shared chunks mean the same in both.
+    pub(super) fn is_akin(&self, other: &Self) -> bool {
+        (&self.name, &self.sheet, self.last) == (&other.name, &other.sheet, other.last)
+    }
+
+    /// The first and last cell of each chunk that the two do not share.
+    pub(super) fn unshared<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = [Cell; 2]> {
+        let is_refilled = self.value(0) != other.value(0);
+        let bands = self.bands.iter().zip(&other.bands).enumerate();
+        bands.filter(move |(_, (ours, theirs))| is_refilled || !Arc::ptr_eq(ours, theirs)).flat_map(
+            move |(y, (ours, theirs))| {
+                (0..ours.len()).filter(move |&x| is_refilled || !Arc::ptr_eq(&ours[x], &theirs[x])).map(move |x| {
+                    let first = Cell::new((x * SIDE) as i32, (y * SIDE) as i32);
+                    [
+                        first,
+                        Cell::new(
+                            (first.x + SIDE as i32 - 1).min(self.last.x),
+                            (first.y + SIDE as i32 - 1).min(self.last.y),
+                        ),
+                    ]
+                })
+            },
+        )
     }
 
     pub(super) fn shares(&self, other: &Self, from: Cell, to: Cell) -> bool {
         let ((left, top), (right, bottom)) = (self.clamp(from), self.clamp(to));
-        (top / SIDE..=bottom / SIDE).all(|band| {
-            let (ours, theirs) = (&self.bands[band], &other.bands[band]);
-            Arc::ptr_eq(ours, theirs) || (left / SIDE..=right / SIDE).all(|x| Arc::ptr_eq(&ours[x], &theirs[x]))
-        })
+        self.value(0) == other.value(0)
+            && (top / SIDE..=bottom / SIDE).all(|band| {
+                let (ours, theirs) = (&self.bands[band], &other.bands[band]);
+                Arc::ptr_eq(ours, theirs) || (left / SIDE..=right / SIDE).all(|x| Arc::ptr_eq(&ours[x], &theirs[x]))
+            })
     }
 
     fn clamp(&self, cell: Cell) -> (usize, usize) {
@@ -142,14 +212,10 @@ impl Layer {
 
 impl PartialEq for Layer {
     fn eq(&self, other: &Self) -> bool {
-        let same_chunk = |corner: Cell| {
-            let right = (corner.x + SIDE as i32 - 1).min(self.last.x);
-            let bottom = (corner.y + SIDE as i32 - 1).min(self.last.y);
-            self.shares(other, corner, corner)
-                || (corner.y..=bottom)
-                    .all(|y| (corner.x..=right).all(|x| self.get(Cell::new(x, y)) == other.get(Cell::new(x, y))))
+        let same_chunk = |[first, last]: [Cell; 2]| {
+            (first.y..=last.y)
+                .all(|y| (first.x..=last.x).all(|x| self.get(Cell::new(x, y)) == other.get(Cell::new(x, y))))
         };
-        let same_band = |y: i32| (0..=self.last.x).step_by(SIDE).all(|x| same_chunk(Cell::new(x, y)));
-        self.name == other.name && self.last == other.last && (0..=self.last.y).step_by(SIDE).all(same_band)
+        self.is_akin(other) && self.unshared(other).all(same_chunk)
     }
 }

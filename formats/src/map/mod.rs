@@ -1,11 +1,13 @@
 //! Maps: layers of cells on a grid, and the entities that stand on them.
 
 mod entity;
+mod frame;
 mod grid;
 mod json;
 mod layer;
 mod read;
 mod row;
+mod tile;
 pub mod wesnoth;
 mod write;
 
@@ -16,6 +18,7 @@ use std::sync::Arc;
 pub use entity::{Entity, Facing};
 pub use grid::{Cell, Grid, Shifted};
 pub use layer::{Layer, LayerId, Name};
+pub use tile::{Sheet, Tile};
 
 use crate::{Id, Position};
 
@@ -26,6 +29,25 @@ pub const HIGHEST: u8 = 7;
 /// Fills the cells that a damaged file does not give.
 pub const UNREADABLE: &str = "?";
 
+/// A cell that holds no cover, region, tile or data.
+pub const BLANK: &str = "none";
+
+/// The light and the weather over a map.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sky {
+    /// From 0 to 24.
+    pub hour: f32,
+    /// An emitter of a pack.
+    pub weather: Option<Name>,
+}
+
+impl Default for Sky {
+    fn default() -> Self {
+        Self { hour: 12.0, weather: None }
+    }
+}
+
 /// A map. Its cells live in shared chunks, so a clone is cheap at any size.
 #[derive(Clone, Debug)]
 pub struct Map {
@@ -33,6 +55,7 @@ pub struct Map {
     width: u32,
     height: u32,
     seed: u32,
+    pub sky: Sky,
     layers: Vec<Layer>,
     entities: Arc<BTreeMap<Id, Entity>>,
     origin: Option<Arc<read::Origin>>,
@@ -43,7 +66,16 @@ impl Map {
     pub fn new(grid: Grid, width: u32, height: u32, seed: u32) -> Self {
         let [width, height] = [width, height].map(|side| side.clamp(1, LARGEST_SIDE));
         let layers = layer::STANDARD.map(|(name, value)| Layer::filled(name, value, width, height));
-        Self { grid, width, height, seed, layers: layers.into(), entities: Arc::default(), origin: None }
+        Self {
+            grid,
+            width,
+            height,
+            seed,
+            sky: Sky::default(),
+            layers: layers.into(),
+            entities: Arc::default(),
+            origin: None,
+        }
     }
 
     pub fn grid(&self) -> Grid {
@@ -61,6 +93,10 @@ impl Map {
     /// Decides the scatter: which tree, and where in its cell.
     pub fn seed(&self) -> u32 {
         self.seed
+    }
+
+    pub fn set_seed(&mut self, seed: u32) {
+        self.seed = seed;
     }
 
     pub fn contains(&self, cell: Cell) -> bool {
@@ -94,12 +130,17 @@ impl Map {
 
     /// Gives a whole layer one value.
     pub fn fill(&mut self, layer: LayerId, value: &str) {
-        self.layers[layer.0] = Layer::filled(self.layer(layer).name(), value, self.width, self.height);
+        let old = self.layer(layer);
+        self.layers[layer.0] =
+            Layer::filled(old.name(), value, self.width, self.height).with_sheet(old.sheet().cloned());
     }
 
     /// The height layer as a number from 0 to [`HIGHEST`].
     pub fn level(&self, cell: Cell) -> u8 {
-        self.get(LayerId::HEIGHT, cell).parse().map_or(0, |level: u8| level.min(HIGHEST))
+        match self.get(LayerId::HEIGHT, cell).as_bytes() {
+            [digit @ b'0'..=b'7'] => digit - b'0',
+            _ => self.get(LayerId::HEIGHT, cell).parse().map_or(0, |level: u8| level.min(HIGHEST)),
+        }
     }
 
     pub fn entities(&self) -> impl Iterator<Item = (&Id, &Entity)> {
@@ -128,6 +169,7 @@ impl Map {
     fn same_frame(&self, other: &Self) -> bool {
         (self.grid, self.width, self.height, self.seed, self.layers.len())
             == (other.grid, other.width, other.height, other.seed, other.layers.len())
+            && self.layers.iter().zip(&other.layers).all(|(a, b)| a.is_akin(b))
     }
 
     /// The file's text: as it was read while the content is unchanged, and in the one standard form otherwise.
@@ -158,6 +200,7 @@ impl Map {
 impl PartialEq for Map {
     fn eq(&self, other: &Self) -> bool {
         self.same_frame(other)
+            && self.sky == other.sky
             && (Arc::ptr_eq(&self.entities, &other.entities) || self.entities == other.entities)
             && self.layers == other.layers
     }

@@ -9,7 +9,7 @@ use toml::Spanned;
 use toml_parser::lexer::TokenKind;
 
 use super::layer::STANDARD;
-use super::{Cell, Entity, Facing, Grid, LARGEST_SIDE, Layer, LayerId, Map, Shifted, UNREADABLE, row, write};
+use super::{Cell, Entity, Facing, Grid, LARGEST_SIDE, Layer, LayerId, Map, Sheet, Shifted, UNREADABLE, row, write};
 use crate::settings::read_toml;
 use crate::{Diagnostic, FilePath, Id, LineIndex, Position, Span, Value};
 
@@ -43,6 +43,9 @@ struct MapFile {
     width: Option<Spanned<u32>>,
     height: Option<Spanned<u32>>,
     seed: u32,
+    hour: Option<Spanned<f32>>,
+    weather: Option<String>,
+    sheets: IndexMap<String, Spanned<Sheet>>,
     layers: IndexMap<String, Spanned<Vec<Spanned<String>>>>,
     entities: BTreeMap<String, Spanned<EntityLine>>,
 }
@@ -64,6 +67,12 @@ struct EntityLine {
     y: i16,
     #[serde(default)]
     facing: Facing,
+    #[serde(default)]
+    offset: [f32; 2],
+    size: Option<f32>,
+    #[serde(default)]
+    rotation: f32,
+    variant: Option<u32>,
     #[serde(default)]
     fields: BTreeMap<String, Value>,
 }
@@ -103,6 +112,19 @@ impl Map {
         };
         let mut map = Self::new(grid, width, height, source.seed);
         let (width, height) = (map.width as usize, map.height as usize);
+        map.sky.weather = source.weather.as_deref().map(Into::into);
+        match source.hour {
+            Some(hour) if (0.0..=24.0).contains(hour.get_ref()) => map.sky.hour = hour.into_inner(),
+            Some(hour) => damaged(hour.span(), "The hour must be from 0 to 24.".into()),
+            None => {}
+        }
+        for (name, sheet) in &source.sheets {
+            if !source.layers.contains_key(name) || map.find_layer(name).is_some() {
+                damaged(sheet.span(), format!("The map has no layer of its own called “{name}” to take this sheet."));
+            } else if sheet.get_ref().tile.contains(&0) {
+                damaged(sheet.span(), "A tile must be at least one pixel wide and high.".into());
+            }
+        }
 
         for (index, (name, _)) in STANDARD.iter().enumerate().take(write::ALWAYS_WRITTEN) {
             if !source.layers.contains_key(*name) {
@@ -112,7 +134,8 @@ impl Map {
         }
         let mut row_positions: HashMap<(LayerId, i32), Position> = HashMap::new();
         for (name, rows) in &source.layers {
-            let mut layer = Layer::filled(name, UNREADABLE, map.width, map.height);
+            let sheet = source.sheets.get(name).map(|sheet| sheet.get_ref().clone());
+            let mut layer = Layer::filled(name, UNREADABLE, map.width, map.height).with_sheet(sheet);
             let index = map.layers.iter().position(|layer| layer.name() == name).unwrap_or(map.layers.len());
             let count = rows.get_ref().len();
             if count != height {
@@ -135,8 +158,21 @@ impl Map {
         for (id, line) in source.entities {
             let id = Id::from(id.as_str());
             entity_positions.insert(id.clone(), lines.position(&text, line.span().start));
-            let EntityLine { kind, x, y, facing, fields } = line.into_inner();
-            map.replace_entity(&id, Some(Entity { kind, cell: Cell::new(x.into(), y.into()), facing, fields }));
+            let span = line.span();
+            let EntityLine { kind, x, y, facing, offset, size, rotation, variant, fields } = line.into_inner();
+            let (plain, size) = (
+                Entity { facing, variant, fields, ..Entity::new(&kind, Cell::new(x.into(), y.into())) },
+                size.unwrap_or(1.0),
+            );
+            let is_sound =
+                offset.iter().all(|part| part.abs() <= 1.0) && size > 0.0 && size <= 100.0 && rotation.is_finite();
+            if !is_sound {
+                damaged(span, "An entity's offset must be within one cell, its size above 0 and at most 100, and its rotation a number.".into());
+            }
+            map.replace_entity(
+                &id,
+                Some(if is_sound { Entity { offset: offset.into(), size, rotation, ..plain } } else { plain }),
+            );
         }
         let origin = Origin { text, map: map.clone(), rows: row_positions, entities: entity_positions };
         map.origin = Some(Arc::new(origin));

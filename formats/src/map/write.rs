@@ -6,7 +6,7 @@ use serde::Serialize;
 use toml_edit::Key;
 
 use super::layer::STANDARD;
-use super::{Entity, Facing, Map, row};
+use super::{Entity, Facing, Map, Sky, row};
 use crate::{FORMAT_VERSION, Id};
 
 /// Stands before each row's entities, so that git never sees two branches add at one place.
@@ -31,7 +31,19 @@ impl Map {
         if let Some(shifted) = shifted {
             writeln!(out, "shifted = \"{shifted}\"")?;
         }
-        writeln!(out, "width = {}\nheight = {}\nseed = {}\n\n[layers]", self.width, self.height, self.seed)?;
+        writeln!(out, "width = {}\nheight = {}\nseed = {}", self.width, self.height, self.seed)?;
+        if self.sky.hour != Sky::default().hour {
+            writeln!(out, "hour = {}", self.sky.hour)?;
+        }
+        if let Some(weather) = &self.sky.weather {
+            writeln!(out, "weather = {}", inline(weather)?)?;
+        }
+        for (index, (name, sheet)) in
+            self.layers.iter().filter_map(|layer| Some((layer.name(), layer.sheet()?))).enumerate()
+        {
+            writeln!(out, "{}{} = {}", if index == 0 { "\n[sheets]\n" } else { "" }, Key::new(name), inline(sheet)?)?;
+        }
+        writeln!(out, "\n[layers]")?;
         for (index, layer) in self.layers.iter().enumerate() {
             if index >= ALWAYS_WRITTEN && STANDARD.get(index).is_some_and(|(_, blank)| layer.is_all(blank)) {
                 continue;
@@ -59,10 +71,22 @@ impl Map {
 }
 
 fn write_entity(out: &mut String, id: &Id, entity: &Entity) -> fmt::Result {
-    let Entity { kind, cell, facing, fields } = entity;
+    let Entity { kind, cell, facing, offset, size, rotation, variant, fields } = entity;
     write!(out, "{} = {{ kind = {}, x = {}, y = {}", Key::new(id.as_str()), inline(kind)?, cell.x, cell.y)?;
     if *facing != Facing::default() {
         write!(out, ", facing = {}", inline(facing)?)?;
+    }
+    if *offset != glam::Vec2::ZERO {
+        write!(out, ", offset = [{}, {}]", offset.x, offset.y)?;
+    }
+    if *size != 1.0 {
+        write!(out, ", size = {size}")?;
+    }
+    if *rotation != 0.0 {
+        write!(out, ", rotation = {rotation}")?;
+    }
+    if let Some(variant) = variant {
+        write!(out, ", variant = {variant}")?;
     }
     if !fields.is_empty() {
         write!(out, ", fields = {}", inline(fields)?)?;

@@ -1,81 +1,86 @@
 //! Finds packs and lays them over one another.
 
 use std::collections::BTreeMap;
-use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use cartouche_formats::pack::PackFile;
-use cartouche_formats::{Diagnostic, FilePath, Settings, disk};
+use cartouche_formats::{Diagnostic, FilePath, Project, Settings, disk};
 use include_dir::{Dir, include_dir};
 
-use super::{Art, Picture, Shelf};
+use super::{Art, PICTURE_EXTENSIONS, Picture, Pictures, Shelf, without_variant};
 
-static BUILT_IN: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/pack");
+static FOLDER: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/pack");
 
-/// One pack's files, each named from the project's folder as `packs/<pack>/…`.
+static BUILT_IN: LazyLock<(Art, Vec<Diagnostic>)> = LazyLock::new(|| {
+    let embedded = FOLDER.dirs().flat_map(Dir::files).map(|file| {
+        let path = file.path().to_string_lossy().replace('\\', "/");
+        (FilePath::new(&format!("packs/built-in/{path}")), file.contents().into())
+    });
+    let (mut art, file) = (Art::default(), FilePath::pack("built-in"));
+    art.lay_over(embedded.collect(), true);
+    let text = FOLDER.get_file("pack.toml").and_then(|file| file.contents_utf8()).unwrap_or_default();
+    let (settings, mut diagnostics) = Settings::read(&file, text.into());
+    art.define(&file, &settings, &mut diagnostics);
+    (art, diagnostics)
+});
+
+/// One pack's pictures, each named from the project's folder as `packs/<pack>/…`.
 type Files = Vec<(FilePath, Arc<[u8]>)>;
 
 impl Art {
     /// The built-in pack alone.
     pub fn built_in() -> Self {
-        Self::with_packs(BTreeMap::new(), Vec::new()).0
+        BUILT_IN.0.clone()
     }
 
     /// The built-in pack, then each folder of the project's `packs` in the order of their names.
-    pub fn load(project_root: &Path) -> (Self, Vec<Diagnostic>) {
+    pub fn load(project: &Project) -> (Self, Vec<Diagnostic>) {
         let mut packs: BTreeMap<String, Files> = BTreeMap::new();
         let mut diagnostics: Vec<Diagnostic> = Vec::new();
-        for file in disk::list(project_root, &project_root.join("packs")) {
-            if !["toml", "svg", "png"].iter().any(|extension| file.has_extension(extension)) {
+        for file in disk::list(project.root(), &project.root().join("packs")) {
+            if !PICTURE_EXTENSIONS.iter().any(|extension| file.has_extension(extension)) {
                 continue;
             }
             let pack = file.as_str().split('/').nth(1).unwrap_or_default().to_owned();
-            match disk::read(&file.under(project_root)) {
+            match disk::read(&file.under(project.root())) {
                 Ok(bytes) => packs.entry(pack).or_default().push((file, bytes.into())),
                 Err(error) => diagnostics.push(Diagnostic::warning(&file, "unreadable", error.to_string())),
             }
         }
-        Self::with_packs(packs, diagnostics)
-    }
-
-    fn with_packs(packs: BTreeMap<String, Files>, mut diagnostics: Vec<Diagnostic>) -> (Self, Vec<Diagnostic>) {
-        let embedded = BUILT_IN.files().chain(BUILT_IN.dirs().flat_map(Dir::files)).map(|file| {
-            let path = file.path().to_string_lossy().replace('\\', "/");
-            (FilePath::new(&format!("packs/built-in/{path}")), file.contents().into())
-        });
-        let mut art = Self::default();
-        art.lay_over(embedded.collect(), true, &mut diagnostics);
-        for files in packs.into_values() {
-            art.lay_over(files, false, &mut diagnostics);
-        }
+        let mut art = Self::built_in();
+        packs.into_values().for_each(|files| art.lay_over(files, false));
+        let (art, faults) = art.redefined(project);
+        diagnostics.extend(faults);
         (art, diagnostics)
     }
 
-    fn lay_over(&mut self, mut files: Files, is_built_in: bool, diagnostics: &mut Vec<Diagnostic>) {
-        files.sort();
-        let mut pictures: BTreeMap<(Shelf, String), Vec<Picture>> = BTreeMap::new();
-        let mut settings: Option<(FilePath, Settings<PackFile>)> = None;
-        for (file, bytes) in files {
-            let shelf = match file.as_str().split('/').nth(2) {
-                Some("pack.toml") => {
-                    let (text, problem) = disk::decode(&file, &bytes);
-                    let (read, problems) = Settings::read(&file, text);
-                    diagnostics.extend(problem.into_iter().chain(problems));
-                    settings = Some((file, read));
-                    continue;
-                }
-                _ if file.has_extension("toml") => continue,
-                Some("sprites") => Shelf::Sprites,
-                Some("portraits") => Shelf::Portraits,
-                Some("backdrops") => Shelf::Backdrops,
-                _ => continue,
-            };
-            let name = without_variant(file.stem()).to_owned();
-            pictures.entry((shelf, name)).or_default().push(Picture { file, bytes, is_built_in });
-        }
-        self.pictures.extend(pictures);
-        if let Some((file, settings)) = settings {
-            self.define(&file, &settings, diagnostics);
+    /// The same pictures, with what the project's packs define now. It reads no file.
+    pub fn redefined(&self, project: &Project) -> (Self, Vec<Diagnostic>) {
+        let (mut art, mut diagnostics) = (Self { pictures: self.pictures.clone(), ..Self::built_in() }, Vec::new());
+        let mut packs: Vec<_> = project.packs().collect();
+        packs.sort_by_key(|(file, _)| file.pack_name());
+        packs.into_iter().for_each(|(file, settings)| art.define(file, settings, &mut diagnostics));
+        (art, diagnostics)
+    }
+
+    fn lay_over(&mut self, mut files: Files, is_built_in: bool) {
+        files.sort_by_key(|(file, _)| (without_variant(file.stem()).1, file.clone()));
+        for &shelf in Shelf::ALL {
+            let mut own = Pictures::new();
+            for (file, bytes) in
+                files.iter().filter(|(file, _)| file.as_str().split('/').nth(2) == Some(shelf.folder()))
+            {
+                let picture = Picture { file: file.clone(), bytes: bytes.clone(), is_built_in };
+                // Two sheets are never variants of one.
+                let name = if shelf == Shelf::Tiles { file.stem() } else { without_variant(file.stem()).0 };
+                own.entry(name.into()).or_default().push(picture);
+            }
+            let pictures = Arc::make_mut(&mut self.pictures).entry(shelf).or_default();
+            // A redrawn knight must not turn back into the old one whenever he walks or scowls.
+            pictures.retain(|name, _| {
+                name.split_once('.').is_none_or(|(whole, _)| !own.contains_key(without_variant(whole).0))
+            });
+            pictures.extend(own);
         }
     }
 
@@ -110,22 +115,26 @@ impl Art {
         for (name, biome) in &pack.biomes {
             biome.grounds.iter().for_each(|(key, ground)| need(&["biomes", name, "grounds", key], &ground.scatter));
             biome.covers.iter().for_each(|(key, look)| need(&["biomes", name, "covers", key], &look.sprites));
+            need(&["biomes", name, "afloat"], &biome.afloat);
         }
         pack.covers.iter().for_each(|(name, cover)| need(&["covers", name], &cover.look.sprites));
         for (name, kind) in &pack.entities {
             need(&["entities", name], &kind.biomes.values().chain([&kind.sprite]).cloned().collect::<Vec<_>>());
         }
 
+        for (name, emitter) in &pack.emitters {
+            need(&["emitters", name], std::slice::from_ref(&emitter.sprite));
+        }
+        for (name, sprite) in &pack.sprites {
+            need(&["sprites", name], &sprite.holds.values().cloned().collect::<Vec<_>>());
+        }
+        self.definitions.emitters.extend(pack.emitters);
+        self.definitions.motions.extend(pack.motions);
         self.definitions.biomes.extend(pack.biomes);
         self.definitions.covers.extend(pack.covers);
         self.definitions.entities.extend(pack.entities);
         self.definitions.sprites.extend(pack.sprites);
     }
-}
-
-/// `oak-2` is a variant of `oak`.
-fn without_variant(stem: &str) -> &str {
-    stem.rsplit_once('-').filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(stem, |(name, _)| name)
 }
 
 #[cfg(test)]
@@ -134,22 +143,21 @@ mod tests {
 
     #[test]
     fn the_built_in_pack_is_whole() {
-        let (art, problems) = Art::with_packs(BTreeMap::new(), Vec::new());
-        assert_eq!(problems, []);
+        let (art, problems) = &*BUILT_IN;
+        assert_eq!(problems, &[]);
         assert_eq!(art.biomes().count(), 8);
         assert!(art.variants(Shelf::Sprites, "oak").len() >= 3);
     }
 
     #[test]
     fn a_projects_pack_overrides_by_name_and_reports_what_it_lacks() {
-        let file = |path: &str, text: &str| (FilePath::new(path), text.as_bytes().into());
-        let files = vec![
-            file("packs/ours/sprites/oak.svg", "<svg/>"),
-            file("packs/ours/pack.toml", "[entities.cart]\nsprite = \"cart\"\n"),
-        ];
-        let (art, problems) = Art::with_packs(BTreeMap::from([("ours".into(), files)]), Vec::new());
-        assert_eq!(art.variants(Shelf::Sprites, "oak").len(), 1);
-        assert!(art.entity_kind("cart").is_some());
+        let file = |name: &str| (FilePath::new(&format!("packs/ours/sprites/{name}.svg")), b"<svg/>"[..].into());
+        let (mut art, mut problems, pack) = (Art::built_in(), Vec::new(), FilePath::pack("ours"));
+        art.lay_over(vec![file("oak-10"), file("oak-2"), file("mill")], false);
+        art.define(&pack, &Settings::read(&pack, "[entities.barge]\nsprite = \"barge\"\n".into()).0, &mut problems);
+        let oaks: Vec<_> = art.variants(Shelf::Sprites, "oak").iter().map(|oak| oak.file.stem()).collect();
+        assert_eq!(oaks, ["oak-2", "oak-10"]);
+        assert!(art.entity_kind("barge").is_some() && art.variants(Shelf::Sprites, "mill.idle").is_empty());
         assert_eq!(problems.iter().map(|problem| problem.code).collect::<Vec<_>>(), ["missing-picture"]);
     }
 

@@ -4,7 +4,7 @@ mod load;
 mod portraits;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use cartouche_formats::FilePath;
 use cartouche_formats::pack::{Biome, Cover, CoverLook, EntityKind, Ground, PackFile, Sprite};
@@ -21,9 +21,14 @@ pub const NO_COVER: &str = "none";
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Art {
     definitions: PackFile,
-    /// The variants of each picture, in the order of their files' names.
-    pictures: BTreeMap<(Shelf, String), Vec<Picture>>,
+    pictures: Arc<BTreeMap<Shelf, Pictures>>,
 }
+
+/// The variants of each picture, in the order of their numbers.
+type Pictures = BTreeMap<String, Vec<Picture>>;
+
+/// The extensions of the files that can be pictures.
+pub const PICTURE_EXTENSIONS: [&str; 4] = ["svg", "png", "aseprite", "ase"];
 
 /// The folder of a pack in which a picture lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,9 +37,24 @@ pub enum Shelf {
     Sprites,
     Portraits,
     Backdrops,
+    /// Sheets for tile layers.
+    Tiles,
 }
 
-/// An SVG or PNG file, not yet decoded.
+impl Shelf {
+    pub const ALL: &[Self] = &[Self::Sprites, Self::Portraits, Self::Backdrops, Self::Tiles];
+
+    pub fn folder(self) -> &'static str {
+        match self {
+            Self::Sprites => "sprites",
+            Self::Portraits => "portraits",
+            Self::Backdrops => "backdrops",
+            Self::Tiles => "tiles",
+        }
+    }
+}
+
+/// An SVG, PNG or Aseprite file, not yet decoded.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Picture {
@@ -43,7 +63,24 @@ pub struct Picture {
     pub is_built_in: bool,
 }
 
+impl Picture {
+    /// The extension of `file` tells the format.
+    pub fn new(file: FilePath, bytes: Arc<[u8]>) -> Self {
+        Self { file, bytes, is_built_in: false }
+    }
+}
+
 impl Art {
+    /// What all the packs define, laid over one another.
+    pub fn definitions(&self) -> &PackFile {
+        &self.definitions
+    }
+
+    /// Whether both have the same pictures, whatever they define.
+    pub fn shares_pictures(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.pictures, &other.pictures) || self.pictures == other.pictures
+    }
+
     pub fn biomes(&self) -> impl Iterator<Item = (&String, &Biome)> {
         self.definitions.biomes.iter()
     }
@@ -95,17 +132,31 @@ impl Art {
     }
 
     /// How the sprite of this name stands.
-    pub fn sprite(&self, name: &str) -> Sprite {
-        self.definitions.sprites.get(name).copied().unwrap_or_default()
+    pub fn sprite(&self, name: &str) -> &Sprite {
+        static USUAL: LazyLock<Sprite> = LazyLock::new(Sprite::default);
+        self.definitions.sprites.get(name).unwrap_or(&USUAL)
+    }
+
+    /// The names of the sprites. `knight.walk` is a clip of `knight`, and is left out.
+    pub fn sprites(&self) -> impl Iterator<Item = &str> {
+        let is_part = |name: &str| {
+            name.split_once('.')
+                .is_some_and(|(whole, _)| !self.variants(Shelf::Sprites, without_variant(whole).0).is_empty())
+        };
+        self.pictures(Shelf::Sprites).map(|(name, _)| name).filter(move |name| !is_part(name))
     }
 
     /// The variants of a picture: none if it is missing.
     pub fn variants(&self, shelf: Shelf, name: &str) -> &[Picture] {
-        self.pictures.get(&(shelf, name.into())).map_or(&[], Vec::as_slice)
+        self.pictures.get(&shelf).and_then(|pictures| pictures.get(name)).map_or(&[], Vec::as_slice)
     }
 
     pub fn pictures(&self, shelf: Shelf) -> impl Iterator<Item = (&str, &[Picture])> {
-        let on_shelf = self.pictures.iter().filter(move |((own, _), _)| *own == shelf);
-        on_shelf.map(|((_, name), variants)| (name.as_str(), variants.as_slice()))
+        self.pictures.get(&shelf).into_iter().flatten().map(|(name, variants)| (name.as_str(), variants.as_slice()))
     }
+}
+
+/// The name of the picture in a file of this stem, and its number: `oak-2` is a variant of `oak`.
+pub fn without_variant(stem: &str) -> (&str, u32) {
+    stem.rsplit_once('-').and_then(|(name, number)| Some((name, number.parse().ok()?))).unwrap_or((stem, 0))
 }

@@ -4,13 +4,15 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use cartouche_formats::look::{Look, Projection, Quality};
 use cartouche_formats::map::{Cell, Map};
 use egui::{Color32, Pos2, Rect, TextureHandle, TextureId, pos2};
 use egui_wgpu::RenderState;
 use glam::{UVec2, Vec2, vec2};
 
+use super::look;
 use crate::art::{Art, Shelf};
-use crate::render::{self, Camera, Figure, Renderer, Scene, Target};
+use crate::render::{self, Camera, Figure, Outline, Plant, Renderer, Scene, Target, Wash};
 
 /// Draws maps into egui, and turns a pack's pictures into egui's textures.
 pub struct Stage {
@@ -18,8 +20,10 @@ pub struct Stage {
     art: Arc<Art>,
     renderer: RefCell<Renderer>,
     textures: RefCell<HashMap<(Shelf, String, u32), Option<TextureHandle>>>,
-    sprite_sizes: RefCell<HashMap<String, Vec2>>,
+
     thumbnails: RefCell<HashMap<String, Registered>>,
+    overviews: RefCell<HashMap<String, (Map, Registered)>>,
+    sheets: RefCell<HashMap<(Shelf, String), Option<Sheet>>>,
 }
 
 /// One place on the screen where a map is drawn.
@@ -55,7 +59,8 @@ struct Shown {
     map: Map,
     art: Arc<Art>,
     figures: Vec<Figure>,
-    view: (Camera, f32, bool, [u8; 3], UVec2),
+    wash: Option<Wash>,
+    view: (Camera, f32, bool, [u8; 3], Look, UVec2),
 }
 
 /// Converts between a map and the part of the screen that shows it.
@@ -75,19 +80,53 @@ impl Stage {
             art,
             renderer,
             textures: RefCell::default(),
-            sprite_sizes: RefCell::default(),
             thumbnails: RefCell::default(),
+            overviews: RefCell::default(),
+            sheets: RefCell::default(),
         }
     }
 
     pub fn set_art(&mut self, art: &Arc<Art>) {
         if !Arc::ptr_eq(art, &self.art) && **art != *self.art {
             self.renderer.get_mut().set_art(&self.gpu.device, &self.gpu.queue, art.clone());
-            self.textures.get_mut().clear();
-            self.sprite_sizes.get_mut().clear();
+            if !art.shares_pictures(&self.art) {
+                self.textures.get_mut().clear();
+                self.sheets.get_mut().clear();
+            }
             self.thumbnails.get_mut().clear();
+            self.overviews.get_mut().clear();
         }
         self.art = art.clone();
+    }
+
+    /// A small picture of a whole map, drawn again when the map changes.
+    pub fn overview(&self, name: &str, map: &Map, figures: &[Figure]) -> TextureId {
+        const SIDE: u32 = 192;
+        let mut overviews = self.overviews.borrow_mut();
+        overviews.retain(|own, (old, _)| own != name || old == map);
+        let draw = || {
+            let camera = Camera::framing(map, Vec2::splat(SIDE as f32), Projection::Tilted);
+            (map.clone(), self.snapshot(&Scene { figures, ..Scene::new(map, camera) }))
+        };
+        overviews.entry(name.into()).or_insert_with(draw).1.id
+    }
+
+    fn snapshot(&self, scene: &Scene<'_>) -> Registered {
+        let mut target = Target::new(&self.gpu.device, scene.camera.viewport.as_uvec2());
+        self.renderer.borrow_mut().draw(&self.gpu.device, &self.gpu.queue, &mut target, scene);
+        Registered::new(&self.gpu, &target)
+    }
+
+    /// A picture with hard pixels, as a tile sheet wants, and its own size.
+    pub fn sheet(&self, context: &egui::Context, shelf: Shelf, name: &str) -> Option<(TextureHandle, egui::Vec2)> {
+        let picture = self.art.variants(shelf, name).first()?;
+        let load = || {
+            let size = render::natural_size(picture).ok()?;
+            let largest = context.input(|input| input.max_texture_side) as u32;
+            let image = render::rasterise(picture, (size.max_element() as u32 > largest).then_some(largest)).ok()?;
+            Some((upload(context, name, &image, egui::TextureOptions::NEAREST), egui::vec2(size.x, size.y)))
+        };
+        self.sheets.borrow_mut().entry((shelf, name.into())).or_insert_with(load).clone()
     }
 
     /// Whether frames are drawn by the processor, where idle animation would slow everything else.
@@ -100,19 +139,15 @@ impl Stage {
         const SIDE: u32 = 128;
         const CELLS: f32 = 2.9;
         let draw = || {
-            let RenderState { device, queue, .. } = &self.gpu;
             let map = &map();
             let middle = map.grid().centre(Cell::new(map.width() as i32 / 2, map.height() as i32 / 2));
             let camera = Camera {
                 focus: middle - vec2(0.0, 0.55),
                 cell_size: SIDE as f32 / CELLS,
                 viewport: Vec2::splat(SIDE as f32),
-                top_down: false,
+                projection: Projection::Tilted,
             };
-            let mut target = Target::new(device, UVec2::splat(SIDE));
-            let scene = Scene { map, camera, figures: &[], time: 0.0, grid: false, background: [16, 19, 26] };
-            self.renderer.borrow_mut().draw(device, queue, &mut target, &scene);
-            Registered::new(&self.gpu, &target)
+            self.snapshot(&Scene::new(map, camera))
         };
         self.thumbnails.borrow_mut().entry(key).or_insert_with(draw).id
     }
@@ -135,19 +170,37 @@ impl Stage {
                 texture.id,
             );
         }
-        let view = (scene.camera, scene.time, scene.grid, scene.background, size);
+        let quality = if scene.look.quality == Quality::Auto && self.is_software() {
+            Quality::Medium
+        } else {
+            scene.look.quality
+        };
+        let mut scene = *scene;
+        scene.look.quality = quality;
+        let view = (scene.camera, scene.time, scene.grid, scene.background, scene.look, size);
         let is_current = viewport.shown.as_ref().is_some_and(|shown| {
             shown.view == view
                 && Arc::ptr_eq(&shown.art, &self.art)
                 && shown.figures == scene.figures
+                && shown.wash.as_ref() == scene.wash
                 && shown.map == *scene.map
         });
         if !is_current {
-            self.renderer.borrow_mut().draw(device, queue, target, scene);
-            viewport.shown =
-                Some(Shown { map: scene.map.clone(), art: self.art.clone(), figures: scene.figures.into(), view });
+            self.renderer.borrow_mut().draw(device, queue, target, &scene);
+            viewport.shown = Some(Shown {
+                map: scene.map.clone(),
+                art: self.art.clone(),
+                figures: scene.figures.into(),
+                wash: scene.wash.cloned(),
+                view,
+            });
         }
         painter.image(texture.id, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+        self.label_placeholders(
+            painter,
+            &Lens { map: scene.map, art: &self.art, camera: scene.camera, rect },
+            scene.figures,
+        );
     }
 
     /// A picture's first variant, sharp at about `side_points` on its longer side. `None` if it is missing or damaged.
@@ -163,40 +216,55 @@ impl Stage {
             ((side_points * context.pixels_per_point()) as u32).clamp(32, largest).next_power_of_two().min(largest);
         let load = || {
             let image = render::rasterise(self.art.variants(shelf, name).first()?, Some(side)).ok()?;
-            let size = [image.width() as usize, image.height() as usize];
-            let image = egui::ColorImage::from_rgba_premultiplied(size, &image);
-            Some(context.load_texture(name, image, egui::TextureOptions::LINEAR))
+            Some(upload(context, name, &image, egui::TextureOptions::LINEAR))
         };
         self.textures.borrow_mut().entry((shelf, name.into(), side)).or_insert_with(load).clone()
     }
 
-    /// The part of the screen that a figure covers.
-    pub fn figure_rect(&self, lens: &Lens<'_>, figure: &Figure) -> Rect {
-        const PIXELS_PER_CELL: f32 = 128.0;
-        let sprite = self.art.sprite(&figure.sprite);
-        let measure = || {
-            let picture = self.art.variants(Shelf::Sprites, &figure.sprite).first();
-            picture
-                .and_then(|picture| render::natural_size(picture).ok())
-                .map_or(Vec2::splat(0.8), |size| size / PIXELS_PER_CELL)
+    /// Names each sprite whose picture is missing or damaged, under its placeholder.
+    fn label_placeholders(&self, painter: &egui::Painter, lens: &Lens<'_>, figures: &[Figure]) {
+        const SMALLEST_LABELLED_CELL: f32 = 20.0;
+        let is_lost = |figure: &&Figure| {
+            lens.camera.cell_size >= SMALLEST_LABELLED_CELL && self.renderer.borrow_mut().lacks(&figure.sprite)
         };
-        let size_cells =
-            *self.sprite_sizes.borrow_mut().entry(figure.sprite.clone()).or_insert_with(measure) * sprite.scale;
-        let size = egui::Vec2::from(size_cells.to_array()) * lens.cell_size_at(figure.position);
-        Rect::from_min_size(lens.screen(figure.position) - size * egui::Vec2::from(sprite.anchor), size)
+        for figure in figures.iter().filter(is_lost) {
+            let galley = painter.layout_no_wrap(figure.sprite.clone(), super::strong_font(11.0), look::TEXT);
+            let place = egui::Align2::CENTER_TOP
+                .anchor_size(lens.screen(figure.position) + egui::vec2(0.0, 6.0), galley.size());
+            painter.rect_filled(place.expand2(egui::vec2(5.0, 2.0)), 4.0, look::PANEL);
+            painter.galley(place.min, galley, look::TEXT);
+        }
     }
 
-    /// The frontmost of `figures` under the pointer.
+    /// A figure's box and points at a moment, measured from the corner of the lens.
+    pub fn outline(&self, lens: &Lens<'_>, figure: &Figure, time: f32) -> Outline {
+        self.renderer.borrow_mut().outline(&Scene { time, ..Scene::new(lens.map, lens.camera) }, figure)
+    }
+
+    /// The part of the screen that a figure covers.
+    pub fn figure_rect(&self, lens: &Lens<'_>, figure: &Figure) -> Rect {
+        let [min, max] =
+            self.outline(lens, figure, 0.0).bounds.map(|corner| lens.rect.min + egui::vec2(corner.x, corner.y));
+        Rect { min, max }
+    }
+
+    /// The frontmost of `figures` under the pointer, or else one that stands on the cell there.
     pub fn figure_at(&self, lens: &Lens<'_>, figures: &[Figure], pointer: Pos2) -> Option<usize> {
-        const REACH_CELLS: f32 = 5.0;
-        let ground = lens.ground(pointer);
-        let is_hit = |figure: &Figure| {
-            figure.position.distance(ground) < REACH_CELLS
-                && (self.figure_rect(lens, figure).scale_from_center2(egui::vec2(0.8, 0.95)).contains(pointer)
-                    || lens.map.grid().cell_at(figure.position) == lens.map.grid().cell_at(ground))
-        };
-        let hits = figures.iter().enumerate().filter(|(_, figure)| is_hit(figure));
-        hits.max_by(|(_, a), (_, b)| a.position.y.total_cmp(&b.position.y)).map(|(index, _)| index)
+        let (grid, scene) = (lens.map.grid(), Scene { figures, ..Scene::new(lens.map, lens.camera) });
+        self.renderer.borrow_mut().figure_at(&scene, lens.local(pointer)).or_else(|| {
+            let cell = grid.cell_at(lens.ground(pointer));
+            figures.iter().position(|figure| grid.cell_at(figure.position) == cell)
+        })
+    }
+
+    /// The tree, rock or shrub under the pointer.
+    pub fn plant_at(&self, lens: &Lens<'_>, pointer: Pos2) -> Option<Plant> {
+        self.renderer.borrow_mut().plant_at(&Scene::new(lens.map, lens.camera), lens.local(pointer))
+    }
+
+    /// The clips that a sprite has frames for.
+    pub fn clips(&self, sprite: &str) -> Vec<String> {
+        self.renderer.borrow_mut().clips(sprite)
     }
 }
 
@@ -221,4 +289,16 @@ impl Lens<'_> {
     pub fn cell_size_at(&self, position: Vec2) -> f32 {
         self.camera.project((position + Vec2::X).extend(0.0)).distance(self.camera.project(position.extend(0.0)))
     }
+}
+
+type Sheet = (TextureHandle, egui::Vec2);
+
+fn upload(
+    context: &egui::Context,
+    name: &str,
+    image: &image::RgbaImage,
+    options: egui::TextureOptions,
+) -> TextureHandle {
+    let size = [image.width() as usize, image.height() as usize];
+    context.load_texture(name, egui::ColorImage::from_rgba_premultiplied(size, image), options)
 }

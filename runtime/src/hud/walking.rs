@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use cartouche_formats::map::{Cell, Map};
+use cartouche_formats::Colour;
+use cartouche_formats::map::{Cell, Entity, Map};
 use egui::{Align2, Key, Response, Stroke, Ui};
 use glam::{Vec2, vec2};
 
@@ -25,6 +26,10 @@ pub(super) struct Walking {
     time: f32,
     /// The way to the cell under the pointer, which is searched once and not on every frame.
     route: Option<Route>,
+    /// The map that the focus is on.
+    map: String,
+    /// A motion that the camera is making, and its seconds so far.
+    camera_move: Option<(String, f32)>,
 }
 
 struct Route {
@@ -35,7 +40,7 @@ struct Route {
 
 impl Walking {
     pub fn reset(&mut self) {
-        (self.focus, self.route) = (None, None);
+        (self.focus, self.route, self.camera_move) = (None, None, None);
     }
 
     pub fn show(&mut self, ui: &Ui, response: &Response, stage: &Stage, game: &mut Game, has_keys: bool, scale: f32) {
@@ -43,6 +48,15 @@ impl Walking {
         game.tick(seconds);
         let (Some(party), Some(map)) = (game.party().cloned(), game.map().cloned()) else { return };
         let build = game.build().clone();
+        if std::mem::replace(&mut self.map, party.map.clone()) != party.map {
+            self.reset();
+        }
+        self.camera_move = game.take_camera_move().map(|name| (name, 0.0)).or(self.camera_move.take());
+        let pose = self.camera_move.take().and_then(|(name, so_far)| {
+            let motion = build.art.definitions().motions.get(&name).filter(|motion| so_far < motion.seconds)?;
+            self.camera_move = Some((name, so_far + seconds));
+            Some(motion.pose(so_far))
+        });
         let is_free = game.talk().is_none() && game.ending().is_none();
         let rect = response.rect;
         if response.hovered() {
@@ -55,42 +69,58 @@ impl Walking {
         // A game that nobody is playing stands still, and costs no frames. So does one on a software driver,
         // where wind and water alone would take every core.
         let is_lively = has_keys && game.ending().is_none() && !stage.is_software();
-        if behind.is_some() || !party.path.is_empty() || is_lively {
+        if behind.is_some() || !party.path.is_empty() || pose.is_some() || is_lively {
             self.time += seconds;
             ui.ctx().request_repaint();
         }
         let time = self.time;
 
-        let camera = Camera { focus, cell_size, viewport: vec2(rect.width(), rect.height()), top_down: false };
+        let game_look = build.project.look();
+        let camera =
+            Camera { focus, cell_size, viewport: vec2(rect.width(), rect.height()), projection: game_look.camera }
+                .moved(pose.unwrap_or_default());
         self.shown = Some((rect, camera));
         let lens = Lens { map: &map, art: &build.art, camera, rect };
 
-        let shown = || game.entities().filter(|(_, entity)| !world::is_marker(&build.art, entity));
-        let mut figures: Vec<Figure> =
-            shown().map(|(id, entity)| world::figure_of(&build.project, &build.art, &map, id, entity)).collect();
+        let (shown, mut figures): (Vec<&Entity>, Vec<Figure>) = game
+            .entities()
+            .filter_map(|(id, entity)| {
+                Some((entity, world::figure_in_play(&build.project, &build.art, &map, id, entity)?))
+            })
+            .unzip();
         let pointer = response.hover_pos().filter(|_| is_free);
-        let hovered = pointer.and_then(|pointer| stage.figure_at(&lens, &figures, pointer));
-        let goal = hovered.map(|index| figures[index].position).or(pointer.map(|pointer| lens.ground(pointer)));
-        let goal = goal.map(|position| map.grid().cell_at(position));
-        hovered.iter().for_each(|&index| figures[index].highlight = 0.5);
-        figures.push(leader(game, &party, time));
+        let hovered = pointer
+            .and_then(|pointer| stage.figure_at(&lens, &figures, pointer))
+            .filter(|&index| game.responds(shown[index]));
+        let goal =
+            hovered.map(|index| shown[index].cell).or(pointer.map(|pointer| map.grid().cell_at(lens.ground(pointer))));
+        hovered
+            .iter()
+            .for_each(|&index| figures[index].outline = Some(Colour([look::GOLD.r(), look::GOLD.g(), look::GOLD.b()])));
+        figures.push(leader(game, &party));
         let background = [look::NIGHT.r(), look::NIGHT.g(), look::NIGHT.b()];
         stage.paint(
             ui.painter(),
             rect,
             &mut self.viewport,
-            &Scene { map: &map, camera, figures: &figures, time, grid: false, background },
+            &Scene { figures: &figures, time, background, look: game_look, ..Scene::new(&map, camera) },
         );
         if !is_free {
             self.route = None;
             return;
         }
 
-        for (index, ((_, entity), figure)) in shown().zip(&figures).enumerate() {
-            if game.talk_of(entity).is_some() && rect.contains(lens.screen(figure.position)) {
+        for (index, (entity, figure)) in shown.into_iter().zip(&figures).enumerate() {
+            if game.responds(entity) && figure.opacity > 0.0 && rect.contains(lens.screen(figure.position)) {
                 let name = (hovered == Some(index)).then(|| world::name_of(entity));
                 let bob = egui::vec2(0.0, 2.0 * (time * 3.0 + figure.position.x).sin());
-                speech_mark(ui, stage.figure_rect(&lens, figure).center_top() + bob, name, scale);
+                speech_mark(
+                    ui,
+                    stage.figure_rect(&lens, figure).center_top() + bob,
+                    name,
+                    game.talk_of(entity).is_some(),
+                    scale,
+                );
             }
         }
         self.show_route(ui, &lens, game, &party, goal);
@@ -139,29 +169,23 @@ fn focus_on(map: &Map, party: Vec2, cells: Vec2, is_talking: bool) -> Vec2 {
     if is_talking { focus.max(vec2(focus.x, party.y + cells.y * 0.14)) } else { focus }
 }
 
-fn leader(game: &Game, party: &Party, time: f32) -> Figure {
+fn leader(game: &Game, party: &Party) -> Figure {
     let project = &game.build().project;
     let figure = project.start().leader.and_then(|name| project.character(&name)?.figure.clone());
     Figure {
-        sprite: figure.unwrap_or_else(|| LEADER_FIGURE.into()),
-        variant: 0,
-        position: party.position,
-        lift: if party.path.is_empty() { 0.0 } else { 0.07 * (time * 13.0).sin().abs() },
-        flipped: party.faces_west,
-        opacity: 1.0,
-        highlight: 0.0,
+        facing: party.facing,
+        shows_through: true,
+        clip: if party.path.is_empty() { String::new() } else { "walk".into() },
+        ..Figure::new(figure.as_deref().unwrap_or(LEADER_FIGURE), party.position)
     }
 }
 
-/// Marks something that can be talked to, with its name while the pointer is on it.
-fn speech_mark(ui: &Ui, top: egui::Pos2, name: Option<String>, scale: f32) {
+/// Marks something to talk to or go through, with its name while the pointer is on it.
+fn speech_mark(ui: &Ui, top: egui::Pos2, name: Option<String>, talks: bool, scale: f32) {
+    let symbol = if talks { egui_phosphor::regular::CHAT_TEARDROP_DOTS } else { egui_phosphor::regular::DOOR_OPEN };
     let galley = match name {
         Some(name) => ui.painter().layout_no_wrap(name, strong_font(14.0 * scale), look::TEXT),
-        None => ui.painter().layout_no_wrap(
-            egui_phosphor::regular::CHAT_TEARDROP_DOTS.into(),
-            icon_font(16.0 * scale),
-            look::GOLD,
-        ),
+        None => ui.painter().layout_no_wrap(symbol.into(), icon_font(16.0 * scale), look::GOLD),
     };
     let place = Align2::CENTER_BOTTOM.anchor_size(top - egui::vec2(0.0, 8.0 * scale), galley.size());
     ui.painter().rect_filled(place.expand2(egui::vec2(6.0, 4.0) * scale), 12.0 * scale, look::PANEL);

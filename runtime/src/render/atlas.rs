@@ -1,27 +1,29 @@
-//! One texture that holds every sprite in use. A sprite is decoded when it is first needed.
+//! One texture that holds every sprite and tile in use. A picture is decoded when it is first needed.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use cartouche_formats::map::{Sheet, Tile};
 use cartouche_formats::pack::Sprite;
+use cartouche_formats::{Colour, FilePath};
 use glam::{UVec2, Vec2, Vec3, Vec4, Vec4Swizzles, uvec2, uvec3};
-use image::RgbaImage;
+use image::{RgbaImage, imageops};
 use wgpu::{Device, Queue};
 
-use super::picture::Decoded;
+use super::picture::{self, Decoded, Facts, GLOW, TEAM};
 use super::texture;
-use crate::art::{Art, Shelf};
+use crate::art::{Art, Picture, Shelf};
 
-const PIXELS_PER_CELL: f32 = 128.0;
+pub const PIXELS_PER_CELL: f32 = 128.0;
 /// Finer than the pictures are drawn, for close views on dense screens.
-const TEXELS_PER_CELL: f32 = 176.0;
+pub const FINEST_TEXELS_PER_CELL: f32 = 176.0;
 const LONGEST_SPRITE: f32 = 768.0;
 const MIPS: u32 = 6;
 /// Sprites lie on a lattice of this many texels, so that no mip level mixes two of them.
 const BLOCK: u32 = 1 << (MIPS - 1);
 const PADDING: u32 = 8;
 
-/// One variant of a sprite, ready to draw.
+/// One frame of a sprite, ready to draw.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cutout {
     /// Left, top, right and bottom in the atlas.
@@ -30,32 +32,59 @@ pub struct Cutout {
     pub extent: Vec4,
     pub sway: f32,
     pub mean_colour: Vec3,
+    /// A bit for each sixteenth of the extent, each way, that has paint in it.
+    pub coverage: [u16; 16],
 }
 
 pub type Variants = Arc<[Cutout]>;
 
+/// Which of a picture's looks is wanted.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Coat {
+    Plain,
+    Team(Colour),
+    /// Only the parts that shine.
+    Glow,
+}
+
 pub struct Atlas {
     texture: wgpu::Texture,
     pub view: wgpu::TextureView,
+    queue: Queue,
     space: etagere::AtlasAllocator,
-    sprites: HashMap<String, Variants>,
-    placeholder: Cutout,
+    pub texels_per_cell: f32,
+    /// Something found no room, and was given the placeholder.
+    pub is_full: bool,
+    /// By file, frame, coat and the power of two of the scale. Their extents are in fractions of the picture.
+    pieces: HashMap<(FilePath, usize, Coat, i32), Option<Cutout>>,
+    tiles: HashMap<(FilePath, [u16; 4]), Option<[u16; 4]>>,
+    facts: HashMap<FilePath, Option<Arc<Facts>>>,
+    /// The last picture decoded, since the next piece is often from the same one.
+    open: Option<(FilePath, Option<Arc<Decoded>>)>,
+    pub placeholder: Cutout,
 }
 
 impl Atlas {
-    pub fn new(device: &Device, queue: &Queue) -> Self {
+    pub fn new(device: &Device, queue: &Queue, texels_per_cell: f32) -> Self {
         let side = device.limits().max_texture_dimension_2d.min(4096);
         let texture = texture::create(device, "sprites", uvec3(side, side, 1), MIPS, texture::COLOUR, texture::FILLED);
         let blocks = (side / BLOCK) as i32;
         let mut atlas = Self {
             view: texture.create_view(&Default::default()),
             texture,
+            queue: queue.clone(),
             space: etagere::AtlasAllocator::new(etagere::size2(blocks * 8, blocks * 8)),
-            sprites: HashMap::new(),
+            texels_per_cell,
+            is_full: false,
+            pieces: HashMap::new(),
+            tiles: HashMap::new(),
+            facts: HashMap::new(),
+            open: None,
             placeholder: Cutout::default(),
         };
-        let sign = Decoded::svg(include_bytes!("placeholder.svg")).ok();
-        atlas.placeholder = sign.and_then(|sign| atlas.add(queue, &sign, Sprite::default())).unwrap_or_default();
+        let sign = picture::rasterise_svg(include_bytes!("placeholder.svg"), 144).ok();
+        let sign = sign.and_then(|sign| atlas.add(&sign)).unwrap_or_default();
+        atlas.placeholder = stood(sign, Vec2::new(80.0, 104.0), &Sprite::default());
         atlas
     }
 
@@ -63,57 +92,172 @@ impl Atlas {
         self.texture.width() as f32
     }
 
-    pub fn placeholder(&self) -> Variants {
-        Arc::new([self.placeholder])
+    fn decoded(&mut self, picture: &Picture) -> Option<Arc<Decoded>> {
+        self.open.take_if(|(file, _)| *file != picture.file);
+        self.open.get_or_insert_with(|| (picture.file.clone(), Decoded::new(picture).ok().map(Arc::new))).1.clone()
+    }
+
+    /// `None` if the picture is damaged.
+    pub fn facts(&mut self, picture: &Picture) -> Option<Arc<Facts>> {
+        if !self.facts.contains_key(&picture.file) {
+            let facts = self.decoded(picture).map(|decoded| decoded.facts.clone());
+            self.facts.insert(picture.file.clone(), facts);
+        }
+        self.facts[&picture.file].clone()
     }
 
     /// Never empty: whatever is missing, undecodable or finds no room is the placeholder.
-    pub fn variants(&mut self, queue: &Queue, art: &Art, name: &str) -> Variants {
-        if let Some(known) = self.sprites.get(name) {
-            return known.clone();
-        }
-        let pictures = art.variants(Shelf::Sprites, name);
-        let added = pictures.iter().map(|picture| {
-            let decoded = Decoded::new(picture).ok();
-            decoded.and_then(|decoded| self.add(queue, &decoded, art.sprite(name))).unwrap_or(self.placeholder)
-        });
-        let variants = if pictures.is_empty() { self.placeholder() } else { added.collect() };
-        self.sprites.insert(name.into(), variants.clone());
-        variants
+    pub fn variants(&mut self, art: &Art, name: &str) -> Variants {
+        let cut =
+            |picture: &Picture| self.cutout(art, picture, 0, Coat::Plain, art.sprite(name)).unwrap_or(self.placeholder);
+        let variants: Variants = art.variants(Shelf::Sprites, name).iter().map(cut).collect();
+        if variants.is_empty() { Arc::new([self.placeholder]) } else { variants }
     }
 
-    fn add(&mut self, queue: &Queue, picture: &Decoded, sprite: Sprite) -> Option<Cutout> {
-        let size_cells = picture.size() * sprite.scale / PIXELS_PER_CELL;
-        let longest = (size_cells.max_element() * TEXELS_PER_CELL).clamp(8.0, LONGEST_SPRITE) as u32;
-        // A crowded atlas gives a blurred sprite before it gives none.
-        let (image, corner, room) = (0..3).find_map(|halvings| {
-            let image = picture.pixels(Some(longest >> halvings)).ok()?;
-            let blocks = (UVec2::from(image.dimensions()) + 2 * PADDING + BLOCK - 1) / BLOCK;
-            // The allocator rounds shelves up to eights, so a block counts as eight.
-            let place = self.space.allocate(etagere::size2(blocks.x as i32 * 8, blocks.y as i32 * 8))?.rectangle.min;
-            Some((image, uvec2(place.x as u32, place.y as u32) / 8 * BLOCK, blocks * BLOCK))
-        })?;
-        let size = UVec2::from(image.dimensions());
-        let inset = (room - size) / 2;
-        let mut padded = RgbaImage::new(room.x, room.y);
-        image::imageops::replace(&mut padded, &image, inset.x.into(), inset.y.into());
-        texture::write_with_mips(queue, &self.texture, corner, padded);
-
-        // Clear margins cost as much to draw as paint does, so the quad leaves them out.
-        let (mut low, mut high, mut sum) = (size, UVec2::ZERO, Vec4::ZERO);
-        for (x, y, pixel) in image.enumerate_pixels().filter(|(_, _, pixel)| pixel[3] > 0) {
-            (low, high) = (low.min(uvec2(x, y)), high.max(uvec2(x, y) + 1));
-            sum += Vec4::from(pixel.0.map(f32::from));
+    /// `None` if the picture is damaged, or has no such glow.
+    pub fn cutout(
+        &mut self,
+        art: &Art,
+        picture: &Picture,
+        frame: usize,
+        coat: Coat,
+        sprite: &Sprite,
+    ) -> Option<Cutout> {
+        let size = self.facts(picture)?.size;
+        let power = (sprite.scale.log2() - 0.3).ceil().clamp(-6.0, 6.0) as i32;
+        let key = (picture.file.clone(), frame, coat, power);
+        let piece = self.pieces.get(&key).copied().unwrap_or_else(|| {
+            let piece = self.coated(art, picture, frame, coat, power).and_then(|image| self.add(&image));
+            *self.pieces.entry(key).or_insert(piece)
+        });
+        match coat {
+            Coat::Team(_) if piece.is_none() => self.cutout(art, picture, frame, Coat::Plain, sprite),
+            _ => Some(stood(piece?, size, sprite)),
         }
-        let edges = [low.min(high).as_vec2() - 3.0, high.as_vec2() + 3.0];
-        let [from, to] = edges.map(|edge| (edge + (corner + inset).as_vec2()) / self.side() * 65535.0);
-        let [top_left, bottom_right] =
-            edges.map(|edge| (edge / size.as_vec2() - Vec2::from(sprite.anchor)) * size_cells);
-        Some(Cutout {
-            uv: [from.x, from.y, to.x, to.y].map(|value| value.round() as u16),
-            extent: Vec4::new(top_left.x, -top_left.y, bottom_right.x, -bottom_right.y),
-            sway: sprite.sway,
-            mean_colour: sum.xyz() / sum.w.max(1.0),
+    }
+
+    fn coated(&mut self, art: &Art, picture: &Picture, frame: usize, coat: Coat, power: i32) -> Option<RgbaImage> {
+        let name = if coat == Coat::Glow { GLOW } else { TEAM };
+        let beside = art.variants(Shelf::Sprites, &format!("{}.{name}", picture.file.stem())).first();
+        if coat != Coat::Plain && beside.is_none() && !self.facts(picture)?.masks.contains(&name) {
+            return None;
+        }
+        let decoded = self.decoded(picture)?;
+        let own = decoded.facts.size.max_element();
+        let scale = 2f32.powi(power) * self.texels_per_cell / PIXELS_PER_CELL;
+        let scale = if decoded.is_drawn_in_pixels() && scale > 1.0 { scale.round() } else { scale };
+        let longest = (own * scale).clamp(8.0, LONGEST_SPRITE * self.texels_per_cell / FINEST_TEXELS_PER_CELL);
+        let mut image = decoded.pixels(frame, Some(longest as u32)).ok()?;
+        if coat != Coat::Plain {
+            let size = image.dimensions().into();
+            let mask = match beside {
+                Some(beside) => Decoded::new(beside).and_then(|mask| mask.pixels_at(0, size)).ok()?,
+                None => decoded.mask(frame, name, size)?,
+            };
+            paint_through(&mut image, &mask, coat);
+        }
+        Some(image)
+    }
+
+    /// A tile's place in the atlas; `None` if the sheet is missing, damaged or too small to have it.
+    pub fn tile(&mut self, art: &Art, sheet: &Sheet, tile: Tile) -> Option<[u16; 4]> {
+        let picture = art.variants(Shelf::Tiles, &sheet.picture).first()?;
+        let key = (picture.file.clone(), [tile.column, tile.row, sheet.tile[0], sheet.tile[1]]);
+        self.tiles.get(&key).copied().unwrap_or_else(|| {
+            let size = UVec2::from(sheet.tile.map(u32::from));
+            let uv = self.cut_tile(picture, uvec2(tile.column.into(), tile.row.into()) * size, size);
+            *self.tiles.entry(key).or_insert(uv)
         })
+    }
+
+    fn cut_tile(&mut self, picture: &Picture, corner: UVec2, size: UVec2) -> Option<[u16; 4]> {
+        let image = self.decoded(picture)?.part(corner, size)?;
+        let scale = self.texels_per_cell * 0.64 / size.max_element() as f32;
+        let size = (size.as_vec2() * if scale > 1.0 { scale.floor() } else { scale }).as_uvec2().max(UVec2::ONE);
+        let image = picture::scaled(&image, size);
+        // Its edges run on into the margin, or seams would show between tiles.
+        let at = self.write(size, |place| {
+            *image.get_pixel(place.x.clamp(0, size.x as i32 - 1) as u32, place.y.clamp(0, size.y as i32 - 1) as u32)
+        })?;
+        Some(self.uv([at, at + size.as_vec2()]))
+    }
+
+    fn add(&mut self, image: &RgbaImage) -> Option<Cutout> {
+        // Clear margins cost as much to draw as paint does, so they are left out.
+        let size = UVec2::from(image.dimensions());
+        let painted = || image.enumerate_pixels().filter(|(_, _, pixel)| pixel[3] > 0);
+        let (low, high) = painted()
+            .fold((size, UVec2::ZERO), |(low, high), (x, y, _)| (low.min(uvec2(x, y)), high.max(uvec2(x, y) + 1)));
+        let low = low.min(high);
+        let trimmed = imageops::crop_imm(image, low.x, low.y, high.x - low.x, high.y - low.y).to_image();
+        let clear = image::Rgba([0; 4]);
+        let at = self
+            .write(high - low, |place| *trimmed.get_pixel_checked(place.x as u32, place.y as u32).unwrap_or(&clear))?;
+        let [from, to] = [low.as_vec2() - 3.0, high.as_vec2() + 3.0];
+        let (mut sum, mut coverage) = (Vec4::ZERO, [0; 16]);
+        for (x, y, pixel) in painted() {
+            sum += Vec4::from(pixel.0.map(f32::from));
+            let part = ((uvec2(x, y).as_vec2() - from) / (to - from) * 16.0).as_uvec2();
+            coverage[part.y as usize] |= u16::from(pixel[3] > 100) << part.x;
+        }
+        Some(Cutout {
+            uv: self.uv([from, to].map(|edge| edge - low.as_vec2() + at)),
+            extent: Vec4::from((from / size.as_vec2(), to / size.as_vec2())),
+            sway: 0.0,
+            mean_colour: sum.xyz() / sum.w.max(1.0),
+            coverage,
+        })
+    }
+
+    /// Finds room for a picture and a margin, fills both from `texel`, and returns the picture's corner.
+    fn write(&mut self, size: UVec2, texel: impl Fn(glam::IVec2) -> image::Rgba<u8>) -> Option<Vec2> {
+        let blocks = (size + 2 * PADDING + BLOCK - 1) / BLOCK;
+        // The allocator rounds shelves up to eights, so a block counts as eight.
+        let found = self.space.allocate(etagere::size2(blocks.x as i32 * 8, blocks.y as i32 * 8));
+        self.is_full |= found.is_none();
+        let place = found?.rectangle.min;
+        let (corner, room) = (uvec2(place.x as u32, place.y as u32) / 8 * BLOCK, blocks * BLOCK);
+        let inset = (room - size) / 2;
+        let padded = RgbaImage::from_fn(room.x, room.y, |x, y| texel(uvec2(x, y).as_ivec2() - inset.as_ivec2()));
+        texture::write_with_mips(&self.queue, &self.texture, corner, padded);
+        Some((corner + inset).as_vec2())
+    }
+
+    fn uv(&self, [from, to]: [Vec2; 2]) -> [u16; 4] {
+        [from.x, from.y, to.x, to.y].map(|texel| (texel / self.side() * 65535.0).round() as u16)
+    }
+}
+
+/// A place in a picture, given in fractions of it, in cells from the anchor with y up.
+pub fn from_anchor(place: Vec2, size_pixels: Vec2, sprite: &Sprite) -> Vec2 {
+    (place - Vec2::from(sprite.anchor)) * size_pixels * Vec2::new(1.0, -1.0) * sprite.scale / PIXELS_PER_CELL
+}
+
+fn stood(piece: Cutout, size_pixels: Vec2, sprite: &Sprite) -> Cutout {
+    let [from, to] = [piece.extent.xy(), piece.extent.zw()].map(|edge| from_anchor(edge, size_pixels, sprite));
+    Cutout { extent: Vec4::from((from, to)), sway: sprite.sway, ..piece }
+}
+
+/// The team's colour keeps the shading of whatever colour the mask was painted in.
+fn paint_through(image: &mut RgbaImage, mask: &RgbaImage, coat: Coat) {
+    let floats = |pixel: &image::Rgba<u8>| Vec4::from(pixel.0.map(f32::from));
+    let share = |pixel: Vec4, mask: &image::Rgba<u8>| (f32::from(mask[3]) / pixel.w.max(1.0)).min(1.0);
+    let weighed = image
+        .pixels()
+        .map(floats)
+        .zip(mask.pixels())
+        .map(|(pixel, mask)| Vec2::new(pixel.xyz().max_element(), pixel.w) * share(pixel, mask));
+    let sum: Vec2 = weighed.sum();
+    let usual = (sum.x / sum.y.max(1.0)).max(0.05);
+    for (pixel, mask) in image.pixels_mut().zip(mask.pixels()) {
+        let own = floats(pixel);
+        let painted = match coat {
+            Coat::Team(colour) => {
+                let dyed = super::palette::rgb(colour) * own.xyz().max_element() / usual;
+                own.xyz().lerp(dyed.min(Vec3::splat(own.w)), share(own, mask)).extend(own.w)
+            }
+            _ => own * share(own, mask),
+        };
+        pixel.0 = painted.to_array().map(|channel| channel.round() as u8);
     }
 }

@@ -1,6 +1,8 @@
 //! The view of a map: where it looks, and how the world and the viewport correspond.
 
+use cartouche_formats::look::Projection;
 use cartouche_formats::map::{Cell, Map};
+use cartouche_formats::pack::Pose;
 use glam::{FloatExt, Mat4, Vec2, Vec3, Vec4, vec2, vec3};
 
 use super::relief::{self, FLOOR, SUMMIT};
@@ -10,7 +12,7 @@ const CELL_SIZES: (f32, f32) = (0.05, 240.0);
 const NEAR_PITCH_DEGREES: f32 = 50.0;
 const FAR_PITCH_DEGREES: f32 = 80.0;
 
-/// Always looks north, and tilts toward straight down as it zooms out.
+/// Always looks north.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     /// The ground position in the middle of the viewport.
@@ -19,17 +21,16 @@ pub struct Camera {
     pub cell_size: f32,
     /// In any unit, such as UI points: the target may have more pixels.
     pub viewport: Vec2,
-    /// Straight down, and without perspective.
-    pub top_down: bool,
+    pub projection: Projection,
 }
 
 impl Camera {
     /// Fits the whole map snugly.
-    pub fn framing(map: &Map, viewport: Vec2, top_down: bool) -> Self {
+    pub fn framing(map: &Map, viewport: Vec2, projection: Projection) -> Self {
         let [low, high] = relief::bounds(map);
         let room = viewport.max(Vec2::ONE);
         let cell_size = (room / (high - low)).min_element().clamp(CELL_SIZES.0, CELL_SIZES.1);
-        let mut camera = Self { focus: low.midpoint(high), cell_size, viewport, top_down };
+        let mut camera = Self { focus: low.midpoint(high), cell_size, viewport, projection };
         let back_row = (0..map.width() as i32).map(|x| map.level(Cell::new(x, 0)));
         let skyline = f32::from(back_row.max().unwrap_or(0)) * relief::STEP + 1.2;
         let corners = [low.extend(skyline), vec3(low.x, high.y, FLOOR), high.extend(0.4), vec3(low.x, high.y, 0.4)];
@@ -42,6 +43,12 @@ impl Camera {
             camera.cell_size = (camera.cell_size * fit).clamp(CELL_SIZES.0, CELL_SIZES.1);
         }
         camera
+    }
+
+    /// The camera in a pose of a motion: its offset is cells east and north, and the width of its scale is the zoom.
+    pub fn moved(self, pose: Pose) -> Self {
+        let cell_size = (self.cell_size * pose.scale.x).clamp(CELL_SIZES.0, CELL_SIZES.1);
+        Self { focus: self.focus + pose.offset * vec2(1.0, -1.0), cell_size, ..self }
     }
 
     /// Where a point of the world lies in the viewport, measured from its top left.
@@ -86,10 +93,12 @@ impl Camera {
         let (viewport, cell_size) = (self.viewport.max(Vec2::splat(1e-3)), self.cell_size.max(1e-6));
         let rows = viewport.y / cell_size;
         let far = rows.log2().smoothstep(4.2, 7.6);
-        let degrees =
-            if self.top_down { 90.0 } else { NEAR_PITCH_DEGREES + (FAR_PITCH_DEGREES - NEAR_PITCH_DEGREES) * far };
-        let (sin, cos) = degrees.to_radians().sin_cos();
-        let convergence = if self.top_down { 0.0 } else { 1.0 / (rows * 3.2).max(20.0) };
+        let (degrees, convergence) = match self.projection {
+            Projection::TopDown => (90.0, 0.0),
+            Projection::Orthographic => (NEAR_PITCH_DEGREES, 0.0),
+            _ => (NEAR_PITCH_DEGREES.lerp(FAR_PITCH_DEGREES, far), 1.0 / (rows * 3.2).max(20.0)),
+        };
+        let (sin, cos) = f32::to_radians(degrees).sin_cos();
         Lens { focus: self.focus, viewport, cell_size, sin, cos, convergence }
     }
 }
@@ -97,7 +106,7 @@ impl Camera {
 /// A camera with its tilt and perspective worked out.
 #[derive(Clone, Copy)]
 pub(super) struct Lens {
-    focus: Vec2,
+    pub focus: Vec2,
     pub viewport: Vec2,
     pub cell_size: f32,
     pub sin: f32,
@@ -111,6 +120,11 @@ impl Lens {
         let from = world - self.focus.extend(0.0);
         let w = 1.0 - (from.y * self.cos + from.z * self.sin) * self.convergence;
         self.viewport / 2.0 + vec2(from.x, from.y * self.sin - from.z * self.cos) * (self.cell_size / w.max(0.01))
+    }
+
+    /// The viewport units that a cell spans at a point of the world.
+    pub fn scale_at(&self, world: Vec3) -> f32 {
+        self.project(world + Vec3::X).x - self.project(world).x
     }
 
     /// Where the line of sight through a point of the viewport meets the height `z`.

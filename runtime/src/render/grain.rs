@@ -6,19 +6,22 @@ use glam::{FloatExt, UVec2, Vec2, Vec4, uvec3, vec2};
 use image::RgbaImage;
 use wgpu::{Device, Queue};
 
-use super::noise::{self, Dice};
 use super::texture;
+use crate::noise::{self, Dice};
 
-const SIDE: u32 = 512;
+pub const SIDE: u32 = 512;
 
-/// Red frays edges, green is brush strokes, blue is stones and alpha is swell.
-pub fn create(device: &Device, queue: &Queue) -> wgpu::TextureView {
-    static PIXELS: LazyLock<RgbaImage> = LazyLock::new(paint);
-    let grain = texture::create(device, "grain", uvec3(SIDE, SIDE, 1), 8, texture::COLOUR, texture::FILLED);
-    texture::write_with_mips(queue, &grain, UVec2::ZERO, PIXELS.clone());
-    grain.create_view(&Default::default())
+/// The grain, and the grounds' patterns.
+pub fn create(device: &Device, queue: &Queue) -> [wgpu::TextureView; 2] {
+    static PIXELS: LazyLock<[RgbaImage; 2]> = LazyLock::new(|| [paint(), super::patterns::paint()]);
+    PIXELS.clone().map(|pixels| {
+        let grain = texture::create(device, "grain", uvec3(SIDE, SIDE, 1), 8, texture::COLOUR, texture::FILLED);
+        texture::write_with_mips(queue, &grain, UVec2::ZERO, pixels);
+        grain.create_view(&Default::default())
+    })
 }
 
+/// Red frays edges, green is brush strokes, blue is stones and alpha is swell.
 fn paint() -> RgbaImage {
     let mut image = RgbaImage::from_fn(SIDE, SIDE, |x, y| {
         let point = vec2(x as f32, y as f32) / SIDE as f32;
@@ -36,7 +39,7 @@ fn paint() -> RgbaImage {
     image
 }
 
-fn tiling(point: Vec2, period: i32) -> Vec4 {
+pub fn tiling(point: Vec2, period: i32) -> Vec4 {
     noise::between(point * period as f32, |x, y| noise::lattice(x & (period - 1), y & (period - 1), period as u32))
 }
 

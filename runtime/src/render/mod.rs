@@ -2,31 +2,42 @@
 //!
 //! World space has x to the east and y to the south, in the units of `Grid::centre`, and z up.
 //! The world is cut into pages, baked on the CPU at one level of detail for the whole view and
-//! kept until their cells change. A frame is the same few calls whatever the map holds: shadows
-//! into a mask, then ground, blocks and billboards. Colours stay sRGB-encoded throughout.
+//! kept until their cells change. A frame is the same few calls whatever the map holds: shadows,
+//! then ground, blocks, tiles and billboards, then the effects. Colours stay sRGB-encoded throughout.
 
 mod atlas;
+mod billboard;
 mod camera;
+mod clips;
+mod daylight;
+mod figures;
 mod gpu;
 mod grain;
 mod ground;
-mod noise;
 mod pages;
 mod palette;
+mod particles;
+mod passes;
 mod patch;
+mod patterns;
+mod picking;
 mod picture;
 mod pipelines;
 mod relief;
 mod renderer;
 mod scenery;
+mod shadows;
 mod target;
 mod texture;
 
-use cartouche_formats::map::Map;
+use cartouche_formats::Colour;
+use cartouche_formats::look::Look;
+use cartouche_formats::map::{Cell, Facing, Map};
 use glam::Vec2;
 
 pub use camera::Camera;
 pub use gpu::{Gpu, RenderError};
+pub use picking::Outline;
 pub use picture::{PictureError, natural_size, rasterise, rasterise_svg};
 pub use relief::ground_height;
 pub use renderer::Renderer;
@@ -43,6 +54,25 @@ pub struct Scene<'a> {
     pub time: f32,
     pub grid: bool,
     pub background: [u8; 3],
+    /// Its projection is not used: the camera has its own.
+    pub look: Look,
+    pub wash: Option<&'a Wash>,
+}
+
+impl<'a> Scene<'a> {
+    /// The bare land, in the usual look.
+    pub fn new(map: &'a Map, camera: Camera) -> Self {
+        Self {
+            map,
+            camera,
+            figures: &[],
+            time: 0.0,
+            grid: false,
+            background: [16, 19, 26],
+            look: Look::default(),
+            wash: None,
+        }
+    }
 }
 
 /// A person, building or marker that stands on the map.
@@ -52,12 +82,70 @@ pub struct Figure {
     /// Any number: it is taken modulo the sprite's count of variants.
     pub variant: u32,
     pub position: Vec2,
-    /// Cells above the ground.
-    pub lift: f32,
-    pub flipped: bool,
+    /// West is east flipped.
+    pub facing: Facing,
+    pub size: f32,
+    /// Degrees, clockwise.
+    pub rotation: f32,
     pub opacity: f32,
-    /// Brightens it, from 0 to 1.
-    pub highlight: f32,
+    pub team: Option<Colour>,
+    pub outline: Option<Colour>,
+    /// Whether it can be made out behind trees and hills.
+    pub shows_through: bool,
+    /// Empty for `idle`.
+    pub clip: String,
+    /// How long the clip has played. Without it, the clip repeats by the scene's time.
+    pub clip_seconds: Option<f32>,
+    /// Points, each with the sprite to hold there in place of the usual one.
+    pub holds: Vec<(String, String)>,
+    /// What rises from its foot.
+    pub emitter: Option<String>,
+}
+
+impl Figure {
+    pub fn new(sprite: &str, position: Vec2) -> Self {
+        Self {
+            sprite: sprite.into(),
+            variant: 0,
+            position,
+            facing: Facing::East,
+            size: 1.0,
+            rotation: 0.0,
+            opacity: 1.0,
+            team: None,
+            outline: None,
+            shows_through: false,
+            clip: String::new(),
+            clip_seconds: None,
+            holds: Vec::new(),
+            emitter: None,
+        }
+    }
+}
+
+/// Colours laid over cells, and over what stands on them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Wash {
+    /// The cell of the first pixel.
+    pub first: Cell,
+    /// The cells that a pixel spans, each way.
+    pub stride: u32,
+    /// Not premultiplied.
+    pub colours: image::RgbaImage,
+}
+
+/// One sprite of a cell's cover.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plant {
+    pub cell: Cell,
+    /// Its bit in the map's `felled` layer.
+    pub index: u32,
+    pub sprite: String,
+    pub variant: u32,
+    pub position: Vec2,
+    pub size: f32,
+    /// Whether nothing else stands in its cell.
+    pub is_last: bool,
 }
 
 /// What a frame asked of the GPU.

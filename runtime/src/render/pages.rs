@@ -8,12 +8,14 @@ use cartouche_formats::map::{Cell, Map};
 use glam::{UVec2, ivec2, uvec3};
 use wgpu::{Device, Queue};
 
+use super::billboard::Billboard;
 use super::camera::Lens;
 use super::ground::{self, Ground, Mesh, Roads, SHEETS, SIDE};
 use super::palette::Palette;
 use super::patch::{PageKey, Patch};
 use super::relief;
-use super::scenery::{Billboard, Scenery, deck};
+use super::scenery::tiles::{self, Decal};
+use super::scenery::{Scenery, deck};
 use super::texture::{self, List};
 
 const SLOTS: usize = 192;
@@ -30,6 +32,10 @@ pub struct Pages {
     pub vertices: List,
     pub indices: List,
     pub blocks: List,
+    pub decals: List,
+    /// The lowest and the highest ground on show.
+    pub heights: [f32; 2],
+    has_litter: bool,
     /// Those of the pages on show, from north to south.
     pub billboards: Vec<Billboard>,
 }
@@ -43,6 +49,7 @@ struct Page {
     patch: Patch,
     mesh: Mesh,
     scenery: Scenery,
+    decals: Vec<Decal>,
 }
 
 impl Pages {
@@ -59,18 +66,21 @@ impl Pages {
             vertices: List::new(device),
             indices: List::new(device),
             blocks: List::new(device),
+            decals: List::new(device),
+            heights: [0.0; 2],
+            has_litter: true,
             billboards: Vec::new(),
         }
     }
 
     pub fn update(
         &mut self,
-        device: &Device,
-        queue: &Queue,
+        (device, queue): (&Device, &Queue),
         palette: &mut Palette,
         map: &Map,
         lens: &Lens,
         size: UVec2,
+        has_litter: bool,
     ) {
         if std::mem::replace(&mut self.edition, palette.edition) != palette.edition {
             self.pages.clear();
@@ -92,8 +102,8 @@ impl Pages {
         if !stale.is_empty() {
             self.refresh(queue, palette, map, &stale);
         }
-        if !stale.is_empty() || wanted != self.shown {
-            self.shown = wanted;
+        if !stale.is_empty() || wanted != self.shown || has_litter != self.has_litter {
+            (self.shown, self.has_litter) = (wanted, has_litter);
             self.gather(device, queue);
         }
     }
@@ -102,12 +112,20 @@ impl Pages {
         let snapshot = Arc::new(map.clone());
         let mut jobs = Vec::new();
         for &key in stale {
-            let patch = Patch::new(key, map, palette, queue);
+            let patch = Patch::new(key, map, palette);
+            let decals = tiles::lay(&patch, map, palette);
             let old = self.pages.remove(&key);
             let keeps_ground = old.as_ref().is_some_and(|old| old.patch == patch);
             let (slot, mesh) = old.map_or_else(|| (self.free_slot(), Mesh::default()), |old| (old.slot, old.mesh));
-            let page =
-                Page { slot, last_shown: self.frame, map: snapshot.clone(), patch, mesh, scenery: Scenery::default() };
+            let page = Page {
+                slot,
+                last_shown: self.frame,
+                map: snapshot.clone(),
+                patch,
+                mesh,
+                scenery: Scenery::default(),
+                decals,
+            };
             self.pages.insert(key, page);
             jobs.push((key, keeps_ground));
         }
@@ -147,18 +165,23 @@ impl Pages {
     }
 
     fn gather(&mut self, device: &Device, queue: &Queue) {
-        let (mut vertices, mut indices, mut blocks) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut vertices, mut indices, mut blocks, mut decals) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         self.billboards.clear();
         for page in self.shown.iter().filter_map(|key| self.pages.get(key)) {
             indices.extend(page.mesh.indices.iter().map(|index| index + vertices.len() as u32));
             vertices.extend_from_slice(&page.mesh.vertices);
             blocks.extend_from_slice(&page.scenery.blocks);
             self.billboards.extend_from_slice(&page.scenery.billboards);
+            self.billboards.extend_from_slice(if self.has_litter { &page.scenery.litter } else { &[] });
+            decals.extend_from_slice(&page.decals);
         }
         self.billboards.sort_by(|a, b| a.foot.y.total_cmp(&b.foot.y));
         self.vertices.fill(device, queue, &vertices);
         self.indices.fill(device, queue, &indices);
         self.blocks.fill(device, queue, &blocks);
+        self.decals.fill(device, queue, &decals);
+        let heights = || vertices.iter().map(|vertex| vertex.position.z.max(0.0));
+        self.heights = [heights().fold(relief::SUMMIT, f32::min).floor(), heights().fold(0.0, f32::max).ceil()];
     }
 
     /// The cells between two samples of the pages on show.

@@ -6,13 +6,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use cartouche_formats::Colour;
 use cartouche_formats::map::{Cell, LayerId, Map, Name};
-use cartouche_formats::pack::Shape;
+use cartouche_formats::pack::{Pattern, Shape};
 use glam::{Vec3, vec3};
-use wgpu::{Device, Queue};
 
 use super::atlas::{Atlas, Variants};
 use super::relief::{self, Footing};
-use crate::art::{Art, DEEP_WATER, NO_COVER, ROAD, SHARED_GROUNDS};
+use crate::art::{Art, DEEP_WATER, NO_COVER, ROAD, SHARED_GROUNDS, WATER};
 
 const MAGENTA: Vec3 = vec3(0.9, 0.15, 0.85);
 const GREY: Vec3 = Vec3::splat(0.45);
@@ -40,6 +39,9 @@ pub struct Look {
     pub density: f32,
     pub shape: Option<Shape>,
     pub sprites: Vec<Variants>,
+    /// What floats on it, and what has fallen from its cliffs.
+    pub afloat: Vec<Variants>,
+    pub rubble: Vec<Variants>,
     pub count: u32,
     /// The cover is unknown, and a sign stands in for it.
     pub sign: bool,
@@ -52,7 +54,7 @@ pub struct Paint {
     /// Equal for equal paints, and otherwise as good as random.
     pub key: u32,
     pub colours: [Vec3; 2],
-    pub paved: bool,
+    pub pattern: Pattern,
     pub molten: bool,
     pub checked: bool,
 }
@@ -65,23 +67,46 @@ pub struct Tones {
     pub shore: Vec3,
     pub road: Vec3,
     pub cliff: Vec3,
+    pub strata: f32,
+}
+
+impl Paint {
+    pub fn is_paved(&self) -> bool {
+        self.pattern == Pattern::Paved
+    }
 }
 
 impl Palette {
-    pub fn new(device: &Device, queue: &Queue, art: Arc<Art>) -> Self {
-        static EDITIONS: AtomicU64 = AtomicU64::new(1);
-        let edition = EDITIONS.fetch_add(1, Ordering::Relaxed);
-        Self { art, atlas: Atlas::new(device, queue), edition, looks: Vec::new(), places: HashMap::new() }
+    pub fn new(atlas: Atlas, art: Arc<Art>) -> Self {
+        Self { art, atlas, edition: next_edition(), looks: Vec::new(), places: HashMap::new() }
+    }
+
+    /// Takes other definitions for the same pictures. The land is worked out again only if they bear on it.
+    pub fn redefine(&mut self, art: Arc<Art>) {
+        let (old, new) = (self.art.definitions(), art.definitions());
+        let stands_alike = |name: &String| {
+            let (old, new) = (self.art.sprite(name), art.sprite(name));
+            (old.anchor, old.scale, old.sway) == (new.anchor, new.scale, new.sway)
+        };
+        if old.biomes != new.biomes
+            || old.covers != new.covers
+            || !old.sprites.keys().chain(new.sprites.keys()).all(stands_alike)
+        {
+            self.edition = next_edition();
+            self.looks.clear();
+            self.places.clear();
+        }
+        self.art = art;
     }
 
     /// The place in `looks` of a cell's look.
-    pub fn place(&mut self, queue: &Queue, map: &Map, cell: Cell) -> usize {
+    pub fn place(&mut self, map: &Map, cell: Cell) -> usize {
         let names = [LayerId::BIOME, LayerId::GROUND, LayerId::COVER].map(|layer| map.get(layer, cell).clone());
         *self.places.entry(names).or_insert_with_key(|[biome, ground, cover]| {
-            let sprites = |name: &str| self.atlas.variants(queue, &self.art, name);
+            let sprites = |name: &str| self.atlas.variants(&self.art, name);
             let mut look = Look::new(&self.art, biome, ground, cover, sprites);
             if look.sign {
-                look.sprites = vec![self.atlas.placeholder()];
+                look.sprites = vec![Arc::new([self.atlas.placeholder])];
             }
             self.looks.push(look);
             self.looks.len() - 1
@@ -97,7 +122,7 @@ impl Look {
         let mut look = Self {
             paint: Paint { colours: [MAGENTA, GREY], checked: true, ..Paint::default() },
             footing: Footing::new(0, ground, shape),
-            tones: Tones { water: MAGENTA, deep_water: MAGENTA, shore: GREY, road: MAGENTA, cliff: GREY },
+            tones: Tones { water: MAGENTA, deep_water: MAGENTA, shore: GREY, road: MAGENTA, cliff: GREY, strata: 0.0 },
             road: ground == ROAD,
             deep: ground == DEEP_WATER,
             shape,
@@ -107,12 +132,16 @@ impl Look {
         if let Some(own) = art.biome(biome) {
             let [water, deep_water, shore, road, cliff] =
                 [own.water, own.deep_water, own.shore, own.road, own.cliff].map(rgb);
-            look.tones = Tones { water, deep_water, shore, road, cliff };
+            look.tones = Tones { water, deep_water, shore, road, cliff, strata: own.strata };
+            if ground == WATER {
+                look.afloat = load(&own.afloat);
+            }
+            look.rubble = own.covers.get("rocks").map_or_else(Vec::new, |rocks| load(&rocks.sprites));
             look.borrows_ground = SHARED_GROUNDS.contains(&ground);
             if let Some((_, ground)) = if look.borrows_ground { own.grounds.first() } else { art.ground(biome, ground) }
             {
-                let (paved, molten) = (ground.paved, ground.molten);
-                look.paint = Paint { colours: ground.colours.map(rgb), paved, molten, ..Paint::default() };
+                let (pattern, molten) = (ground.pattern, ground.molten);
+                look.paint = Paint { colours: ground.colours.map(rgb), pattern, molten, ..Paint::default() };
                 if !look.borrows_ground {
                     (look.scatter, look.density) = (load(&ground.scatter), ground.density.min(16.0));
                 }
@@ -133,13 +162,18 @@ impl Look {
             }
         }
         let [first, second] = look.paint.colours.map(|colour| colour.dot(vec3(65536.0, 256.0, 1.0)) * 255.0);
-        let flags = u32::from(look.paint.paved) + 2 * u32::from(look.paint.molten);
-        look.paint.key = super::noise::hash(first as i32, second as i32, flags);
+        let flags = 2 * look.paint.pattern as u32 + u32::from(look.paint.molten);
+        look.paint.key = crate::noise::hash(first as i32, second as i32, flags);
         look
     }
 }
 
-fn rgb(colour: Colour) -> Vec3 {
+fn next_edition() -> u64 {
+    static EDITIONS: AtomicU64 = AtomicU64::new(1);
+    EDITIONS.fetch_add(1, Ordering::Relaxed)
+}
+
+pub fn rgb(colour: Colour) -> Vec3 {
     Vec3::from(colour.0.map(f32::from)) / 255.0
 }
 

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use cartouche_formats::map::{Cell, Grid, LayerId, Map};
 use glam::{IVec2, Vec2};
-use wgpu::Queue;
 
 use super::palette::{Look, Palette};
 use super::relief::{self, Footing, Near, Relief};
@@ -65,7 +64,7 @@ struct Tile {
 }
 
 impl Patch {
-    pub fn new(key: PageKey, map: &Map, palette: &mut Palette, queue: &Queue) -> Self {
+    pub fn new(key: PageKey, map: &Map, palette: &mut Palette) -> Self {
         let [first, last] = key.tiles(map.grid());
         let mut patch = Self {
             key,
@@ -82,7 +81,7 @@ impl Patch {
             let cell = patch.cell(tile);
             let indices = [LayerId::BIOME, LayerId::GROUND, LayerId::COVER].map(|layer| map.layer(layer).index(cell));
             let code = (indices[0] as u64) << 32 | (indices[1] as u64) << 16 | indices[2] as u64;
-            let look = *known.entry(code).or_insert_with(|| palette.place(queue, map, cell));
+            let look = *known.entry(code).or_insert_with(|| palette.place(map, cell));
             Tile { look: look as u32, footing: Footing { level: map.level(cell), ..palette.looks[look].footing } }
         };
         patch.tiles = patch.all().map(tile).collect();
@@ -98,6 +97,16 @@ impl Patch {
     /// The cell of the map that a tile stands for.
     pub fn cell(&self, tile: Cell) -> Cell {
         Cell::new(tile.x * self.key.stride(), tile.y * self.key.stride())
+    }
+
+    /// The middle of a tile in the world.
+    pub fn centre(&self, tile: Cell) -> Vec2 {
+        self.grid.centre(tile) * self.key.stride() as f32
+    }
+
+    /// Whether a tile's middle lies on this page, and so on no other.
+    pub fn owns(&self, tile: Cell) -> bool {
+        (self.centre(tile) / self.key.side()).floor().as_ivec2() == self.key.place
     }
 
     #[inline]

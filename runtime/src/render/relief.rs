@@ -4,9 +4,9 @@ use cartouche_formats::map::{Cell, Grid, HIGHEST, LayerId, Map};
 use cartouche_formats::pack::Shape;
 use glam::{FloatExt, Vec2, Vec4Swizzles, vec2};
 
-use super::noise;
 use super::scenery::deck;
 use crate::art::{Art, DEEP_WATER, NO_COVER, VOID, WATER};
+use crate::noise;
 
 /// The rise of one level, in cells.
 pub const STEP: f32 = 0.42;

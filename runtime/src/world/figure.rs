@@ -1,21 +1,41 @@
 //! Entities as the renderer's figures.
 
-use cartouche_formats::map::{Entity, Facing, Map};
+use cartouche_formats::map::{Entity, Map};
+use cartouche_formats::pack::FieldType;
 use cartouche_formats::{Id, Project};
 
+use super::SPRITE_FIELD;
 use crate::art::Art;
 use crate::render::Figure;
 
-/// How an entity is drawn. Its id picks the variant, so it keeps its look when it is moved.
+/// How an entity is drawn. Unless it names a variant, its id picks one, so it keeps its look when it is moved.
 pub fn figure_of(project: &Project, art: &Art, map: &Map, id: &Id, entity: &Entity) -> Figure {
+    let kind = art.entity_kind(&entity.kind);
+    let field = |wanted: FieldType| super::field(kind?, entity, wanted);
+    let hands = kind
+        .into_iter()
+        .flat_map(|kind| &kind.fields)
+        .filter(|(name, own)| **own == FieldType::Sprite && *name != SPRITE_FIELD);
     Figure {
-        sprite: super::sprite_of(project, art, map, entity).into(),
-        variant: id.as_str().bytes().map(u32::from).sum(),
-        position: map.grid().centre(entity.cell),
-        lift: 0.0,
-        flipped: entity.facing == Facing::West,
-        opacity: 1.0,
-        highlight: 0.0,
+        variant: entity.variant.unwrap_or_else(|| id.as_str().bytes().map(u32::from).sum()),
+        facing: entity.facing,
+        size: entity.size,
+        rotation: entity.rotation,
+        team: field(FieldType::Colour).and_then(|colour| colour.parse().ok()),
+        clip: field(FieldType::Clip).unwrap_or_default().into(),
+        holds: hands.filter_map(|(point, _)| Some((point.clone(), entity.text(point)?.into()))).collect(),
+        emitter: field(FieldType::Emitter).map(String::from),
+        ..Figure::new(super::sprite_of(project, art, map, entity), map.grid().centre(entity.cell) + entity.offset)
+    }
+}
+
+/// As [`figure_of`], for players. Of a marker they see only what it gives off.
+pub fn figure_in_play(project: &Project, art: &Art, map: &Map, id: &Id, entity: &Entity) -> Option<Figure> {
+    let figure = figure_of(project, art, map, id, entity);
+    if is_marker(art, entity) {
+        figure.emitter.is_some().then_some(Figure { opacity: 0.0, ..figure })
+    } else {
+        Some(figure)
     }
 }
 

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use cartouche_formats::map::{Cell, Entity, Map};
+use cartouche_formats::map::{Cell, Entity, LayerId, Map};
 use cartouche_formats::pack::FieldType;
 use cartouche_formats::{Diagnostic, Id, Project};
 
 use super::notice::Standing;
-use super::{Notice, NoticeKind, Party, START_KIND, field, find_path, walking_cost};
+use super::{Notice, NoticeKind, Party, REGION_KIND, START_KIND, blocks, field, find_path, walking_cost};
 use crate::art::Art;
 use crate::knowledge::Knowledge;
 use crate::story::{self, Choice, Event, Line, Program, Resumed, RunError, Runner};
@@ -58,12 +58,15 @@ pub struct Game {
     /// The title of the last ending entered, which closes the game once its talk is over.
     ending: Option<String>,
     notices: Vec<Notice>,
+    /// The map and entrance that the party goes on to once its talk is over.
+    departure: Option<(String, Option<Id>)>,
+    camera_move: Option<String>,
 }
 
 impl Build {
     /// Compiles a project as it is on disk. The diagnostics are those of the files, the story and the packs.
     pub fn new(project: Project) -> (Self, Vec<Diagnostic>) {
-        let (art, mut diagnostics) = Art::load(project.root());
+        let (art, mut diagnostics) = Art::load(&project);
         let (program, story_problems) = story::compile(project.scripts(), &project.stand_ins());
         diagnostics.extend(project.documents().flat_map(|(_, document)| document.diagnostics()).cloned());
         diagnostics.extend(story_problems);
@@ -78,6 +81,14 @@ impl Build {
         self.project
             .maps()
             .find_map(|(name, map)| Some((name.into(), map.entities().find(|(_, entity)| starts_it(entity))?.1.cell)))
+    }
+
+    /// A party that arrives on a map: at a cell, or else at the map's start, or else in its middle.
+    fn party_on(&self, name: &str, cell: Option<Cell>) -> Option<Party> {
+        let map = self.project.map(name)?;
+        let marked = map.entities().find(|(_, entity)| entity.kind == START_KIND).map(|(_, entity)| entity.cell);
+        let wanted = cell.or(marked).unwrap_or(Cell::new(map.width() as i32 / 2, map.height() as i32 / 2));
+        Some(Party::new(name, map.grid(), nearest_footing(map, &self.art, wanted)))
     }
 
     /// The node that plays first: the manifest's, or `Start` where the manifest names no start at all.
@@ -99,14 +110,19 @@ impl Game {
             Start::Map(map) => (Some(map.clone()), None, None),
             Start::Cell { map, cell } => (Some(map.clone()), Some(*cell), None),
         };
-        let party = map.and_then(|name| {
-            let map = build.project.map(&name)?;
-            let marked = map.entities().find(|(_, entity)| entity.kind == START_KIND).map(|(_, entity)| entity.cell);
-            let wanted = cell.or(marked).unwrap_or(Cell::new(map.width() as i32 / 2, map.height() as i32 / 2));
-            Some(Party::new(&name, map.grid(), nearest_footing(map, &build.art, wanted)))
-        });
+        let party = map.and_then(|name| build.party_on(&name, cell));
         let (knowledge, runner) = (Knowledge::read(&build.project), Runner::new(build.program.clone(), seed));
-        let mut game = Self { build, knowledge, runner, party, talk: None, ending: None, notices: Vec::new() };
+        let mut game = Self {
+            build,
+            knowledge,
+            runner,
+            party,
+            talk: None,
+            ending: None,
+            notices: Vec::new(),
+            departure: None,
+            camera_move: None,
+        };
         game.runner.configure(&game.build.project);
         if let Some(node) = node {
             game.begin_talk(&node);
@@ -174,6 +190,11 @@ impl Game {
         std::mem::take(&mut self.notices)
     }
 
+    /// The motion that a `<<camera>>` command has asked for since this was last called.
+    pub fn take_camera_move(&mut self) -> Option<String> {
+        self.camera_move.take()
+    }
+
     /// The entities of the party's map whose conditions hold.
     pub fn entities(&self) -> impl Iterator<Item = (&Id, &Entity)> {
         self.map().into_iter().flat_map(|map| map.entities()).filter(|(_, entity)| {
@@ -191,14 +212,13 @@ impl Game {
         field(self.build.art.entity_kind(&entity.kind)?, entity, wanted)
     }
 
-    fn blocks(&self, entity: &Entity) -> bool {
-        self.build.art.entity_kind(&entity.kind).is_none_or(|kind| kind.blocks)
-    }
-
     /// The walk that [`Self::walk_to`] would take.
     pub fn path_to(&self, cell: Cell) -> Option<Vec<Cell>> {
-        let occupied: HashSet<Cell> =
-            self.entities().filter(|(_, entity)| self.blocks(entity)).map(|(_, entity)| entity.cell).collect();
+        let occupied: HashSet<Cell> = self
+            .entities()
+            .filter(|(_, entity)| blocks(&self.build.art, entity))
+            .map(|(_, entity)| entity.cell)
+            .collect();
         let from = self.party.as_ref()?.next_cell();
         find_path(self.map()?, &self.build.art, from, cell, occupied.contains(&cell), |cell| occupied.contains(&cell))
     }
@@ -214,7 +234,19 @@ impl Game {
     }
 
     fn talker_at(&self, cell: Cell) -> Option<(&Id, &Entity)> {
-        self.entities().find(|(_, entity)| entity.cell == cell && self.talk_of(entity).is_some())
+        self.entities().find(|(_, entity)| entity.cell == cell && entity.kind != REGION_KIND && self.responds(entity))
+    }
+
+    /// Whether meeting an entity starts a talk or leads to another map.
+    pub fn responds(&self, entity: &Entity) -> bool {
+        self.talk_of(entity).or(self.field(entity, FieldType::Map)).is_some()
+    }
+
+    /// The region with something to say that a step leads into.
+    fn region_entered(&self, from: Cell, to: Cell) -> Option<(&Id, &Entity)> {
+        let map = self.map()?;
+        let region = Some(map.get(LayerId::REGION, to)).filter(|region| *region != map.get(LayerId::REGION, from))?;
+        self.entities().find(|(id, entity)| id.as_str() == &**region && self.responds(entity))
     }
 
     /// Lets time pass: the party walks, and talks to whom it meets.
@@ -227,13 +259,36 @@ impl Game {
             let (cell, meeting) = (party.cell, party.meeting.take_if(|_| party.path.is_empty()));
             let sought = meeting.and_then(|id| self.entities().find(|(own, _)| **own == id));
             let trodden = self.talker_at(cell).filter(|_| cell != left);
-            let met = sought.or(trodden).and_then(|(_, entity)| Some((entity.cell, self.talk_of(entity)?.to_owned())));
-            if let (Some((cell, node)), Some(party)) = (met, &mut self.party) {
-                party.path.clear();
-                party.meeting = None;
-                party.face(grid.centre(cell));
-                self.begin_talk(&node);
+            if let Some((_, entity)) = sought.or(trodden).or_else(|| self.region_entered(left, cell)) {
+                self.meet(&entity.clone(), grid.centre(entity.cell));
             }
+        }
+    }
+
+    fn meet(&mut self, entity: &Entity, place: glam::Vec2) {
+        if let Some(party) = &mut self.party {
+            party.path.clear();
+            party.meeting = None;
+            if entity.kind != REGION_KIND {
+                party.face(place);
+            }
+        }
+        let entrance = self.field(entity, FieldType::Entrance).map(Id::from);
+        self.departure = self.field(entity, FieldType::Map).map(|map| (map.into(), entrance));
+        match self.talk_of(entity) {
+            Some(node) => self.begin_talk(node),
+            None => self.depart(),
+        }
+    }
+
+    fn depart(&mut self) {
+        let Some((name, entrance)) = self.departure.take().filter(|_| self.ending.is_none()) else { return };
+        let cell = entrance.and_then(|id| Some(self.build.project.map(&name)?.entity(&id)?.cell));
+        match self.build.party_on(&name, cell) {
+            Some(party) => self.party = Some(party),
+            None => self
+                .notices
+                .push(Notice { kind: NoticeKind::Problem, text: format!("There is no map “{name}” to go to.") }),
         }
     }
 
@@ -268,6 +323,9 @@ impl Game {
             }
         }
         self.notices.extend(Standing::of(&self.knowledge, &self.runner).changes_since(&before, &self.runner));
+        if self.talk.is_none() {
+            self.depart();
+        }
     }
 
     fn next_talk(&mut self, mut talk: Talk) -> Result<Option<Talk>, RunError> {
@@ -277,7 +335,11 @@ impl Game {
                 Event::Options(options) if options.iter().any(|option| option.open) => talk.options = options,
                 Event::Options(_) => continue,
                 Event::Command(text) => {
-                    self.notices.push(Notice { kind: NoticeKind::Command, text });
+                    let motion = text.strip_prefix("camera ").map(str::trim);
+                    match motion.filter(|name| self.build.art.definitions().motions.contains_key(*name)) {
+                        Some(name) => self.camera_move = Some(name.into()),
+                        None => self.notices.push(Notice { kind: NoticeKind::Command, text }),
+                    }
                     continue;
                 }
                 Event::Finished => return Ok(None),
@@ -306,7 +368,7 @@ impl Game {
 fn nearest_footing(map: &Map, art: &Art, wanted: Cell) -> Cell {
     const SEARCHED_CELLS: f32 = 48.0;
     let grid = map.grid();
-    let blocking = map.entities().filter(|(_, entity)| art.entity_kind(&entity.kind).is_none_or(|kind| kind.blocks));
+    let blocking = map.entities().filter(|(_, entity)| blocks(art, entity));
     let occupied: HashSet<Cell> = blocking.map(|(_, entity)| entity.cell).collect();
     let nearest = |radius: f32| {
         let free = grid

@@ -7,20 +7,34 @@ mod notice;
 mod party;
 mod walking;
 
-use cartouche_formats::Project;
 use cartouche_formats::map::{Entity, LayerId, Map};
 use cartouche_formats::pack::{EntityKind, FieldType};
+use cartouche_formats::{Project, Value};
 #[cfg(feature = "render")]
-pub use figure::{figure_of, is_marker};
+pub use figure::{figure_in_play, figure_of, is_marker};
 pub use game::{Build, Game, Start, Talk};
 pub use notice::{Notice, NoticeKind};
 pub use party::Party;
-pub use walking::{find_path, walking_cost};
+pub use walking::{find_path, step_cost, walking_cost};
 
 use crate::art::Art;
 
 /// The kind of entity that marks where the party begins.
 pub const START_KIND: &str = "start";
+/// The kind of entity that stands for the cells which hold its id in the `region` layer.
+pub const REGION_KIND: &str = "region";
+/// The kind of entity that is any one sprite, such as a tree that has been pinned.
+pub const PROP_KIND: &str = "prop";
+/// The field that replaces the sprite of an entity's kind.
+pub const SPRITE_FIELD: &str = "sprite";
+
+/// Whether the party must walk round an entity. Its own `blocks` field overrules its kind.
+pub fn blocks(art: &Art, entity: &Entity) -> bool {
+    match entity.fields.get("blocks") {
+        Some(Value::Bool(blocks)) => *blocks,
+        _ => art.entity_kind(&entity.kind).is_none_or(|kind| kind.blocks),
+    }
+}
 
 /// The text of an entity's first field of this type.
 pub fn field<'a>(kind: &EntityKind, entity: &'a Entity, wanted: FieldType) -> Option<&'a str> {
@@ -32,10 +46,14 @@ pub fn sprite_of<'a>(project: &'a Project, art: &'a Art, map: &Map, entity: &'a 
     let Some(kind) = art.entity_kind(&entity.kind) else { return &entity.kind };
     let character = field(kind, entity, FieldType::Character).and_then(|name| project.character(name));
     let in_biome = kind.biomes.get(&**map.get(LayerId::BIOME, entity.cell));
-    character.and_then(|character| character.figure.as_ref()).or(in_biome).unwrap_or(&kind.sprite)
+    let usual = character.and_then(|character| character.figure.as_ref()).or(in_biome).unwrap_or(&kind.sprite);
+    entity.text(SPRITE_FIELD).unwrap_or(usual)
 }
 
 /// What to call an entity: its character, its name or its kind.
 pub fn name_of(entity: &Entity) -> String {
-    entity.text("character").or(entity.text("name")).map_or_else(|| crate::knowledge::label(&entity.kind), String::from)
+    entity
+        .text("character")
+        .or(entity.text("name"))
+        .map_or_else(|| crate::knowledge::label(entity.text(SPRITE_FIELD).unwrap_or(&entity.kind)), String::from)
 }

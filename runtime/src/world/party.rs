@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use cartouche_formats::Id;
-use cartouche_formats::map::{Cell, Grid};
+use cartouche_formats::map::{Cell, Facing, Grid};
 use glam::Vec2;
 
 const CELLS_PER_SECOND: f32 = 4.5;
@@ -15,7 +15,7 @@ pub struct Party {
     /// The last cell reached.
     pub cell: Cell,
     pub position: Vec2,
-    pub faces_west: bool,
+    pub facing: Facing,
     /// The cells still to walk.
     pub path: VecDeque<Cell>,
     /// Whom the party will talk to at the end of the path.
@@ -28,7 +28,7 @@ impl Party {
             map: map.into(),
             cell,
             position: grid.centre(cell),
-            faces_west: false,
+            facing: Facing::East,
             path: VecDeque::new(),
             meeting: None,
         }
@@ -40,9 +40,14 @@ impl Party {
     }
 
     pub(super) fn face(&mut self, toward: Vec2) {
-        if (toward.x - self.position.x).abs() > 0.01 {
-            self.faces_west = toward.x < self.position.x;
-        }
+        let way = toward - self.position;
+        self.facing = match way.y.abs() > way.x.abs() * 2.0 {
+            _ if way.length() < 0.01 => self.facing,
+            true if way.y < 0.0 => Facing::North,
+            true => Facing::South,
+            false if way.x < 0.0 => Facing::West,
+            false => Facing::East,
+        };
     }
 
     /// Walks toward the next cell. If it gets there, returns the seconds left over.

@@ -37,8 +37,20 @@ pub fn walking_cost(map: &Map, art: &Art, cell: Cell) -> Option<u32> {
     Some(at(LayerId::COST).parse().unwrap_or(cost).clamp(ROAD_COST, HIGHEST_COST))
 }
 
+/// The cost of one of the grid's steps. It climbs no cliff, enters no cell that is `occupied`, and on squares cuts no
+/// blocked corner.
+pub fn step_cost(map: &Map, art: &Art, from: Cell, to: Cell, occupied: impl Fn(Cell) -> bool) -> Option<u32> {
+    let entry = |to: Cell| walking_cost(map, art, to).filter(|_| is_level(map, from, to) && !occupied(to));
+    let is_diagonal = map.grid() == Grid::Square && to.x != from.x && to.y != from.y;
+    let sides = [Cell::new(to.x, from.y), Cell::new(from.x, to.y)];
+    entry(to).filter(|_| !is_diagonal || sides.into_iter().all(|side| entry(side).is_some()))
+}
+
+fn is_level(map: &Map, from: Cell, to: Cell) -> bool {
+    map.level(from).abs_diff(map.level(to)) <= 1
+}
+
 /// The cheapest walk from `from` to `to`, without `from`; or, with `stop_beside`, to a cell next to `to`.
-/// It climbs no cliff, enters no cell that is `occupied`, and on squares cuts no blocked corner.
 pub fn find_path(
     map: &Map,
     art: &Art,
@@ -49,27 +61,21 @@ pub fn find_path(
 ) -> Option<Vec<Cell>> {
     const SCALE: f32 = 10.0;
     let grid = map.grid();
-    let is_level = |a: Cell, b: Cell| map.level(a).abs_diff(map.level(b)) <= 1;
-    let entry = |from: Cell, to: Cell| walking_cost(map, art, to).filter(|_| is_level(from, to) && !occupied(to));
-    if !stop_beside && entry(to, to).is_none() {
+    let occupied = &occupied;
+    if !stop_beside && step_cost(map, art, to, to, occupied).is_none() {
         return None;
     }
     let length = |a: Cell, b: Cell| (grid.centre(a).distance(grid.centre(b)) * SCALE).round() as u64;
     let steps = |&cell: &Cell| {
         grid.steps(cell).filter_map(move |next| {
-            let cuts_corner = grid == Grid::Square
-                && next.x != cell.x
-                && next.y != cell.y
-                && [Cell::new(next.x, cell.y), Cell::new(cell.x, next.y)]
-                    .iter()
-                    .any(|&side| entry(cell, side).is_none());
-            entry(cell, next).filter(|_| !cuts_corner).map(|cost| (next, u64::from(cost) * length(cell, next)))
+            Some((next, u64::from(step_cost(map, art, cell, next, occupied)?) * length(cell, next)))
         })
     };
     // A little under the length of a road straight there, less the last step if that is not taken.
     let estimate = |&cell: &Cell| (length(cell, to) * 49 / 50).saturating_sub(if stop_beside { 15 } else { 1 });
-    let arrived =
-        |&cell: &Cell| cell == to || (stop_beside && is_level(cell, to) && grid.steps(cell).any(|next| next == to));
+    let arrived = |&cell: &Cell| {
+        cell == to || (stop_beside && is_level(map, cell, to) && grid.steps(cell).any(|next| next == to))
+    };
     pathfinding::prelude::astar(&from, steps, estimate, arrived).map(|(path, _)| path[1..].to_vec())
 }
 

@@ -72,7 +72,7 @@ fn someone_on_the_map_can_be_moved_edited_and_deleted() {
     window.drag(&[window.cell(13, 11), window.cell(16, 7)]);
     window.pick("Character", "Miller");
     window.pick("Talk", "Start");
-    window.click("East");
+    window.click("Face east");
     let moved = "{ kind = \"character\", x = 16, y = 7, fields = { character = \"Miller\", talk = \"Start\" } }";
     assert!(text(window.editor(), "maps/meadow.toml").contains(moved), "{}", text(window.editor(), "maps/meadow.toml"));
     assert!(window.editor().project().character("Miller").unwrap().portrait.is_some());

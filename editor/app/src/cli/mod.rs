@@ -1,6 +1,7 @@
 //! The command line: its arguments, and the exit status that each outcome gives.
 
 mod check;
+mod generate;
 mod maps;
 mod play;
 mod source;
@@ -55,8 +56,11 @@ enum Command {
     Tag(story::Tag),
     /// Renames a node or a $variable, with every reference
     Rename(story::Rename),
-    /// Draws a whole map to a PNG file
+    /// Draws a map to a PNG file
     Render(maps::Render),
+    /// Makes new content from a seed
+    #[command(subcommand)]
+    Generate(generate::Generate),
     /// Adds a Wesnoth map to a project
     Import(maps::Import),
     /// Writes a map as JSON
@@ -121,6 +125,7 @@ fn run(arguments: Arguments) -> Outcome {
         Some(Command::Tag(tag)) => tag.run(),
         Some(Command::Rename(rename)) => rename.run(),
         Some(Command::Render(render)) => render.run(),
+        Some(Command::Generate(generate)) => generate.run(),
         Some(Command::Import(import)) => import.run(),
         Some(Command::Export(export)) => export.run(),
     }

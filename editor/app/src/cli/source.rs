@@ -24,7 +24,7 @@ impl Source {
 }
 
 pub(super) fn analyse(project: Project, extra: StandIns) -> Analysis {
-    let art = CheckedArt::load(project.root());
+    let art = CheckedArt::load(&project);
     Analysis::new(project, &art, &extra, None)
 }
 

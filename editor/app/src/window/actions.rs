@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use cartouche_editor::maps::{self, Tool};
+use cartouche_editor::maps::{LARGEST_BRUSH, MapTools, Tool};
+use cartouche_editor::settings;
 use cartouche_editor::story::{CardId, Symbol, Usage, delete_cards};
-use cartouche_editor::{Edit, settings};
 use cartouche_formats::FilePath;
-use cartouche_runtime::world::{Start, name_of};
+use cartouche_runtime::world::Start;
 
 use super::command::Command;
 use super::desk::{Aside, Desk, Mode, Reveal};
-use super::dialogs::{Dialog, Leaving};
+use super::dialogs::{AddPictures, Dialog, Leaving};
 use super::dock::{Dock, Pane};
 use super::widgets::counted;
 use super::{App, launch};
@@ -25,6 +25,12 @@ impl App {
             match command.blocker(&self.desk) {
                 // A drag that is under way is cancelled instead.
                 _ if command == Command::Undo && self.panels.graph.cancel_drag() => {}
+                // A selection must not change under the hand that carries it.
+                None if self.desk.tools.is_busy()
+                    && matches!(
+                        command,
+                        Command::Turn(_) | Command::Delete | Command::Cut | Command::Duplicate | Command::Use(_)
+                    ) => {}
                 None => self.run(command),
                 // Holding one of these keys down should not fill the screen with messages.
                 Some(_) if matches!(command, Command::Delete | Command::WiderBrush | Command::NarrowerBrush) => {}
@@ -58,7 +64,18 @@ impl App {
 
             Command::Undo => desk.editor.undo().into_iter().for_each(|place| desk.go_to_change(place)),
             Command::Redo => desk.editor.redo().into_iter().for_each(|place| desk.go_to_change(place)),
-            Command::Duplicate if desk.mode == Mode::Map => duplicate_entity(desk),
+            Command::Duplicate if desk.mode == Mode::Map => desk.use_tools(MapTools::duplicate),
+            Command::Turn(turn) => desk.use_tools(|tools, editor, file| tools.turn(editor, file, turn)),
+            Command::Cut | Command::Copy if desk.mode == Mode::Map => desk.copy_piece(context, command == Command::Cut),
+            Command::Delete if desk.mode == Mode::Map && desk.aside.is_none() => {
+                desk.use_tools(|tools, editor, file| tools.delete(editor, file, "Delete"))
+            }
+            Command::SelectAll if desk.mode == Mode::Map => desk.select_whole_map(),
+            Command::SaveStamp => *dialog = Some(Dialog::SaveStamp(Default::default())),
+            Command::Resize => *dialog = Some(Dialog::Resize(Default::default())),
+            Command::NewLayer => *dialog = Some(Dialog::NewLayer(Default::default())),
+            Command::AddPictures => *dialog = Some(Dialog::AddPictures(AddPictures::new(desk, Vec::new()))),
+            Command::Look => desk.inspect(Aside::Look),
             Command::Duplicate => panels.graph.duplicate(desk),
             Command::Cut | Command::Copy => copy(context, desk, command == Command::Cut),
             Command::Paste => context.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
@@ -76,7 +93,7 @@ impl App {
                     (Mode::Story, Some(Pane::Find), command == Command::Replace);
             }
             Command::Panel(pane) => {
-                (desk.mode, desk.wishes.pane) = (Mode::Story, Some(pane));
+                (desk.mode, desk.wishes.pane) = (pane.home(), Some(pane));
                 context.memory_mut(|memory| memory.stop_text_input());
             }
             Command::Minimap => desk.shows_minimap = !desk.shows_minimap,
@@ -106,12 +123,16 @@ impl App {
             Command::ResetLayout => *dock = Dock::default(),
             Command::Use(tool) => {
                 desk.set_mode(Mode::Map);
-                desk.tools.tool = tool;
+                (desk.tools.tool, desk.wishes.pane) = (tool, Some(Pane::Canvas));
             }
-            Command::WiderBrush => desk.tools.size += 2,
-            Command::NarrowerBrush => desk.tools.size -= 2,
-            Command::Grid => desk.shows_grid = !desk.shows_grid,
-            Command::TopDown => desk.is_top_down = !desk.is_top_down,
+            Command::WiderBrush => desk.tools.brush.size = (desk.tools.brush.size + 2).min(LARGEST_BRUSH),
+            Command::NarrowerBrush => desk.tools.brush.size = desk.tools.brush.size.saturating_sub(2).max(1),
+            Command::Grid => desk.view.shows_grid = !desk.view.shows_grid,
+            Command::Camera(projection) => desk.view.switch_camera(desk.editor.project(), projection),
+            Command::Overlay(overlay) => {
+                desk.view.overlay = Some(overlay).filter(|_| desk.view.overlay != Some(overlay))
+            }
+            Command::Animate => desk.view.animates = !desk.view.animates,
             Command::NewCard(kind) => {
                 dock.raise(Mode::Story, Pane::Graph);
                 panels.graph.add_card(desk, kind);
@@ -145,8 +166,8 @@ impl App {
         match desk.mode {
             Mode::Play => panels.preview.leave(desk),
             _ if panels.preview.release_keys() => {}
-            Mode::Map if desk.tools.selection.is_none() => desk.tools.tool = Tool::Select,
-            Mode::Map => desk.tools.selection = None,
+            Mode::Map if desk.tools.has_selection() => desk.tools.deselect(),
+            Mode::Map => desk.tools.tool = Tool::Select,
             Mode::Story => (desk.cards, desk.wire) = (Vec::new(), None),
         }
     }
@@ -164,11 +185,6 @@ fn delete(desk: &mut Desk) {
             format!("Remove the location {name}"),
             settings::set(project, &FilePath::locations(), &[name], None).map(|edit| vec![edit]),
         )
-    } else if let Some((file, id, entity)) = desk.entity().filter(|_| desk.mode == Mode::Map) {
-        (
-            format!("Delete {}", name_of(entity)),
-            Ok(vec![Edit::Entity { file: file.clone(), id: id.clone(), entity: None }]),
-        )
     } else if let Some(((card, exit), source)) = desk.wire.clone().zip(desk.source()) {
         let exits = card.node(source.script).map(|node| source.exits(node, knowledge)).unwrap_or_default();
         (
@@ -178,9 +194,9 @@ fn delete(desk: &mut Desk) {
     } else {
         (format!("Delete {}", selected_cards(desk)), Ok(delete_cards(project, knowledge, &desk.cards)))
     };
-    let on_map = desk.mode == Mode::Map || desk.aside.is_some();
-    let news = (!on_map && desk.wire.is_none()).then(|| deletion_news(desk));
-    if desk.perform(&name, edits) && !on_map {
+    let of_cards = desk.aside.is_none();
+    let news = (of_cards && desk.wire.is_none()).then(|| deletion_news(desk));
+    if desk.perform(&name, edits) && of_cards {
         desk.messages.extend(news.map(|news| (news, false)));
         (desk.cards, desk.wire) = (Vec::new(), None);
     }
@@ -212,15 +228,5 @@ fn copy(context: &egui::Context, desk: &mut Desk, cuts: bool) {
         desk.perform(&format!("Cut {count}"), Ok(source.cut_cards(&desk.cards)));
     } else {
         desk.say(format!("Copied {count}."));
-    }
-}
-
-fn duplicate_entity(desk: &mut Desk) {
-    let Some(((file, _, entity), (_, map))) = desk.entity().zip(desk.open_map()) else { return };
-    let name = format!("Duplicate {}", name_of(entity));
-    if let Some((id, edit)) = desk.report(maps::duplicate_entity(file, map, entity))
-        && desk.perform(&name, Ok(vec![edit]))
-    {
-        desk.tools.selection = Some(id);
     }
 }

@@ -71,7 +71,7 @@ impl Desk {
             Some(Aside::Character(name)) => Some(Symbol::Character(name.clone())),
             Some(Aside::Location(name)) => Some(Symbol::Location(name.clone())),
             Some(Aside::Variable(name)) => Some(Symbol::Variable(name.clone())),
-            Some(Aside::Project) => None,
+            Some(Aside::Project | Aside::Look | Aside::Art(..)) => None,
             None => self
                 .card()
                 .filter(|_| self.mode == super::desk::Mode::Story)

@@ -14,22 +14,37 @@ impl Command {
         let (project, history) = (desk.editor.project(), desk.editor.history());
         let on_map = desk.mode == Mode::Map && desk.aside.is_none();
         let in_story = desk.mode == Mode::Story && desk.aside.is_none();
-        let (has_entity, has_cards) = (on_map && desk.entity().is_some(), in_story && !desk.cards.is_empty());
+        let (has_piece, has_cards) = (on_map && desk.tools.has_selection(), in_story && !desk.cards.is_empty());
         let (is_able, reason) = match self {
             Self::Undo => (history.done().len() > 0 || desk.editor.is_in_transaction(), "There is nothing to undo."),
             Self::Redo => (history.undone().len() > 0, "There is nothing to redo."),
-            Self::NewMap | Self::NewScript | Self::NewCharacter | Self::NewLocation | Self::ImportMap => {
+            Self::NewMap
+            | Self::NewScript
+            | Self::NewCharacter
+            | Self::NewLocation
+            | Self::ImportMap
+            | Self::AddPictures => {
                 (*project.layout() == Layout::Folder, "Only one script is open. Open its folder to add to it.")
             }
-            Self::Settings => {
+            Self::Settings | Self::Look => {
                 (project.manifest().is_some(), "A folder of scripts has no settings. It gains them with its first map.")
             }
-            Self::ExportMap | Self::Use(_) | Self::Grid | Self::TopDown => {
-                (desk.map.is_some(), "The project has no map yet.")
+            Self::ExportMap
+            | Self::Use(_)
+            | Self::Grid
+            | Self::Camera(_)
+            | Self::Overlay(_)
+            | Self::Resize
+            | Self::NewLayer => (desk.map.is_some(), "The project has no map yet."),
+            Self::WiderBrush => (desk.tools.brush.size < LARGEST_BRUSH, "The brush is at its widest."),
+            Self::NarrowerBrush => (desk.tools.brush.size > 1, "The brush is one cell wide."),
+            Self::Turn(_) => {
+                (on_map && desk.tools.can_turn(), "Select something on the map, or hold a stamp or a tile, first.")
             }
-            Self::WiderBrush => (desk.tools.size < LARGEST_BRUSH, "The brush is at its widest."),
-            Self::NarrowerBrush => (desk.tools.size > 1, "The brush is one cell wide."),
-            Self::Duplicate => (has_entity || has_cards, "Select a card, or something on the map, first."),
+            Self::SaveStamp => (has_piece, "Select something on the map first."),
+            Self::Cut | Self::Copy | Self::Duplicate => {
+                (has_piece || has_cards, "Select a card, or something on the map, first.")
+            }
             Self::Rename | Self::References => {
                 (desk.symbol().is_some(), "Select a card, a variable, a character or a location first.")
             }
@@ -38,12 +53,12 @@ impl Command {
                 "Select one card that is played first.",
             ),
             Self::Comment => (in_story && desk.card().is_some(), "Select one card first."),
-            Self::Cut | Self::Copy | Self::Cluster => (has_cards, "Select some cards first."),
-            Self::Paste | Self::SelectAll => (desk.mode == Mode::Story, "This works in the Story layout."),
+            Self::Cluster => (has_cards, "Select some cards first."),
+            Self::Paste | Self::SelectAll => (desk.mode != Mode::Play, "This works in the Map and Story layouts."),
             Self::Delete => {
                 let has_other = (in_story && desk.wire.is_some())
                     || matches!(desk.aside, Some(Aside::Character(_) | Aside::Location(_)));
-                (has_entity || has_cards || has_other, "Select something first.")
+                (has_piece || has_cards || has_other, "Select something first.")
             }
             Self::Fit => (desk.mode != Mode::Play, "The Play layout has no canvas to fit."),
             Self::Arrange => {
@@ -63,8 +78,10 @@ impl Command {
             Self::Show(mode) => Some(desk.mode == mode),
             Self::Use(tool) => Some(desk.tools.tool == tool),
             Self::Minimap => Some(desk.shows_minimap),
-            Self::Grid => Some(desk.shows_grid),
-            Self::TopDown => Some(desk.is_top_down),
+            Self::Grid => Some(desk.view.shows_grid),
+            Self::Camera(projection) => Some(desk.view.projection(desk.editor.project()) == projection),
+            Self::Overlay(overlay) => Some(desk.view.overlay == Some(overlay)),
+            Self::Animate => Some(desk.view.animates),
             Self::LightTheme => Some(!ui.visuals().dark_mode),
             _ => None,
         }

@@ -1,12 +1,14 @@
 //! The one list of commands, which feeds the menus, the keys, the buttons and the search box.
 
-use cartouche_editor::maps::Tool;
+use cartouche_editor::maps::{Tool, Turn};
 use cartouche_editor::story::CardKind;
+use cartouche_formats::look::Projection;
 use egui::{Event, Key, KeyboardShortcut, Modifiers};
 use egui_phosphor::regular as icon;
 
 use super::desk::Mode;
 use super::dock::Pane;
+use super::map::Overlay;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
@@ -54,7 +56,15 @@ pub enum Command {
     WiderBrush,
     NarrowerBrush,
     Grid,
-    TopDown,
+    Camera(Projection),
+    Overlay(Overlay),
+    Animate,
+    Turn(Turn),
+    SaveStamp,
+    Resize,
+    NewLayer,
+    AddPictures,
+    Look,
     NewCard(CardKind),
     Arrange,
     Play,
@@ -71,6 +81,7 @@ pub struct Entry {
 
 const BARE: Modifiers = Modifiers::NONE;
 const CTRL: Modifiers = Modifiers::COMMAND;
+const SHIFT: Modifiers = Modifiers::SHIFT;
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 const fn entry(command: Command, icon: &'static str, label: &'static str, keys: &'static [(Modifiers, Key)]) -> Entry {
@@ -79,8 +90,9 @@ const fn entry(command: Command, icon: &'static str, label: &'static str, keys: 
 
 /// Each menu's name, and its groups of commands.
 #[rustfmt::skip]
-pub static MENUS: [(&str, &[&[Entry]]); 6] = {
+pub static MENUS: [(&str, &[&[Entry]]); 7] = {
     use Command::*;
+    use {cartouche_editor::maps::Turn as Way, super::map::Overlay as Tint};
     [
         ("File", &[
             &[
@@ -100,18 +112,25 @@ pub static MENUS: [(&str, &[&[Entry]]); 6] = {
                 entry(Redo, icon::ARROW_CLOCKWISE, "Redo", &[(CTRL_SHIFT, Key::Z), (CTRL, Key::Y)]),
             ],
             &[
-                entry(Cut, icon::SCISSORS, "Cut cards", &[(CTRL, Key::X)]),
-                entry(Copy, icon::COPY_SIMPLE, "Copy cards", &[(CTRL, Key::C)]),
-                entry(Paste, icon::CLIPBOARD_TEXT, "Paste cards or lines", &[(CTRL, Key::V)]),
-                entry(SelectAll, icon::SELECTION, "Select all cards", &[(CTRL, Key::A)]),
+                entry(Cut, icon::SCISSORS, "Cut", &[(CTRL, Key::X)]),
+                entry(Copy, icon::COPY_SIMPLE, "Copy", &[(CTRL, Key::C)]),
+                entry(Paste, icon::CLIPBOARD_TEXT, "Paste", &[(CTRL, Key::V)]),
+                entry(SelectAll, icon::SELECTION, "Select all", &[(CTRL, Key::A)]),
                 entry(Duplicate, icon::COPY, "Duplicate", &[(CTRL, Key::D)]),
                 entry(Rename, icon::TEXTBOX, "Rename everywhere", &[(BARE, Key::F2)]),
                 entry(Delete, icon::TRASH, "Delete", &[(BARE, Key::Delete), (BARE, Key::Backspace)]),
             ],
             &[
+                entry(Turn(Way::FlipAcross), icon::FLIP_HORIZONTAL, "Flip left and right", &[(BARE, Key::X)]),
+                entry(Turn(Way::FlipDown), icon::FLIP_VERTICAL, "Flip top and bottom", &[(BARE, Key::Y)]),
+                entry(Turn(Way::Clockwise), icon::ARROWS_CLOCKWISE, "Turn clockwise", &[(BARE, Key::Z)]),
+                entry(Turn(Way::Anticlockwise), icon::ARROWS_COUNTER_CLOCKWISE, "Turn anticlockwise", &[(SHIFT, Key::Z)]),
+                entry(SaveStamp, icon::STAMP, "Save as a stamp or template…", &[]),
+            ],
+            &[
                 entry(Find, icon::MAGNIFYING_GLASS, "Find anything…", &[(CTRL, Key::P)]),
                 entry(Replace, icon::SWAP, "Find and replace", &[(CTRL, Key::F), (CTRL, Key::H)]),
-                entry(References, icon::LINK_SIMPLE, "Find references", &[(Modifiers::SHIFT, Key::F12)]),
+                entry(References, icon::LINK_SIMPLE, "Find references", &[(SHIFT, Key::F12)]),
                 entry(RunAny, icon::COMMAND, "Run a command…", &[(CTRL_SHIFT, Key::P)]),
             ],
         ]),
@@ -149,19 +168,56 @@ pub static MENUS: [(&str, &[&[Entry]]); 6] = {
                 entry(ExportMap, icon::EXPORT, "Export as JSON…", &[]),
             ],
             &[
+                entry(Resize, icon::FRAME_CORNERS, "Resize the map…", &[]),
+                entry(NewLayer, icon::STACK_PLUS, "New layer…", &[]),
+            ],
+            &[
+                entry(Panel(Pane::World), icon::GLOBE_HEMISPHERE_WEST, "World view", &[]),
+                entry(Panel(Pane::Art), icon::PALETTE, "Art: pack editor and viewer", &[]),
+                entry(AddPictures, icon::FILE_IMAGE, "Add pictures…", &[]),
+                entry(Look, icon::APERTURE, "Look and quality", &[]),
+            ],
+            &[
+                entry(Grid, icon::GRID_FOUR, "Show the grid", &[(CTRL, Key::G)]),
+                entry(Camera(Projection::Tilted), icon::PERSPECTIVE, "Tilted camera", &[]),
+                entry(Camera(Projection::Orthographic), icon::CUBE, "Orthographic camera", &[]),
+                entry(Camera(Projection::TopDown), icon::DRONE, "Look straight down", &[(BARE, Key::T)]),
+                entry(Animate, icon::WIND, "Animate water, trees and smoke", &[]),
+            ],
+            &[
+                entry(Overlay(Tint::Passability), icon::FOOTPRINTS, "Show passability", &[(BARE, Key::Num1)]),
+                entry(Overlay(Tint::Height), icon::STAIRS, "Show height", &[(BARE, Key::Num2)]),
+                entry(Overlay(Tint::Unreachable), icon::PROHIBIT, "Show what cannot be reached", &[(BARE, Key::Num3)]),
+                entry(Overlay(Tint::Regions), icon::POLYGON, "Show regions", &[(BARE, Key::Num4)]),
+            ],
+        ]),
+        ("Tools", &[
+            &[
                 entry(Use(Tool::Select), icon::CURSOR, "Select", &[(BARE, Key::R)]),
+                entry(Use(Tool::Marquee), icon::SELECTION, "Select a rectangle", &[(BARE, Key::M)]),
+                entry(Use(Tool::Lasso), icon::LASSO, "Lasso", &[(BARE, Key::Q)]),
+                entry(Use(Tool::Wand), icon::MAGIC_WAND, "Wand", &[(BARE, Key::W)]),
+            ],
+            &[
                 entry(Use(Tool::Brush), icon::PAINT_BRUSH, "Brush", &[(BARE, Key::B)]),
+                entry(Use(Tool::Line), icon::LINE_SEGMENT, "Line", &[(BARE, Key::L)]),
+                entry(Use(Tool::Rectangle), icon::RECTANGLE, "Rectangle", &[(BARE, Key::U)]),
+                entry(Use(Tool::Ellipse), icon::CIRCLE, "Ellipse", &[(BARE, Key::O)]),
                 entry(Use(Tool::Fill), icon::PAINT_BUCKET, "Fill", &[(BARE, Key::F)]),
+                entry(Use(Tool::Replace), icon::SWAP, "Replace all over the map", &[(SHIFT, Key::F)]),
+                entry(Use(Tool::Road), icon::ROAD_HORIZON, "Road", &[(BARE, Key::P)]),
+                entry(Use(Tool::River), icon::WAVES, "River", &[(BARE, Key::V)]),
+            ],
+            &[
                 entry(Use(Tool::Erase), icon::ERASER, "Erase", &[(BARE, Key::E)]),
+                entry(Use(Tool::Tree), icon::TREE, "Pin, move or remove one tree", &[(BARE, Key::J)]),
+                entry(Use(Tool::Stamp), icon::STAMP, "Stamp", &[(BARE, Key::S)]),
                 entry(Use(Tool::Pick), icon::EYEDROPPER, "Pick", &[(BARE, Key::I)]),
+                entry(Use(Tool::Ruler), icon::RULER, "Ruler", &[(BARE, Key::D)]),
             ],
             &[
                 entry(WiderBrush, icon::PLUS, "Wider brush", &[(BARE, Key::CloseBracket)]),
                 entry(NarrowerBrush, icon::MINUS, "Narrower brush", &[(BARE, Key::OpenBracket)]),
-            ],
-            &[
-                entry(Grid, icon::GRID_FOUR, "Show the grid", &[(CTRL, Key::G)]),
-                entry(TopDown, icon::DRONE, "Look straight down", &[(BARE, Key::T)]),
             ],
         ]),
         ("Dialogue", &[
@@ -193,7 +249,7 @@ pub static MENUS: [(&str, &[&[Entry]]); 6] = {
         ]),
         ("Game", &[&[
             entry(Play, icon::PLAY, "Play from the start", &[(BARE, Key::F5)]),
-            entry(PlayFromHere, icon::MAP_PIN, "Play from here", &[(Modifiers::SHIFT, Key::F5)]),
+            entry(PlayFromHere, icon::MAP_PIN, "Play from here", &[(SHIFT, Key::F5)]),
             entry(Stop, icon::STOP_CIRCLE, "Stop playing", &[(CTRL, Key::F5)]),
         ]]),
     ]
@@ -212,8 +268,13 @@ impl Command {
     /// The layout in which its bare key works, where that is only one.
     fn home(self) -> Option<Mode> {
         match self {
-            Self::Use(_) | Self::WiderBrush | Self::NarrowerBrush | Self::TopDown => Some(Mode::Map),
-            Self::NewCard(_) | Self::Cluster | Self::SelectAll | Self::Cut | Self::Copy => Some(Mode::Story),
+            Self::Use(_)
+            | Self::WiderBrush
+            | Self::NarrowerBrush
+            | Self::Camera(_)
+            | Self::Overlay(_)
+            | Self::Turn(_) => Some(Mode::Map),
+            Self::NewCard(_) | Self::Cluster => Some(Mode::Story),
             _ => None,
         }
     }
@@ -233,8 +294,9 @@ impl Command {
                 key == pressed
                     && if is_sign { held.matches_logically(modifiers) } else { held.matches_exact(modifiers) }
             };
-            let command = entries().find(|entry| entry.keys.iter().any(fits))?.command;
-            (!(is_typing && bare_keys_are_taken) && command.home().is_none_or(|home| home == mode)).then_some(command)
+            let is_at_home = |entry: &&Entry| entry.command.home().is_none_or(|home| home == mode);
+            let command = entries().filter(is_at_home).find(|entry| entry.keys.iter().any(fits))?.command;
+            (!(is_typing && bare_keys_are_taken)).then_some(command)
         };
         context.input_mut(|input| {
             input.events.retain(|event| match event {
@@ -273,13 +335,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn no_two_commands_share_a_key_or_a_label() {
+    fn no_two_commands_share_a_label_or_a_key_in_one_layout() {
         let all: Vec<&Entry> = entries().collect();
         for (index, first) in all.iter().enumerate() {
             for second in &all[index + 1..] {
                 assert!(first.label != second.label && first.command != second.command, "{}", first.label);
+                let are_apart = first.command.home().zip(second.command.home()).is_some_and(|(a, b)| a != b);
                 assert!(
-                    first.keys.iter().all(|key| !second.keys.contains(key)),
+                    are_apart || first.keys.iter().all(|key| !second.keys.contains(key)),
                     "{} and {}",
                     first.label,
                     second.label

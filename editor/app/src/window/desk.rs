@@ -1,6 +1,7 @@
 //! What the panels share: the open project, what is selected in it, and what they ask of the window.
 
 use cartouche_editor::maps::{MapTools, Tool};
+use cartouche_editor::packs::Section;
 use cartouche_editor::story::{CardId, CardKind, Source, Symbol};
 use cartouche_editor::{Edit, EditError, Editor};
 use cartouche_formats::map::{Cell, Entity, Map};
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::command::Command;
 use super::dock::Pane;
+use super::map::{MapView, Plinth};
 use super::panels::{Filter, Finding};
 use super::proofing::Proofing;
 
@@ -29,6 +31,9 @@ pub enum Aside {
     /// With its `$`.
     Variable(String),
     Project,
+    Look,
+    /// A definition in the art packs.
+    Art(Section, String),
 }
 
 /// A part of the selected card that the inspector should bring into view.
@@ -52,8 +57,8 @@ pub struct Desk {
     pub is_playing: bool,
     pub map: Option<FilePath>,
     pub tools: MapTools,
-    pub shows_grid: bool,
-    pub is_top_down: bool,
+    pub view: MapView,
+    pub portrait: Plinth,
     pub script: Option<FilePath>,
     pub cards: Vec<CardId>,
     /// The selected wire: its card, and which of that card's exits.
@@ -103,8 +108,8 @@ impl Desk {
             is_playing: false,
             map: start.map.map(|name| FilePath::map(&name)),
             tools: MapTools::default(),
-            shows_grid: false,
-            is_top_down: false,
+            view: MapView::new(&stage),
+            portrait: Plinth::default(),
             script: first_card.as_ref().map(|card| card.file.clone()),
             cards: first_card.into_iter().collect(),
             wire: None,
@@ -130,7 +135,10 @@ impl Desk {
     pub fn forget_what_is_gone(&mut self) {
         let project = self.editor.project();
         let present = |file: Option<FilePath>| file.filter(|file| project.document(file).is_some());
-        self.map = present(self.map.take()).or_else(|| project.maps().next().map(|(name, _)| FilePath::map(name)));
+        if present(self.map.clone()).is_none() {
+            self.map = project.maps().next().map(|(name, _)| FilePath::map(name));
+            self.tools.leave_map();
+        }
         self.script = present(self.script.take()).or_else(|| project.scripts().next().map(|(file, _)| file.clone()));
         let exists = |card: &CardId| {
             Some(&card.file) == self.script.as_ref()
@@ -144,10 +152,11 @@ impl Desk {
             Aside::Character(name) => is_unknown(Symbol::Character(name.clone())),
             Aside::Variable(name) => is_unknown(Symbol::Variable(name.clone())),
             Aside::Location(name) => project.location(name).is_none(),
-            Aside::Project => false,
+            Aside::Art(section, name) => !section.has(self.editor.art(), name),
+            Aside::Project | Aside::Look => false,
         });
-        if self.entity().is_none() {
-            self.tools.selection = None;
+        if let Some(map) = self.map.as_ref().and_then(|file| project.document(file)?.map()) {
+            self.tools.selection.retain(|id| map.entity(id).is_some());
         }
     }
 
@@ -162,7 +171,8 @@ impl Desk {
     }
 
     pub fn entity(&self) -> Option<(&FilePath, &Id, &Entity)> {
-        let ((file, map), id) = self.open_map().zip(self.tools.selection.as_ref())?;
+        let ((file, map), id) =
+            self.open_map().zip(self.tools.selection.first().filter(|_| self.tools.selection.len() == 1))?;
         Some((file, id, map.entity(id)?))
     }
 

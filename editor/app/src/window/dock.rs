@@ -16,6 +16,8 @@ pub enum Pane {
     Project,
     Palette,
     Canvas,
+    World,
+    Art,
     Graph,
     Script,
     StoryMap,
@@ -29,6 +31,13 @@ pub enum Pane {
     Knowledge,
     Problems,
     History,
+}
+
+impl Pane {
+    /// The layout in which a command shows it.
+    pub fn home(self) -> Mode {
+        if matches!(self, Self::Palette | Self::Canvas | Self::World | Self::Art) { Mode::Map } else { Mode::Story }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,9 +54,9 @@ fn columns(mode: Mode) -> &'static [Column] {
     use Pane::*;
     match mode {
         Mode::Map => &[
-            (0.19, &[(0.3, &[Project]), (0.7, &[Palette])]),
-            (0.59, &[(0.86, &[Canvas]), (0.14, &[Problems, History])]),
-            (0.22, &[(0.6, &[Inspector]), (0.4, &[Preview])]),
+            (0.19, &[(0.22, &[Project]), (0.78, &[Palette])]),
+            (0.59, &[(0.86, &[Canvas, World, Art]), (0.14, &[Problems, History])]),
+            (0.22, &[(0.74, &[Inspector]), (0.26, &[Preview])]),
         ],
         Mode::Story => &[
             (0.13, &[(1.0, &[Project])]),

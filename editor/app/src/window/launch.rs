@@ -1,7 +1,9 @@
 //! Opening a project in the window: the first one, and each one after it.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use cartouche_editor::Editor;
 use cartouche_editor::operations::{self, OperationError, Template};
@@ -22,6 +24,8 @@ pub struct Launch {
     editor: Editor,
     context: Arc<OnceLock<egui::Context>>,
     preferences_path: Option<PathBuf>,
+    /// Why the graphics device was lost, if it was.
+    loss: Arc<OnceLock<String>>,
 }
 
 /// Runs the window on `path`, or else on the last project, or else on the sample.
@@ -47,7 +51,26 @@ pub(crate) fn open(path: Option<PathBuf>, sample: bool, stand_ins: StandIns) -> 
         viewport =
             viewport.with_icon(egui::IconData { width: image.width(), height: image.height(), rgba: image.into_raw() });
     }
-    Ok(player::run_window(viewport, |context, gpu| launch.start(context, gpu))?)
+    let (loss, began) = (launch.loss.clone(), Instant::now());
+    // The graphics crates may panic once their device is gone. Unwinding closes the editor, which keeps its edits.
+    let ran =
+        catch_unwind(AssertUnwindSafe(|| player::run_window(viewport, |context, gpu| launch.start(context, gpu))));
+    match loss.get() {
+        Some(reason) => reopen(reason, began),
+        None => Ok(ran.unwrap_or_else(|panic| resume_unwind(panic))?),
+    }
+}
+
+/// Opens the last project in a new process, which has a new device and offers the unsaved edits back.
+fn reopen(reason: &str, began: Instant) -> anyhow::Result<()> {
+    let news = format!(
+        "The graphics device was lost ({reason}). Unsaved edits are kept, and are offered when the project next opens."
+    );
+    // A device that fails at once would fail again.
+    anyhow::ensure!(began.elapsed() > Duration::from_secs(10), "{news}");
+    eprintln!("{news}");
+    std::process::Command::new(std::env::current_exe()?).spawn()?;
+    Ok(())
 }
 
 /// The user's copy of the sample game, which is made the first time that it is wanted.
@@ -66,7 +89,7 @@ impl Launch {
         let waker = context.clone();
         let editor =
             Editor::open(path, stand_ins, move || waker.get().into_iter().for_each(egui::Context::request_repaint))?;
-        Ok(Self { editor, context, preferences_path })
+        Ok(Self { editor, context, preferences_path, loss: Arc::default() })
     }
 
     pub fn start(self, context: &egui::Context, gpu: RenderState) -> App {
@@ -77,8 +100,14 @@ impl Launch {
         context.send_viewport_cmd(ViewportCommand::Maximized(true));
         context.set_zoom_factor(preferences.zoom.unwrap_or(1.0).clamp(0.5, 3.0));
         context.options_mut(|options| options.zoom_with_keyboard = false);
+        let (loss, waker) = (self.loss.clone(), context.clone());
+        gpu.device.set_device_lost_callback(move |sort, message| {
+            loss.get_or_init(|| if message.is_empty() { format!("{sort:?}") } else { message });
+            waker.request_repaint();
+        });
         let mut app = App {
             context: context.clone(),
+            loss: self.loss.clone(),
             preferences_path: self.preferences_path.clone(),
             desk: self.into_desk(context, &gpu),
             gpu,
@@ -91,6 +120,7 @@ impl Launch {
             was_typing: false,
             last_typed: f64::MIN,
             may_close: false,
+            showed_art: false,
             title: String::new(),
         };
         app.remember_project();

@@ -1,6 +1,7 @@
 //! The editor's window: one frame, from input to panels to dialogs.
 
 mod actions;
+mod art;
 mod authoring;
 mod availability;
 mod background;
@@ -13,6 +14,7 @@ mod graph;
 mod inspector;
 mod launch;
 mod map;
+mod mapping;
 mod navigation;
 mod pacer;
 mod panels;
@@ -25,6 +27,7 @@ use std::path::PathBuf;
 
 use cartouche_editor::Editor;
 use cartouche_formats::map::Cell;
+use cartouche_runtime::art::PICTURE_EXTENSIONS;
 use cartouche_runtime::world::Game;
 use eframe::egui_wgpu::RenderState;
 use egui::{Event, Key, Theme, Ui, ViewportCommand};
@@ -33,7 +36,7 @@ pub(crate) use launch::open;
 pub(crate) use widgets::counted;
 
 use command::Command;
-use desk::{Desk, Mode};
+use desk::{Aside, Desk, Mode};
 use dialogs::{Dialog, Leaving};
 use dock::{Dock, Pane};
 use panels::Panels;
@@ -44,6 +47,7 @@ const PAUSE_SECONDS: f64 = 2.0;
 pub struct App {
     context: egui::Context,
     gpu: RenderState,
+    loss: std::sync::Arc<std::sync::OnceLock<String>>,
     desk: Desk,
     panels: Panels,
     dock: Dock,
@@ -58,6 +62,7 @@ pub struct App {
     /// When a key last went into a field, in egui's seconds.
     last_typed: f64,
     may_close: bool,
+    showed_art: bool,
     title: String,
 }
 
@@ -69,6 +74,13 @@ impl eframe::App for App {
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        if self.loss.get().is_some() {
+            // Nothing more can be drawn. The editor's journal holds the unsaved edits.
+            self.desk.finish_retitling();
+            self.desk.editor.commit();
+            self.may_close = true;
+            return self.context.send_viewport_cmd(ViewportCommand::Close);
+        }
         self.catch_up();
         let is_asking = self.dialog.is_some() || (dialogs::is_due(&self.desk) && !self.is_mid_sentence());
         if !is_asking {
@@ -144,11 +156,12 @@ impl App {
             self.desk.mode,
             is_typing || self.panels.preview.has_keys(&self.desk),
         ));
-        let takes_cards = !is_typing && self.desk.mode == Mode::Story;
-        for event in self.context.input(|input| input.events.clone()).into_iter().filter(|_| takes_cards) {
+        let takes_clipboard = !is_typing && self.desk.mode != Mode::Play;
+        for event in self.context.input(|input| input.events.clone()).into_iter().filter(|_| takes_clipboard) {
             match event {
                 Event::Copy => self.desk.commands.push(Command::Copy),
                 Event::Cut => self.desk.commands.push(Command::Cut),
+                Event::Paste(text) if self.desk.mode == Mode::Map => self.desk.paste_piece(&text),
                 Event::Paste(text) => {
                     self.dock.raise(Mode::Story, Pane::Graph);
                     self.panels.graph.paste(&mut self.desk, &text);
@@ -163,11 +176,14 @@ impl App {
 
     /// A Wesnoth map is imported, and anything else is opened.
     fn read_drops(&mut self) {
-        let Some(path) = self.context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()))
-        else {
-            return;
-        };
-        if path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("map")) {
+        let paths: Vec<PathBuf> =
+            self.context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        let Some(path) = paths.first().cloned() else { return };
+        let is_a =
+            |extension: &str| path.is_file() && path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+        if PICTURE_EXTENSIONS.into_iter().any(is_a) {
+            self.dialog = Some(Dialog::AddPictures(dialogs::AddPictures::new(&self.desk, paths)));
+        } else if is_a("map") {
             self.dialog = Some(Dialog::import(Some(&path)));
         } else {
             self.leave(Leaving::Open(path));
@@ -178,7 +194,11 @@ impl App {
         let Self { desk, panels, dock, .. } = self;
         let needs_graph = std::mem::take(&mut desk.wishes.needs_canvas) && !dock.is_raised(Mode::Story, Pane::Script);
         if let Some(pane) = desk.wishes.pane.take().or(needs_graph.then_some(Pane::Graph)) {
-            dock.raise(Mode::Story, pane);
+            dock.raise(pane.home(), pane);
+        }
+        let shows_art = dock.is_raised(Mode::Map, Pane::Art);
+        if std::mem::replace(&mut self.showed_art, shows_art) && !shows_art {
+            desk.aside.take_if(|aside| matches!(aside, Aside::Art(..)));
         }
         // Taken up by the script's text only if that shows now: later, it would be a place in another text.
         desk.wishes.script_offset.take_if(|_| !dock.is_raised(Mode::Story, Pane::Script));

@@ -13,7 +13,9 @@ impl Desk {
     }
 
     pub fn inspect(&mut self, aside: Aside) {
-        if self.mode == Mode::Play {
+        if matches!(aside, Aside::Look | Aside::Art(..)) {
+            self.mode = Mode::Map;
+        } else if self.mode == Mode::Play {
             self.mode = Mode::Story;
         }
         self.aside = Some(aside);
@@ -35,10 +37,20 @@ impl Desk {
     /// Shows a place, and selects what is there.
     pub fn go_to(&mut self, Place { file, spot }: Place) {
         let Some(document) = self.editor.project().document(&file).cloned() else { return };
-        if let Some(map) = document.map() {
+        if let Some(map) = document.map().filter(|_| file.map_name().is_some()) {
             self.set_mode(Mode::Map);
-            self.map = Some(file);
-            self.tools.selection = if let Spot::Entity(id) = &spot { Some(id.clone()) } else { None };
+            if self.map.replace(file.clone()) != Some(file) || spot == Spot::Whole {
+                self.tools.leave_map();
+            }
+            match &spot {
+                Spot::Entity(id) if !self.tools.selection.contains(id) => {
+                    (self.tools.selection, self.tools.area) = ([id.clone()].into(), None)
+                }
+                // An area that was moved back is no longer where its outline is. One that is painted in stays.
+                Spot::Cell(_) if self.tools.area.is_some() && !self.tools.tool.paints() => self.tools.deselect(),
+                _ => {}
+            }
+            self.wishes.pane = Some(Pane::Canvas);
             self.wishes.cell_in_view = match spot {
                 Spot::Cell(cell) => Some(cell),
                 Spot::Entity(id) => map.entity(&id).map(|entity| entity.cell),
@@ -51,7 +63,7 @@ impl Desk {
             let Spot::Offset(offset) = spot else { return };
             (self.wishes.reveal, self.wishes.script_offset) = (Some(Reveal::Row(offset)), Some(offset));
             CardId::at(&file, script, offset).into_iter().for_each(|card| self.select_card(card));
-        } else if file == FilePath::manifest() {
+        } else if file == FilePath::manifest() && self.aside != Some(Aside::Look) {
             self.inspect(Aside::Project);
         }
     }

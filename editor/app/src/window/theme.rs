@@ -112,6 +112,36 @@ pub const CARD_COLOURS: [(&str, Color32); 6] = [
     ("purple", hex(0xa070dc)),
 ];
 
+/// The heights of a map, from the lowest, as an atlas tints them.
+pub const HEIGHT_COLOURS: [Color32; 8] = [
+    hex(0x27518f),
+    hex(0x2f8f8a),
+    hex(0x5cb85c),
+    hex(0xc4d455),
+    hex(0xf0c04a),
+    hex(0xe8873a),
+    hex(0xc9504a),
+    hex(0xf6ecec),
+];
+
+/// The teams that the asset viewer and the inspector offer.
+pub const TEAM_COLOURS: [(&str, Colour); 6] = [
+    ("Red", Colour([0xc8, 0x3c, 0x38])),
+    ("Blue", Colour([0x3a, 0x6c, 0xc8])),
+    ("Green", Colour([0x3f, 0x9a, 0x4e])),
+    ("Gold", Colour([0xe2, 0xb0, 0x38])),
+    ("Purple", Colour([0x8a, 0x52, 0xc0])),
+    ("White", Colour([0xe8, 0xe6, 0xe0])),
+];
+
+pub fn from_colour(Colour([red, green, blue]): Colour) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
+
+pub fn to_colour(colour: Color32) -> Colour {
+    Colour([colour.r(), colour.g(), colour.b()])
+}
+
 pub fn card_colour(name: &str) -> Option<Color32> {
     CARD_COLOURS.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, colour)| colour)
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use cartouche_formats::map::{Cell, Entity, HIGHEST, LayerId, Map, UNREADABLE};
 use cartouche_formats::pack::FieldType;
-use cartouche_formats::{Diagnostic, FilePath, Position, Value, did_you_mean};
-use cartouche_runtime::art::{Art, DEEP_WATER, NO_COVER, WATER};
-use cartouche_runtime::world::{Build, START_KIND, name_of, walking_cost};
+use cartouche_formats::{Colour, Diagnostic, FilePath, Position, Value, did_you_mean};
+use cartouche_runtime::art::{Art, DEEP_WATER, NO_COVER, Shelf, WATER};
+use cartouche_runtime::world::{self, Build, START_KIND, name_of, walking_cost};
 
 pub(super) fn check(build: &Build, diagnostics: &mut Vec<Diagnostic>) {
     for (name, map) in build.project.maps() {
@@ -23,10 +23,26 @@ pub(super) fn check(build: &Build, diagnostics: &mut Vec<Diagnostic>) {
 
 fn check_map(build: &Build, file: &FilePath, map: &Map, diagnostics: &mut Vec<Diagnostic>) {
     check_layers(file, map, &build.art, diagnostics);
+    for sheet in map.layers().filter_map(|(_, layer)| layer.sheet()) {
+        let missing = super::missing_picture(&build.art, Shelf::Tiles, &sheet.picture);
+        diagnostics.extend(missing.map(|message| {
+            Diagnostic::warning(file, "missing-picture", message)
+                .at_position(map.cell_position(LayerId::GROUND, Cell::default()))
+        }));
+    }
+    if let Some(weather) =
+        map.sky.weather.as_ref().filter(|name| !build.art.definitions().emitters.contains_key(&***name))
+    {
+        let message = format!("The weather is “{weather}”, and no pack has such an emitter.");
+        diagnostics.push(
+            Diagnostic::warning(file, "unknown-emitter", message)
+                .at_position(map.cell_position(LayerId::GROUND, Cell::default())),
+        );
+    }
     for (id, entity) in map.entities() {
         diagnostics.extend(entity_faults(build, map, entity).into_iter().map(|(code, fault)| {
             let message = format!("{} at {} {fault}", name_of(entity), entity.cell);
-            let report = if matches!(code, "unknown-character" | "no-footing") {
+            let report = if matches!(code, "unknown-character" | "no-footing" | "missing-picture" | "unknown-emitter") {
                 Diagnostic::warning
             } else {
                 Diagnostic::error
@@ -99,6 +115,23 @@ fn entity_faults(build: &Build, map: &Map, entity: &Entity) -> Vec<(&'static str
             }
             (FieldType::Map, Value::Text(name)) if project.map(name).is_none() => {
                 Some(("unknown-map", format!("names the map “{name}”, which does not exist.")))
+            }
+            (FieldType::Entity, Value::Text(id)) if map.entity(&(&**id).into()).is_none() => {
+                Some(("unknown-entity", format!("refers in “{field}” to an entity that is no longer on this map.")))
+            }
+            (FieldType::Entrance, Value::Text(id)) => {
+                let name = world::field(kind, entity, FieldType::Map)?;
+                let is_lost = project.map(name)?.entity(&(&**id).into()).is_none();
+                is_lost
+                    .then(|| ("unknown-entity", format!("leads to an entrance that is no longer on the map “{name}”.")))
+            }
+            (FieldType::Colour, Value::Text(text)) => {
+                text.parse::<Colour>().err().map(|fault| ("bad-field", format!("has a faulty colour: {fault}.")))
+            }
+            (FieldType::Sprite, Value::Text(name)) => super::missing_picture(art, Shelf::Sprites, name)
+                .map(|fault| ("missing-picture", format!("shows a placeholder. {fault}"))),
+            (FieldType::Emitter, Value::Text(name)) if !art.definitions().emitters.contains_key(&**name) => {
+                Some(("unknown-emitter", format!("names the emitter “{name}”, which no pack has.")))
             }
             (FieldType::Condition, Value::Text(condition)) => program
                 .check_condition(condition)

@@ -6,7 +6,6 @@ mod settings;
 mod story;
 mod waivers;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use cartouche_formats::stand_ins::StandIns;
@@ -46,20 +45,28 @@ struct Compiled {
 /// A project's art, with what is wrong in its packs.
 pub struct CheckedArt {
     pub art: Arc<Art>,
-    diagnostics: Vec<Diagnostic>,
+    of_pictures: Vec<Diagnostic>,
+    of_definitions: Vec<Diagnostic>,
 }
 
 impl CheckedArt {
-    pub fn load(project_root: &Path) -> Self {
-        let (art, mut diagnostics) = Art::load(project_root);
-        let shelves = [Shelf::Sprites, Shelf::Portraits, Shelf::Backdrops];
-        let pictures = shelves.into_iter().flat_map(|shelf| art.pictures(shelf)).flat_map(|(_, variants)| variants);
+    pub fn load(project: &Project) -> Self {
+        let (art, diagnostics) = Art::load(project);
+        let (of_definitions, mut of_pictures): (Vec<Diagnostic>, Vec<Diagnostic>) =
+            diagnostics.into_iter().partition(|fault| fault.file.pack_name().is_some());
+        let pictures = Shelf::ALL.iter().flat_map(|&shelf| art.pictures(shelf)).flat_map(|(_, variants)| variants);
         for picture in pictures.filter(|picture| !picture.is_built_in) {
-            if let Err(error) = render::rasterise(picture, Some(16)) {
-                diagnostics.push(Diagnostic::warning(&picture.file, "bad-picture", error.to_string()));
+            if let Err(error) = render::natural_size(picture) {
+                of_pictures.push(Diagnostic::warning(&picture.file, "bad-picture", error.to_string()));
             }
         }
-        Self { art: art.into(), diagnostics }
+        Self { art: art.into(), of_pictures, of_definitions }
+    }
+
+    /// The same pictures, with what the project's packs define now.
+    pub(crate) fn redefined(&self, project: &Project) -> Self {
+        let (art, of_definitions) = self.art.redefined(project);
+        Self { art: art.into(), of_pictures: self.of_pictures.clone(), of_definitions }
     }
 }
 
@@ -82,8 +89,13 @@ impl Analysis {
 
         let read = build.project.documents().flat_map(|(_, document)| document.diagnostics());
         let warnings = dilemmas.iter().flat_map(|dilemma| &dilemma.warnings);
-        let mut diagnostics: Vec<Diagnostic> =
-            read.chain(&*compiled.diagnostics).chain(&art.diagnostics).chain(warnings).cloned().collect();
+        let mut diagnostics: Vec<Diagnostic> = read
+            .chain(&*compiled.diagnostics)
+            .chain(&art.of_pictures)
+            .chain(&art.of_definitions)
+            .chain(warnings)
+            .cloned()
+            .collect();
         maps::check(&build, &mut diagnostics);
         settings::check(&build, &mut diagnostics);
         let references = References::gather(&build.project, &build.art);
@@ -111,7 +123,7 @@ impl Analysis {
 
 /// The message for a picture that no pack has, if this one is such.
 fn missing_picture(art: &Art, shelf: Shelf, name: &str) -> Option<String> {
-    let folder = format!("{shelf:?}").to_lowercase();
+    let folder = shelf.folder();
     art.variants(shelf, name).is_empty().then(|| {
         let guess = cartouche_formats::did_you_mean(name, art.pictures(shelf).map(|(name, _)| name));
         format!("There is no picture “{name}”. Add {name}.png or {name}.svg to the {folder} folder of a pack.{guess}")

@@ -67,7 +67,7 @@ impl Editor {
             let _ = sender.send(message);
             wake();
         });
-        let art = Arc::new(CheckedArt::load(project.root()));
+        let art = Arc::new(CheckedArt::load(&project));
         let analysis = Arc::new(Analysis::new(project.clone(), &art, &stand_ins, None));
         let (mut made, report_analysis) = (vec![analysis.clone()], report.clone());
         let checker = Worker::new(move |(revision, project, art): (u64, Project, Arc<CheckedArt>)| {
@@ -198,6 +198,7 @@ impl Editor {
             return Err(error);
         }
         if step.inverses.len() > count {
+            step.condense();
             self.changed();
         }
         Ok(())
@@ -264,6 +265,11 @@ impl Editor {
             && knowledge != *self.knowledge
         {
             self.knowledge = Arc::new(knowledge);
+        }
+        let packs =
+            |project: &Project| Vec::from_iter(project.packs().map(|(file, pack)| (file.clone(), Arc::as_ptr(pack))));
+        if packs(&before) != packs(&self.project) {
+            self.art = Arc::new(self.art.redefined(&self.project));
         }
         self.checker.give((self.revision, self.project.clone(), self.art.clone()));
         self.note_unsaved();

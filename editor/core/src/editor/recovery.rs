@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use cartouche_formats::disk::{self, DiskError};
 use cartouche_formats::{Document, FilePath, Layout, Project};
@@ -54,10 +54,12 @@ fn write(path: &Path, entry: Entry) -> Result<(), DiskError> {
     if !ignore.exists() {
         disk::write(&ignore, b"*\n")?;
     }
+    let began = Instant::now();
     let files = entry.0.into_iter().map(|(file, document)| (file, document.map(|document| document.text().into())));
     let json = serde_json::to_vec(&Recovery { files: files.collect(), overtaken: Vec::new() });
     disk::write(path, &json.map_err(|error| DiskError::new("write", path, error.into()))?)?;
-    std::thread::sleep(REST);
+    // A large map takes long to write, and must leave the processor to the painting.
+    std::thread::sleep(REST.max(began.elapsed() * 3).min(REST * 10));
     Ok(())
 }
 

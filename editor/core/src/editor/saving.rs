@@ -93,10 +93,18 @@ impl Editor {
             }
         }
         self.reload(reloads);
-        if touched.iter().any(|file| file.as_str().starts_with("packs") || file.as_str().is_empty()) {
-            self.art = Arc::new(CheckedArt::load(self.project.root()));
-            self.changed();
+        if touched
+            .iter()
+            .any(|file| (file.as_str().starts_with("packs") && file.pack_name().is_none()) || file.as_str().is_empty())
+        {
+            self.reload_art();
         }
+    }
+
+    /// Reads the packs' pictures again.
+    pub fn reload_art(&mut self) {
+        self.art = Arc::new(CheckedArt::load(&self.project));
+        self.changed();
     }
 
     fn reload(&mut self, reloads: Vec<Edit>) {

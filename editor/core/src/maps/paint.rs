@@ -1,9 +1,14 @@
 //! What each kind of paint does to a cell.
 
-use cartouche_formats::map::{Cell, HIGHEST, LayerId, Map, Name};
+use cartouche_formats::map::{Cell, HIGHEST, LayerId, Map, Tile};
 use cartouche_formats::pack::Shape;
 use cartouche_runtime::art::{Art, DEEP_WATER, NO_COVER, ROAD, VOID, WATER};
 use cartouche_runtime::knowledge::words;
+use glam::Mat2;
+
+use super::easel::Easel;
+use super::symmetry::turned_tile;
+use super::{ENTITIES, PLAIN_LEVEL};
 
 /// What the brush holds.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +23,18 @@ pub enum Paint {
     Height(u8),
     Raise,
     Lower,
+    /// The height of the cell where the stroke begins.
+    Flatten,
+    Smooth,
+    /// A value in a layer that is not seen in play: a rule, a region, or a team's own data.
+    Value {
+        layer: String,
+        value: String,
+    },
+    Tile {
+        layer: String,
+        tile: Tile,
+    },
     /// An entity of this kind, which stands for a member of the cast if one is named.
     Entity {
         kind: String,
@@ -25,18 +42,21 @@ pub enum Paint {
     },
 }
 
-type Changes = Vec<(LayerId, Cell, Name)>;
-
 impl Paint {
-    /// The layer that it is mainly about; `None` for an entity.
-    pub fn layer(&self) -> Option<LayerId> {
+    /// The layer that it is mainly about.
+    pub fn layer_name(&self) -> &str {
         match self {
-            Self::Biome(_) => Some(LayerId::BIOME),
-            Self::Ground { .. } => Some(LayerId::GROUND),
-            Self::Cover(_) => Some(LayerId::COVER),
-            Self::Height(_) | Self::Raise | Self::Lower => Some(LayerId::HEIGHT),
-            Self::Entity { .. } => None,
+            Self::Biome(_) => "biome",
+            Self::Ground { .. } => "ground",
+            Self::Cover(_) => "cover",
+            Self::Height(_) | Self::Raise | Self::Lower | Self::Flatten | Self::Smooth => "height",
+            Self::Value { layer, .. } | Self::Tile { layer, .. } => layer,
+            Self::Entity { .. } => ENTITIES,
         }
+    }
+
+    pub fn is_entity(&self) -> bool {
+        matches!(self, Self::Entity { .. })
     }
 
     /// What using it does, as in "paint trees".
@@ -47,6 +67,11 @@ impl Paint {
             Self::Height(level) => format!("set the height to {level}"),
             Self::Raise => "raise the ground".into(),
             Self::Lower => "lower the ground".into(),
+            Self::Flatten => "flatten the ground".into(),
+            Self::Smooth => "smooth the ground".into(),
+            Self::Value { layer, .. } if layer == "region" => "paint a region".into(),
+            Self::Value { layer, value } => format!("set {} to {value}", words(layer)),
+            Self::Tile { .. } => "lay tiles".into(),
             Self::Entity { kind, character } => format!("place {}", character.clone().unwrap_or_else(|| words(kind))),
         }
     }
@@ -54,24 +79,33 @@ impl Paint {
     /// The paint of this same sort that a cell holds.
     pub fn picked(&self, map: &Map, cell: Cell) -> Self {
         let at = |layer: LayerId| map.get(layer, cell).to_string();
-        match self {
-            Self::Biome(_) => Self::Biome(at(LayerId::BIOME)),
-            Self::Height(_) | Self::Raise | Self::Lower => Self::Height(map.level(cell)),
-            Self::Cover(_) | Self::Entity { .. } if at(LayerId::COVER) != NO_COVER => Self::Cover(at(LayerId::COVER)),
+        let own = map.find_layer(self.layer_name());
+        match (self, own.map(at)) {
+            (Self::Biome(_), Some(name)) => Self::Biome(name),
+            _ if own == Some(LayerId::HEIGHT) => Self::Height(map.level(cell)),
+            (Self::Value { layer, .. }, Some(value)) => Self::Value { layer: layer.clone(), value },
+            (Self::Tile { layer, tile }, Some(value)) => {
+                Self::Tile { layer: layer.clone(), tile: value.parse().unwrap_or(*tile) }
+            }
+            (Self::Cover(_) | Self::Entity { .. }, _) if at(LayerId::COVER) != NO_COVER => {
+                Self::Cover(at(LayerId::COVER))
+            }
             _ => Self::Ground { biome: at(LayerId::BIOME), name: at(LayerId::GROUND) },
         }
     }
 
-    pub(super) fn apply(&self, map: &Map, art: &Art, cell: Cell, changes: &mut Changes) {
-        let at = |layer: LayerId| &**map.get(layer, cell);
-        let mut set = |layer: LayerId, value: &str| {
-            if at(layer) != value {
-                changes.push((layer, cell, value.into()));
-            }
-        };
-        let is_open = |ground: &str| matches!(ground, WATER | DEEP_WATER | VOID);
-        let is_deck = |cover: &str| art.cover(cover).is_some_and(|cover| cover.shape == Shape::Deck);
-        let deck = || art.covers().find(|(name, _)| is_deck(name)).map(|(name, _)| name.as_str());
+    pub(super) fn turned(&self, turn: Mat2) -> Self {
+        match self {
+            Self::Tile { layer, tile } => Self::Tile { layer: layer.clone(), tile: turned_tile(*tile, turn) },
+            _ => self.clone(),
+        }
+    }
+
+    /// `before` is the map as the stroke found it, so that going over a cell again changes nothing more.
+    pub(super) fn apply(&self, easel: &mut Easel<'_>, before: &Map, cell: Cell) {
+        let (art, at) = (easel.art, |layer: LayerId| &**before.get(layer, cell));
+        let mut set = |layer: LayerId, value: &str| easel.set(layer, cell, value);
+        let level = |level: u8| level.min(HIGHEST).to_string();
         match self {
             Self::Biome(biome) => {
                 set(LayerId::GROUND, art.ground_after(at(LayerId::GROUND), at(LayerId::BIOME), biome));
@@ -81,14 +115,14 @@ impl Paint {
             Self::Ground { name, .. }
                 if name == ROAD
                     && is_open(at(LayerId::GROUND))
-                    && let Some(deck) = deck() =>
+                    && let Some(deck) = deck(art) =>
             {
                 set(LayerId::COVER, deck);
             }
             Self::Ground { biome, name } => {
                 set(LayerId::GROUND, art.ground_after(name, biome, at(LayerId::BIOME)));
                 // Nothing grows on a road or in water, and a bridge needs something to cross.
-                if if is_deck(at(LayerId::COVER)) { !is_open(name) } else { is_open(name) || name == ROAD } {
+                if if is_deck(art, at(LayerId::COVER)) { !is_open(name) } else { is_open(name) || name == ROAD } {
                     set(LayerId::COVER, NO_COVER);
                 }
             }
@@ -99,34 +133,55 @@ impl Paint {
                     set(LayerId::COVER, cover);
                 }
             }
-            Self::Height(level) => set(LayerId::HEIGHT, &level.min(&HIGHEST).to_string()),
-            Self::Raise => set(LayerId::HEIGHT, &(map.level(cell) + 1).min(HIGHEST).to_string()),
-            Self::Lower => set(LayerId::HEIGHT, &map.level(cell).saturating_sub(1).to_string()),
-            Self::Entity { .. } => {}
+            Self::Height(own) => set(LayerId::HEIGHT, &level(*own)),
+            Self::Raise => set(LayerId::HEIGHT, &level(before.level(cell) + 1)),
+            Self::Lower => set(LayerId::HEIGHT, &level(before.level(cell).saturating_sub(1))),
+            Self::Smooth => {
+                let around: Vec<f32> = before.grid().disc(cell, 1.5).map(|near| before.level(near).into()).collect();
+                set(LayerId::HEIGHT, &level((around.iter().sum::<f32>() / around.len() as f32).round() as u8));
+            }
+            Self::Value { layer, value } => before.find_layer(layer).into_iter().for_each(|layer| set(layer, value)),
+            Self::Tile { layer, tile } => {
+                before.find_layer(layer).into_iter().for_each(|layer| set(layer, &tile.to_string()))
+            }
+            Self::Flatten | Self::Entity { .. } => {}
         }
     }
 
     /// What the eraser removes while this paint is held, in words.
-    pub(super) fn erases(&self) -> &'static str {
-        match self {
-            Self::Ground { .. } => "water, roads and other ground",
-            Self::Height(_) | Self::Raise | Self::Lower => "hills",
-            Self::Entity { .. } => "people and places",
-            Self::Biome(_) | Self::Cover(_) => "trees and other cover",
+    pub(super) fn erases(&self) -> String {
+        match self.layer_name() {
+            "ground" => "water, roads and other ground".into(),
+            "height" => "hills".into(),
+            "biome" | "cover" => "trees and other cover".into(),
+            ENTITIES => "people and places".into(),
+            layer => format!("from the {} layer", words(layer)),
         }
     }
 
     /// The paint that undoes this sort at a cell; `None` for entities.
     pub(super) fn eraser(&self, map: &Map, art: &Art, cell: Cell) -> Option<Self> {
-        match self {
-            Self::Ground { .. } => {
+        Some(match map.find_layer(self.layer_name())? {
+            LayerId::GROUND => {
                 let biome = map.get(LayerId::BIOME, cell).to_string();
-                let name = art.biome(&biome)?.grounds.first()?.0.clone();
-                Some(Self::Ground { biome, name })
+                Self::Ground { name: art.biome(&biome)?.grounds.first()?.0.clone(), biome }
             }
-            Self::Height(_) | Self::Raise | Self::Lower => Some(Self::Height(super::tools::PLAIN_LEVEL)),
-            Self::Biome(_) | Self::Cover(_) => Some(Self::Cover(NO_COVER.into())),
-            Self::Entity { .. } => None,
-        }
+            LayerId::HEIGHT => Self::Height(PLAIN_LEVEL),
+            LayerId::BIOME | LayerId::COVER => Self::Cover(NO_COVER.into()),
+            layer => Self::Value { layer: self.layer_name().into(), value: layer.blank().into() },
+        })
     }
+}
+
+pub(super) fn is_open(ground: &str) -> bool {
+    matches!(ground, WATER | DEEP_WATER | VOID)
+}
+
+pub(super) fn is_deck(art: &Art, cover: &str) -> bool {
+    art.cover(cover).is_some_and(|cover| cover.shape == Shape::Deck)
+}
+
+/// The cover that a bridge is made of.
+pub(super) fn deck(art: &Art) -> Option<&str> {
+    art.covers().map(|(name, _)| name.as_str()).find(|name| is_deck(art, name))
 }

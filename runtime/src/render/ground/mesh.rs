@@ -18,8 +18,8 @@ const OVERLAP: f32 = 0.15;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vertex {
-    position: Vec3,
-    /// The place on the page's sheets, and the layer of the first.
+    pub position: Vec3,
+    /// The place on the page's sheets, and their layer, whose fraction is how bedded its cliffs are.
     texel: Vec3,
     /// The colour of cliffs, and how far down the slab's side it lies.
     cliff: [u8; 4],
@@ -58,7 +58,8 @@ impl Mesh {
                         let place = corner.as_vec2() + outward * OVERLAP;
                         mesh.vertices.push(Vertex {
                             position: (key.corner() + place * key.spacing()).extend(heights[at]),
-                            texel: ((place + BORDER as f32 + 0.5) / SIDE as f32).extend(slot as f32),
+                            texel: ((place + BORDER as f32 + 0.5) / SIDE as f32)
+                                .extend(slot as f32 + samples[at].strata.clamp(0.0, 1.0) * 0.9),
                             cliff: pack(samples[at].cliff, samples[at].fall),
                         });
                         mesh.vertices.len() as u32 - 1

@@ -17,8 +17,9 @@ use paint::{Painter, Sample};
 pub const BORDER: usize = 2;
 /// The texels along a side of a sheet.
 pub const SIDE: usize = SAMPLES + 1 + 2 * BORDER;
-/// Ground colour and light; water or road colour and lava; the fields of water, road, rock and paving.
-pub const SHEETS: usize = 3;
+/// Ground colour and light; water or road colour and lava; the fields of water, road, rock and paving;
+/// the shares of the patterns.
+pub const SHEETS: usize = 4;
 
 pub struct Ground {
     pub sheets: [Vec<[u8; 4]>; SHEETS],
@@ -44,6 +45,7 @@ pub fn bake(patch: &Patch, looks: &[Look], roads: &Roads, slot: u32) -> Ground {
         sheets[0].push(pack(sample.colour, light(sample, slope, swell, rock) / 2.0));
         sheets[1].push(pack(sample.overlay, sample.molten));
         sheets[2].push(pack(vec3(sample.water, sample.road, rock), sample.paved));
+        sheets[3].push(pack(sample.patterns.truncate(), sample.patterns.w));
     }
     Ground { sheets, mesh: Mesh::new(patch.key, &samples, slot) }
 }
@@ -52,7 +54,7 @@ pub fn bake(patch: &Patch, looks: &[Look], roads: &Roads, slot: u32) -> Ground {
 fn light(sample: &Sample, slope: Vec2, swell: Vec2, rock: f32) -> f32 {
     const SUN: Vec3 = vec3(-0.55, -0.46, 0.7);
     let facing = |slope: Vec2| (-slope).extend(1.0).normalize().dot(SUN) / SUN.z;
-    // The softened relief reaches past a cliff's foot, where it stands in for the cast shadow.
+    // Prominence is the ambient occlusion: hollows and the feet of cliffs see less of the sky.
     let open = 0.38 + 0.62 * facing(swell.lerp(slope, 0.25)) + (sample.prominence * 0.9).clamp(-0.22, 0.2);
     let face = 0.92 + slope.normalize_or_zero().x * 0.3 + (sample.prominence * 0.7).clamp(-0.25, 0.22);
     let land = open + (face - open) * rock.smoothstep(0.35, 0.65);

@@ -1,11 +1,11 @@
 //! Works out the colours and fields of the ground at one point.
 
 use cartouche_formats::map::Cell;
-use cartouche_formats::pack::Shape;
+use cartouche_formats::pack::{Pattern, Shape};
 use glam::{FloatExt, Vec2, Vec3, Vec4, vec3};
 
 use super::roads::{HALF_WIDTH, Roads};
-use crate::render::noise;
+use crate::noise;
 use crate::render::palette::{Look, Paint};
 use crate::render::patch::Patch;
 use crate::render::relief::{Near, Relief, STEP, WATERLINE};
@@ -30,6 +30,9 @@ pub struct Sample {
     pub road: f32,
     pub paved: f32,
     pub molten: f32,
+    /// The shares of grass, ripples, cracks and boards.
+    pub patterns: Vec4,
+    pub strata: f32,
 }
 
 pub struct Painter<'a> {
@@ -84,7 +87,9 @@ impl<'a> Painter<'a> {
             water: relief.water + 0.5 - WATERLINE,
             ..Sample::default()
         };
-        let drift = (0.5 + broad.x * 0.55 + middling.x * 0.4 + fine.x * 0.16).smoothstep(0.1, 0.9);
+        // In two steps, as a painter lays one wash over another.
+        let wash = 0.5 + broad.x * 0.55 + middling.x * 0.4 + fine.x * 0.2;
+        let drift = wash.smoothstep(0.1, 0.9) * 0.4 + (wash.smoothstep(0.32, 0.4) + wash.smoothstep(0.62, 0.7)) * 0.3;
         self.lay_grounds(&mut sample, &near, point, drift, fine * 0.7 + middling * 0.3);
         sample.colour *= 1.0
             + vec3(0.07, 0.035, -0.03) * (broad.y + middling.y * 0.5)
@@ -110,17 +115,26 @@ impl<'a> Painter<'a> {
         let (mut total, mut share) = (f32::MIN_POSITIVE, f32::MIN_POSITIVE);
         for slot in &paints {
             let &Some((paint, weight)) = slot else { break };
-            let luck = if paint.paved { 0.0 } else { chance.dot(noise::lattice(0, 0, paint.key)) * 0.6 };
+            let luck = if paint.is_paved() { 0.0 } else { chance.dot(noise::lattice(0, 0, paint.key)) * 0.6 };
             let lot = weight * (1.0 + luck).max(0.2);
-            let say = (lot * lot) * (lot * lot) * lot;
+            let say = (lot * lot * lot).powi(3) + 1e-30;
             let mix = if paint.checked { (point * 2.0).floor().element_sum().rem_euclid(2.0) } else { drift };
             sample.colour += paint.colours[0].lerp(paint.colours[1], mix) * say;
-            sample.paved += if paint.paved { say } else { 0.0 };
+            sample.paved += if paint.is_paved() { say } else { 0.0 };
+            sample.patterns += say
+                * match paint.pattern {
+                    Pattern::Grass => Vec4::X,
+                    Pattern::Ripples => Vec4::Y,
+                    Pattern::Cracks => Vec4::Z,
+                    Pattern::Boards => Vec4::W,
+                    _ => Vec4::ZERO,
+                };
             sample.molten += if paint.molten { weight } else { 0.0 };
             (total, share) = (total + say, share + weight);
         }
         sample.colour /= total;
         sample.paved /= total;
+        sample.patterns /= total;
         sample.molten /= share;
     }
 
@@ -140,6 +154,7 @@ impl<'a> Painter<'a> {
             let look = self.patch.look(self.looks, tile);
             shore += look.tones.shore * weight;
             sample.cliff += look.tones.cliff * weight;
+            sample.strata += look.tones.strata * weight;
             if look.footing.water {
                 water += look.tones.water.lerp(look.tones.deep_water, depth) * weight;
                 wet += weight;
@@ -168,7 +183,10 @@ impl<'a> Painter<'a> {
         }
         if wet > 0.0 {
             let beach = (wet + chance.y * 0.07).smoothstep(0.14, 0.3) * wet.smoothstep(0.0, 0.1);
-            sample.colour = sample.colour.lerp(shore, beach * 0.9 * (1.0 - sample.paved));
+            // A stream has a narrow bank, and open water a beach.
+            let beach = beach * (0.5 + 0.42 * (depth * 9.0 + chance.w * 0.8).clamp(0.0, 1.0)) * (1.0 - sample.paved);
+            sample.colour = sample.colour.lerp(shore, beach);
+            sample.patterns *= 1.0 - beach;
             let shallows = (water / wet).lerp(shore * vec3(0.75, 1.0, 1.1), 0.4 * (1.0 - wet.smoothstep(0.4, 0.95)));
             sample.overlay =
                 if paths > 0.0 { sample.overlay.lerp(shallows, wet.smoothstep(0.3, 0.42)) } else { shallows };

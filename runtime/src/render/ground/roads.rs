@@ -43,7 +43,7 @@ fn pieces(patch: &Patch, looks: &[Look], tile: Cell) -> Vec<[Vec2; 2]> {
     };
     let mut exits: Vec<Cell> = grid.steps(tile).filter(|&next| is_way(next) && !cuts_corner(next)).collect();
     if exits.len() < 2 {
-        exits.extend(grid.neighbours(tile).find(|&next| !is_way(next) && patch.look(looks, next).paint.paved));
+        exits.extend(grid.neighbours(tile).find(|&next| !is_way(next) && patch.look(looks, next).paint.is_paved()));
     }
     let ends: Vec<Vec2> = exits
         .iter()

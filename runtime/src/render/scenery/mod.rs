@@ -3,22 +3,25 @@
 pub mod deck;
 mod masonry;
 mod scatter;
+pub mod tiles;
 
 use bytemuck::{Pod, Zeroable};
 use cartouche_formats::map::Map;
+use cartouche_formats::map::{Cell, LayerId};
 use cartouche_formats::pack::Shape;
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 
-use super::atlas::Cutout;
+use super::Plant;
+use super::billboard::Billboard;
 use super::ground::Roads;
-use super::palette::{Palette, pack};
-use super::patch::Patch;
-use super::{Figure, ground_height};
-use crate::art::Art;
+use super::palette::Palette;
+use super::patch::{PageKey, Patch};
 
 #[derive(Default)]
 pub struct Scenery {
     pub billboards: Vec<Billboard>,
+    /// Tufts, pebbles and the like, which the lowest quality leaves out.
+    pub litter: Vec<Billboard>,
     pub blocks: Vec<Block>,
 }
 
@@ -28,8 +31,7 @@ impl Scenery {
         let mut scenery = Self::default();
         for tile in patch.all() {
             let cell = patch.cell(tile);
-            let centre = patch.grid.centre(tile) * patch.key.stride() as f32;
-            if !map.contains(cell) || (centre / patch.key.side()).floor().as_ivec2() != patch.key.place {
+            if !map.contains(cell) || !patch.owns(tile) {
                 continue;
             }
             let look = patch.look(&palette.looks, tile);
@@ -42,53 +44,45 @@ impl Scenery {
                 }
                 _ => {}
             }
-            scatter::Plot { patch, looks: &palette.looks, roads, look, tile, centre }.plant(&mut scenery.billboards);
+            let plot = scatter::Plot::new(patch, &palette.looks, roads, tile);
+            let felled: u64 =
+                if look.shape.is_some() { map.get(LayerId::FELLED, cell).parse().unwrap_or(0) } else { 0 };
+            plot.cover(&mut |stand| {
+                scenery.billboards.extend((felled >> stand.index & 1 == 0).then_some(stand.billboard))
+            });
+            if is_close {
+                plot.litter(&mut scenery.litter);
+            }
         }
         scenery
     }
 }
 
-/// A sprite that faces the camera.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Billboard {
-    pub foot: Vec3,
-    /// As in [`Cutout`].
-    pub extent: [f32; 4],
-    uv: [u16; 4],
-    /// Half the colour that it is multiplied by, and its opacity.
-    tint: [u8; 4],
-    /// Sway, highlight, shadow, and height above the ground in eighths.
-    manner: [u8; 4],
-}
-
-impl Billboard {
-    pub const ATTRIBUTES: &[wgpu::VertexAttribute] =
-        &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x4, 2 => Unorm16x4, 3 => Unorm8x4, 4 => Unorm8x4];
-
-    fn new(cutout: &Cutout, foot: Vec3, scale: f32, tint: Vec3, shadow: f32) -> Self {
-        let manner = pack(Vec3::new(cutout.sway, 0.0, shadow), 0.0);
-        Self { foot, extent: (cutout.extent * scale).into(), uv: cutout.uv, tint: pack(tint / 2.0, 1.0), manner }
-    }
-
-    pub fn of_figure(figure: &Figure, cutout: &Cutout, map: &Map, art: &Art) -> Self {
-        let mirror = if figure.flipped { -1.0 } else { 1.0 };
-        Self {
-            foot: figure.position.extend(ground_height(map, art, figure.position) + figure.lift),
-            extent: (cutout.extent * Vec4::new(mirror, 1.0, mirror, 1.0)).into(),
-            uv: cutout.uv,
-            tint: pack(Vec3::splat(0.5), figure.opacity),
-            manner: pack(Vec3::new(cutout.sway, figure.highlight, figure.opacity), figure.lift / 8.0),
+/// The sprites of a cell's cover that still stand, as a close view has them.
+pub fn plants(map: &Map, palette: &mut Palette, cell: Cell) -> Vec<(Plant, Billboard, [u16; 16])> {
+    let key = PageKey { place: glam::IVec2::ZERO, coarseness: -3 };
+    let key = PageKey { place: (map.grid().centre(cell) / key.side()).floor().as_ivec2(), ..key };
+    let patch = Patch::new(key, map, palette);
+    let (roads, mut plants) = (Roads::new(&patch, &palette.looks), Vec::new());
+    let look = palette.art.cover_look(map.get(LayerId::BIOME, cell), map.get(LayerId::COVER, cell));
+    let names: Vec<&String> = look.iter().flat_map(|look| &look.sprites).filter(|name| !name.is_empty()).collect();
+    let felled: u64 = map.get(LayerId::FELLED, cell).parse().unwrap_or(0);
+    scatter::Plot::new(&patch, &palette.looks, &roads, cell).cover(&mut |stand| {
+        if let Some(name) = names.get(stand.sprite).filter(|_| felled >> stand.index & 1 == 0) {
+            let (index, variant, position) = (stand.index, stand.variant as u32, stand.billboard.foot.truncate());
+            let plant =
+                Plant { cell, index, sprite: name.to_string(), variant, position, size: stand.scale, is_last: false };
+            plants.push((
+                plant,
+                stand.billboard,
+                patch.look(&palette.looks, cell).sprites[stand.sprite][stand.variant].coverage,
+            ));
         }
+    });
+    if let [(only, ..)] = &mut plants[..] {
+        only.is_last = true;
     }
-
-    pub fn casts_shadow(&self) -> bool {
-        self.manner[2] > 0
-    }
-
-    pub fn width(&self) -> f32 {
-        (self.extent[2] - self.extent[0]).abs()
-    }
+    plants
 }
 
 /// A box that hangs from the line between two points.
@@ -97,7 +91,7 @@ impl Billboard {
 pub struct Block {
     from: Vec3,
     to: Vec3,
-    /// Half its width, its height, and the height of the ground that takes its shadow.
+    /// Half its width, its height, and the height of the ground beneath it.
     size: Vec3,
     /// The fourth number is 1 for wood and 0 for stone.
     colour: [u8; 4],

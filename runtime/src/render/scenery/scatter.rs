@@ -6,38 +6,85 @@ use cartouche_formats::map::Cell;
 use cartouche_formats::pack::Shape;
 use glam::{Vec2, Vec3, vec2, vec3};
 
-use super::Billboard;
+use crate::noise::{self, Dice};
 use crate::render::atlas::Variants;
+use crate::render::billboard::Billboard;
 use crate::render::ground::{ROAD_HALF_WIDTH, Roads};
-use crate::render::noise::{self, Dice};
 use crate::render::palette::Look;
 use crate::render::patch::Patch;
 use crate::render::relief::{Near, Relief};
 
 pub struct Plot<'a> {
-    pub patch: &'a Patch,
-    pub looks: &'a [Look],
-    pub roads: &'a Roads,
-    pub look: &'a Look,
-    pub tile: Cell,
-    pub centre: Vec2,
+    patch: &'a Patch,
+    looks: &'a [Look],
+    roads: &'a Roads,
+    look: &'a Look,
+    tile: Cell,
+    centre: Vec2,
 }
 
-impl Plot<'_> {
-    pub fn plant(&self, billboards: &mut Vec<Billboard>) {
+/// One sprite in its place.
+pub struct Stand {
+    /// Its number within the cell.
+    pub index: u32,
+    pub sprite: usize,
+    pub variant: usize,
+    pub scale: f32,
+    pub billboard: Billboard,
+}
+
+impl<'a> Plot<'a> {
+    pub fn new(patch: &'a Patch, looks: &'a [Look], roads: &'a Roads, tile: Cell) -> Self {
+        Self { patch, looks, roads, look: patch.look(looks, tile), tile, centre: patch.centre(tile) }
+    }
+
+    pub fn cover(&self, put: &mut dyn FnMut(Stand)) {
         match self.look.shape {
             _ if self.look.sign && self.patch.key.coarseness < 0 => {
-                billboards.extend(self.stand(&self.look.sprites, &mut self.dice(0), self.centre, 0.9, 1.0));
+                self.stand(&self.look.sprites, &mut self.dice(0), self.centre, 0.9, 1.0).into_iter().for_each(put);
             }
-            Some(Shape::Grove) => self.grove(billboards),
-            Some(Shape::Range) => billboards.extend(self.peak()),
-            Some(Shape::Rows) => self.rows(billboards),
-            None if self.patch.key.coarseness <= -3 => self.strew(billboards),
+            Some(Shape::Grove) => self.grove(put),
+            Some(Shape::Range) => self.peak().into_iter().for_each(put),
+            Some(Shape::Rows) => self.rows(put),
             _ => {}
         }
     }
 
-    fn grove(&self, billboards: &mut Vec<Billboard>) {
+    /// What lies about on a bare cell.
+    pub fn litter(&self, billboards: &mut Vec<Billboard>) {
+        if self.look.shape.is_some() {
+            return;
+        }
+        let mut put = |stand: Option<Stand>| billboards.extend(stand.map(|stand| stand.billboard));
+        // Flowers, tufts and lilies grow in drifts.
+        let lushness = (1.0 + noise::smooth(self.centre * 0.45, self.patch.seed ^ 5).x * 1.6).max(0.1);
+        for index in 0..(self.look.density * lushness + self.dice(100).between(0.0, 1.0)) as u32 {
+            let mut dice = self.dice(101 + index);
+            let (place, scale) = (self.centre + dice.offset(0.46), dice.between(0.8, 1.25));
+            if self.is_clear(place) {
+                put(self.stand(&self.look.scatter, &mut dice, place, scale, 0.3));
+            }
+        }
+        let mut dice = self.dice(99);
+        let (place, scale) = (self.centre + dice.offset(0.35), dice.between(0.7, 1.1));
+        if !self.look.afloat.is_empty() && dice.between(0.6, 2.6) < lushness && self.patch.relief(place).water > 0.7 {
+            put(self.stand(&self.look.afloat, &mut dice, place, scale, 0.0));
+        }
+        for next in self.patch.grid.neighbours(self.tile) {
+            let is_cliff = self.patch.footing(next).level > self.patch.footing(self.tile).level + 1;
+            let place = self.centre.lerp(self.patch.centre(next), 0.2) + dice.offset(0.14);
+            let relief = is_cliff.then(|| self.patch.relief(place));
+            if !self.look.road
+                && relief.is_some_and(|relief| relief.height < relief.softened)
+                && dice.between(0.0, 1.0) < 0.55
+            {
+                let scale = dice.between(0.3, 0.62);
+                put(self.stand(&self.look.rubble, &mut dice, place, scale, 0.4));
+            }
+        }
+    }
+
+    fn grove(&self, put: &mut dyn FnMut(Stand)) {
         let enclosure = self.enclosure();
         let wanted = (self.look.count as f32 * (0.55 + 0.45 * enclosure)).round().max(1.0);
         // From afar there are fewer, and larger to make up for it.
@@ -58,13 +105,15 @@ impl Plot<'_> {
                 // The first always stands, or a cell that blocks the way might look empty.
                 let place = if index == 0 && !self.is_clear(place) { self.centre } else { place };
                 if index == 0 || self.is_clear(place) {
-                    billboards.extend(self.stand(&self.look.sprites, &mut dice, place, scale, 1.0));
+                    self.stand(&self.look.sprites, &mut dice, place, scale, 1.0)
+                        .into_iter()
+                        .for_each(|stand| put(Stand { index, ..stand }));
                 }
             }
         }
     }
 
-    fn peak(&self) -> Option<Billboard> {
+    fn peak(&self) -> Option<Stand> {
         let mut dice = self.dice(0);
         let enclosure = self.enclosure();
         let (kept, growth) = match self.patch.key.coarseness {
@@ -87,7 +136,7 @@ impl Plot<'_> {
         self.stand(&self.look.sprites, &mut dice, place, if is_small { growth } else { scale }, 0.7)
     }
 
-    fn rows(&self, billboards: &mut Vec<Billboard>) {
+    fn rows(&self, put: &mut dyn FnMut(Stand)) {
         if self.patch.key.coarseness > -2 {
             return;
         }
@@ -100,34 +149,24 @@ impl Plot<'_> {
             let place = self.centre + (part - 0.5) * self.patch.grid.pitch() + dice.offset(0.025) + vec2(0.0, 0.06);
             let scale = dice.between(0.95, 1.12);
             if self.is_clear(place) {
-                billboards.extend(self.stand(&self.look.sprites, &mut dice, place, scale, 0.5));
+                self.stand(&self.look.sprites, &mut dice, place, scale, 0.4)
+                    .into_iter()
+                    .for_each(|stand| put(Stand { index, ..stand }));
             }
         }
     }
 
-    fn strew(&self, billboards: &mut Vec<Billboard>) {
-        // Flowers and tufts grow in drifts.
-        let lushness = (1.0 + noise::smooth(self.centre * 0.45, self.patch.seed ^ 5).x * 1.6).max(0.1);
-        let count = (self.look.density * lushness + self.dice(100).between(0.0, 1.0)) as u32;
-        for index in 0..count {
-            let mut dice = self.dice(101 + index);
-            let (place, scale) = (self.centre + dice.offset(0.46), dice.between(0.8, 1.25));
-            if self.is_clear(place) {
-                billboards.extend(self.stand(&self.look.scatter, &mut dice, place, scale, 0.0));
-            }
-        }
-    }
-
-    fn stand(&self, sprites: &[Variants], dice: &mut Dice, place: Vec2, scale: f32, shadow: f32) -> Option<Billboard> {
-        let variants = dice.choose(sprites)?;
-        let cutout = dice.choose(variants)?;
+    fn stand(&self, sprites: &[Variants], dice: &mut Dice, place: Vec2, scale: f32, shadow: f32) -> Option<Stand> {
+        let sprite = dice.index(sprites.len());
+        let variant = dice.index(sprites.get(sprite)?.len());
+        let cutout = &sprites[sprite][variant];
         let drift = noise::smooth(place * 0.3, self.patch.seed ^ 6);
         let warmth = vec3(0.07, 0.02, -0.06) * (drift.x + dice.between(-0.5, 0.5));
         // Only what bends in the wind is alive, and varies much in colour.
         let variety = if cutout.sway > 0.0 { 1.0 } else { 0.35 };
         let tint = Vec3::ONE + (warmth + drift.y * 0.05 + dice.between(-0.08, 0.06)) * variety;
-        let shadow = if self.patch.key.coarseness <= -2 { shadow } else { 0.0 };
-        Some(Billboard::new(cutout, place.extend(self.patch.relief(place).height), scale, tint, shadow))
+        let billboard = Billboard::new(cutout, place.extend(self.patch.relief(place).height), Vec2::splat(scale));
+        Some(Stand { index: 0, sprite, variant, scale, billboard: billboard.tinted(tint, 1.0).shadowed(shadow) })
     }
 
     /// Whether a place is clear of roads, cliff faces, and water or void that is not the cell's own.

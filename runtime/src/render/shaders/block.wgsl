@@ -17,6 +17,7 @@ struct BlockFace {
     @location(2) @interpolate(flat) colour: vec4f,
     // The light, and whether this is the top.
     @location(3) @interpolate(flat) facing: vec2f,
+    @location(4) world: vec3f,
 }
 
 // Along, across and down, each 0 or 1. The top comes first, then the four sides.
@@ -53,7 +54,7 @@ fn place_block(@builtin(vertex_index) vertex: u32, block: Block) -> BlockFace {
         facing = vec2f(1.1, 1.0);
     }
     let clip = globals.clip_from_world * vec4f(world, 1.0);
-    return BlockFace(clip, vec3f(surface, world.z - block.size.z), corner.z * block.size.y, block.colour, facing);
+    return BlockFace(clip, vec3f(surface, world.z - block.size.z), corner.z * block.size.y, block.colour, facing, world);
 }
 
 @fragment
@@ -70,17 +71,33 @@ fn paint_block(in: BlockFace) -> @location(0) vec4f {
         pattern = detail.b * 0.25;
     }
     let rim = (1.0 - in.facing.y) * (saturate(1.5 - in.drop * 30.0) * 0.2 - saturate(1.0 - in.surface.z * 3.5) * 0.2);
-    return vec4f(lit(in.colour.rgb * (1.0 + pattern + detail.g * 0.14), in.facing.x + rim), 1.0);
+    let colour = lit(in.colour.rgb * (1.0 + pattern + detail.g * 0.14), in.facing.x + rim);
+    let shadow = sun_shadow(in.world, in.clip.y * globals.pixel.y) * in.facing.y;
+    let lamps = textureSampleLevel(mask, clamped, in.clip.xy * globals.pixel, 0.0).rgb;
+    return vec4f(colour * (mix(globals.sun, globals.shade, shadow * 0.8) + lamps), 1.0);
 }
 
 @vertex
-fn place_block_shadow(@builtin(vertex_index) vertex: u32, block: Block) -> @builtin(position) vec4f {
-    let world = block_point(block, block_corner(vertex));
-    let fallen = world.xy + SHADOW_FALL * max(world.z - block.size.z, 0.0);
-    return globals.clip_from_world * vec4f(fallen, block.size.z, 1.0);
+fn cast_block(@builtin(vertex_index) vertex: u32, block: Block) -> @builtin(position) vec4f {
+    return cascade_clip(block_point(block, block_corner(vertex)));
+}
+
+struct BlockContact {
+    @builtin(position) clip: vec4f,
+    // From the middle line, in widths of the dark band.
+    @location(0) across: f32,
+}
+
+@vertex
+fn place_block_contact(@builtin(vertex_index) vertex: u32, block: Block) -> BlockContact {
+    let corner = block_corner(vertex);
+    var wider = block;
+    wider.size.x *= 1.7;
+    let world = vec3f(block_point(wider, corner).xy, block.size.z);
+    return BlockContact(globals.clip_from_world * vec4f(world, 1.0), corner.y * 2.0 - 1.0);
 }
 
 @fragment
-fn paint_block_shadow() -> @location(0) vec4f {
-    return vec4f(0.8);
+fn paint_block_contact(in: BlockContact) -> @location(0) vec4f {
+    return vec4f(0.0, 0.0, 0.0, saturate((1.0 - abs(in.across)) * 2.2));
 }

@@ -1,9 +1,9 @@
 // The ground: sharpens a page's fields into coasts, roads and cliffs, and adds the brushwork.
 
-@group(1) @binding(0) var shadows: texture_2d<f32>;
-@group(1) @binding(1) var colours: texture_2d_array<f32>;
-@group(1) @binding(2) var overlays: texture_2d_array<f32>;
-@group(1) @binding(3) var fields: texture_2d_array<f32>;
+@group(1) @binding(4) var colours: texture_2d_array<f32>;
+@group(1) @binding(5) var overlays: texture_2d_array<f32>;
+@group(1) @binding(6) var fields: texture_2d_array<f32>;
+@group(1) @binding(7) var patterns: texture_2d_array<f32>;
 
 const SHEET_TEXELS = 69.0;
 
@@ -13,17 +13,26 @@ struct Ground {
     @location(1) texel: vec2f,
     @location(2) @interpolate(flat) slot: i32,
     @location(3) cliff: vec4f,
+    @location(4) strata: f32,
 }
 
 @vertex
 fn place_ground(@location(0) world: vec3f, @location(1) texel: vec3f, @location(2) cliff: vec4f) -> Ground {
-    return Ground(globals.clip_from_world * vec4f(world, 1.0), world, texel.xy, i32(texel.z), cliff);
+    return Ground(globals.clip_from_world * vec4f(world, 1.0), world, texel.xy, i32(texel.z), cliff, fract(texel.z));
+}
+
+@vertex
+fn cast_ground(@location(0) world: vec3f) -> @builtin(position) vec4f {
+    return cascade_clip(world);
+}
+
+fn grain_level() -> f32 {
+    return max(log2(512.0 / GRAIN_CELLS / globals.pixels_per_cell), 0.0);
 }
 
 // For use inside branches, where the mip level cannot be found from neighbouring pixels.
 fn grain_at(point: vec2f) -> vec4f {
-    let level = max(log2(512.0 / GRAIN_CELLS / globals.pixels_per_cell), 0.0);
-    return textureSampleLevel(grain_tile, tiled, point / GRAIN_CELLS, level) - 0.5;
+    return textureSampleLevel(grain_tile, tiled, point / GRAIN_CELLS, grain_level()) - 0.5;
 }
 
 @fragment
@@ -33,13 +42,19 @@ fn paint_ground(in: Ground) -> @location(0) vec4f {
     let base = textureSampleLevel(colours, clamped, in.texel + jitter, in.slot, 0.0);
     let field = textureSampleLevel(fields, clamped, in.texel, in.slot, 0.0);
     let overlay = textureSampleLevel(overlays, clamped, in.texel, in.slot, 0.0);
-    var shadow = textureSampleLevel(shadows, clamped, in.clip.xy * globals.pixel, 0.0).r;
+    // Faces of cliffs are shaded by their slope, and open water takes a shadow faintly.
+    var exposed = 1.0;
+    var heat = 0.0;
     let crisp = clamp(globals.pixels_per_cell * 0.5, 3.0, 40.0);
     var light = base.a * 2.0;
 
     // Pale ground, such as snow and sand, shows brush strokes more, so it gets less of them.
     var colour = base.rgb * (1.0 + detail.g * vec3f(0.26, 0.21, 0.12) * (1.25 - base.g));
     colour *= 1.0 + (detail.b * 0.55 - detail.g * 0.1) * field.a;
+    if IS_RICH {
+        let pattern = textureSampleLevel(pattern_tile, tiled, in.world.xy / GRAIN_CELLS, grain_level()) - 0.5;
+        colour *= 1.0 + dot(pattern, textureSampleLevel(patterns, clamped, in.texel, in.slot, 0.0)) * vec3f(0.56, 0.5, 0.36);
+    }
 
     if field.g > 0.3 {
         let inside = field.g - 0.5 + detail.r * 0.14 + detail.g * 0.05;
@@ -49,28 +64,27 @@ fn paint_ground(in: Ground) -> @location(0) vec4f {
     }
     if field.r > 0.3 {
         colour = with_water(colour, overlay.rgb, field.r - 0.5 + detail.r * 0.05, in.world.xy, detail, crisp);
+        exposed = 1.0 - 0.4 * edge(field.r - 0.5, 10.0);
     }
     if field.b > 0.3 {
         let face = grain_at(vec2f(in.world.x * 1.15 + in.world.y * 0.45, in.world.z * 0.62 - in.world.y * 0.3));
-        let rock = in.cliff.rgb * (1.03 + face.b * 0.72 + face.g * 0.16);
-        colour = mix(colour, rock, edge(field.b - 0.56 + detail.r * 0.4, 9.0));
+        let bed = fract(in.world.z * 4.2 + face.a * 0.9);
+        let beds = (saturate(bed * 5.0) - 0.75) * 0.3 + (bed - 0.5) * 0.16 + face.b * 0.2;
+        let rock = in.cliff.rgb * (1.03 + mix(face.b * 0.72, beds, in.strata) + face.g * 0.16);
+        let bare = edge(field.b - 0.56 + detail.r * 0.4, 9.0);
+        colour = mix(colour, rock, bare);
+        exposed *= 1.0 - bare * 0.7;
     }
     if overlay.a > 0.02 {
         let flow = grain_at(in.world.xy * 0.7 + globals.time * vec2f(0.03, 0.02));
-        let heat = edge(overlay.a - 0.52 + detail.r * 0.15, crisp * 0.4);
+        heat = edge(overlay.a - 0.52 + detail.r * 0.15, crisp * 0.4);
         let crust = saturate((detail.b + 0.1) * 5.0) * saturate(0.35 + flow.a * 3.5 + (0.9 - overlay.a) * 2.0);
         let lava = mix(base.rgb * (1.1 + flow.g * 0.3), vec3f(0.3, 0.1, 0.08), crust * 0.85);
         colour = mix(min(colour, vec3f(0.4, 0.3, 0.3)) + vec3f(0.75, 0.2, 0.0) * overlay.a, lava, heat);
-        light = mix(light, 1.0, heat);
-        shadow *= 1.0 - heat;
+        heat = max(heat, overlay.a * 0.8);
     }
-    colour = lit(colour, light * (1.0 - shadow * 0.42));
-
-    if globals.grid != 0u {
-        let line = saturate(1.1 - distance_to_grid(in.world.xy) * globals.pixels_per_cell);
-        let ink = select(vec3f(0.08, 0.08, 0.12), vec3f(0.9), colour.g < 0.3);
-        colour = mix(colour, ink, line * 0.3 * saturate(globals.pixels_per_cell / 8.0 - 0.5));
-    }
+    let sky = daylight(in.world, in.clip.xy, exposed);
+    colour = marked(mix(lit(colour, light) * sky, colour, heat), in.world.xy);
     if in.cliff.a > 0.0 {
         colour = with_slab(colour, in, field.r);
     }
@@ -96,23 +110,8 @@ fn with_slab(top: vec3f, in: Ground, water: f32) -> vec3f {
     let band = in.world.z * 9.0 + face.a * 2.2;
     let strata = abs(fract(band * 0.35) - 0.5);
     let earth = mix(vec3f(0.42, 0.3, 0.2), in.cliff.rgb * 0.75, 0.2 + fall * 0.5);
-    let side = earth * (1.0 + face.b * 0.5 * fall + face.g * 0.2 + saturate(strata * 12.0 - 3.0) * 0.12 - fall * 0.4);
+    let side = earth * globals.sun * (1.0 + face.b * 0.5 * fall + face.g * 0.2 + saturate(strata * 12.0 - 3.0) * 0.12 - fall * 0.4);
     let lip = fall - 0.13 - face.r * 0.16 - saturate(water * 4.0 - 2.0) * 0.2;
     let colour = mix(top * (1.0 - saturate(fall * 12.0) * 0.25), side * (0.7 + 0.3 * saturate(lip * 7.0)), edge(lip, 30.0));
     return mix(colour, globals.background, edge(fall - 0.93 + face.r * 0.05, 24.0));
-}
-
-fn distance_to_grid(world: vec2f) -> f32 {
-    var point = world - globals.grid_origin;
-    if globals.grid == 1u {
-        let gap = abs(fract(point) - 0.5);
-        return min(gap.x, gap.y);
-    }
-    point = select(point, point.yx, globals.grid == 3u);
-    // Hex centres form two rectangular lattices.
-    let period = vec2f(1.0, 1.7320508);
-    let first = abs(fract(point / period + 0.5) - 0.5) * period;
-    let second = period * 0.5 - first;
-    let nearest = select(second, first, dot(first, first) < dot(second, second));
-    return 0.5 - max(nearest.x, dot(nearest, period * 0.5));
 }

@@ -7,7 +7,7 @@ use cartouche_formats::yarn::{Kind, Part};
 use super::{Report, Source, statements};
 
 /// Yarn's own, and those by which a script reaches Cartouche's world.
-const ALWAYS_KNOWN: [&str; 3] = ["wait", "travel", "battle"];
+const ALWAYS_KNOWN: [&str; 4] = ["wait", "camera", "travel", "battle"];
 
 pub(super) fn check(sources: &[Source<'_>], stand_ins: &StandIns, report: &mut Report) {
     if stand_ins.commands.is_empty() {

@@ -22,7 +22,7 @@ pub fn top(ui: &mut Ui, desk: &mut Desk, recent: &[PathBuf]) -> Option<PathBuf> 
         left.spacing_mut().item_spacing.x = 0.0;
         menus(left, desk, recent, &mut chosen);
 
-        let is_narrow = bar.width() < 880.0;
+        let is_narrow = bar.width() < 940.0;
         let tabs = Rect::from_center_size(bar.center(), vec2(if is_narrow { 90.0 } else { 210.0 }, bar.height()));
         let tabs = tabs.translate(vec2((left.min_rect().right() + 16.0 - tabs.left()).max(0.0), 0.0));
         let middle = &mut ui.new_child(UiBuilder::new().max_rect(tabs).layout(Layout::left_to_right(Align::Center)));
@@ -64,7 +64,7 @@ fn menus(ui: &mut Ui, desk: &mut Desk, recent: &[PathBuf], chosen: &mut Option<P
         Popup::open_id(ui.ctx(), ids[hovered]);
     }
     for (button, (_, groups)) in buttons.iter().zip(MENUS) {
-        Popup::menu(button).gap(2.0).show(|ui| {
+        let rows = |ui: &mut Ui| {
             ui.set_width(MENU_WIDTH);
             ui.spacing_mut().item_spacing.y = 0.0;
             for (index, group) in groups.iter().enumerate() {
@@ -81,7 +81,11 @@ fn menus(ui: &mut Ui, desk: &mut Desk, recent: &[PathBuf], chosen: &mut Option<P
                     *chosen = crate::window::dialogs::recent_rows(ui, &recent[1..]);
                 }
             }
-        });
+        };
+        let room = ui.ctx().content_rect().height() - 64.0;
+        Popup::menu(button)
+            .gap(2.0)
+            .show(|ui| egui::ScrollArea::vertical().min_scrolled_height(room).max_height(room).show(ui, rows));
     }
 }
 

@@ -13,12 +13,16 @@ use crate::window::widgets::{self, Button, Field};
 
 /// Shows a dialog. Escape answers [`Answer::Close`].
 pub fn dialog(context: &Context, title: &str, content: impl FnOnce(&mut Ui) -> Answer) -> Answer {
+    wide_dialog(context, title, 480.0, content)
+}
+
+pub fn wide_dialog(context: &Context, title: &str, width: f32, content: impl FnOnce(&mut Ui) -> Answer) -> Answer {
     let (id, style) = (Id::new(title), context.global_style());
     let modal =
         Modal::new(id).area(Modal::default_area(id).fade_in(false)).frame(Frame::window(&style).inner_margin(20));
     let had_popup = egui::Popup::is_any_open(context);
     let shown = modal.show(context, |ui| {
-        ui.set_width(480.0);
+        ui.set_width(width);
         ui.spacing_mut().item_spacing.y = GAP;
         ui.heading(egui::RichText::new(title).color(tokens(ui).strong));
         content(ui)
@@ -89,6 +93,7 @@ impl Form {
 #[derive(Clone, Copy)]
 pub enum Wanted {
     Folder,
+    Picture,
     /// A file with this extension.
     File(&'static str),
     NewFile(&'static str),
@@ -143,6 +148,9 @@ fn choose(context: Context, wanted: Wanted) -> Receiver<Option<PathBuf>> {
     let dialog = rfd::AsyncFileDialog::new();
     let answer: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match wanted {
         Wanted::Folder => Box::pin(dialog.pick_folder()),
+        Wanted::Picture => {
+            Box::pin(dialog.add_filter("Pictures", &cartouche_runtime::art::PICTURE_EXTENSIONS).pick_file())
+        }
         Wanted::File(extension) => Box::pin(dialog.add_filter(extension, &[extension]).pick_file()),
         Wanted::NewFile(extension) => Box::pin(dialog.add_filter(extension, &[extension]).save_file()),
     };

@@ -1,9 +1,12 @@
 //! The dialogs: one at a time, over the rest of the window.
 
 mod form;
+mod layers;
 mod maps;
 mod names;
+mod new_map;
 mod pattern;
+mod pictures;
 mod projects;
 mod questions;
 mod search;
@@ -11,6 +14,7 @@ mod search;
 use std::path::{Path, PathBuf};
 
 use cartouche_editor::operations::Template;
+pub use pictures::AddPictures;
 pub use projects::recent_rows;
 pub use questions::is_due;
 
@@ -21,7 +25,11 @@ use super::widgets::Search;
 pub enum Dialog {
     NewProject(projects::NewProject),
     Open(projects::Open),
-    NewMap(maps::NewMap),
+    NewMap(Box<new_map::NewMap>),
+    Resize(layers::Resize),
+    NewLayer(layers::NewLayer),
+    AddPictures(AddPictures),
+    SaveStamp(names::Naming),
     Import(maps::Import),
     Export(maps::Export),
     NewScript(names::Naming),
@@ -45,6 +53,8 @@ pub enum Leaving {
 enum Answer {
     Stay,
     Close,
+    /// Go on to another dialog.
+    Next(Box<Dialog>),
     Leave(Leaving),
     /// Unsaved edits have been dealt with.
     LeaveNow(Leaving),
@@ -90,6 +100,10 @@ impl App {
             Some(Dialog::NewProject(dialog)) => dialog.show(context),
             Some(Dialog::Open(dialog)) => dialog.show(context, &self.preferences.recent),
             Some(Dialog::NewMap(dialog)) => dialog.show(context, desk),
+            Some(Dialog::Resize(dialog)) => dialog.show(context, desk),
+            Some(Dialog::NewLayer(dialog)) => dialog.show(context, desk),
+            Some(Dialog::AddPictures(dialog)) => dialog.show(context, desk),
+            Some(Dialog::SaveStamp(dialog)) => dialog.stamp(context, desk),
             Some(Dialog::Import(dialog)) => dialog.show(context, desk),
             Some(Dialog::Export(dialog)) => dialog.show(context, desk),
             Some(Dialog::NewCluster(dialog)) => dialog.cluster(context, desk),
@@ -105,6 +119,7 @@ impl App {
             self.context.request_repaint();
         }
         match answer {
+            Answer::Next(dialog) => self.dialog = Some(*dialog),
             Answer::Leave(leaving) => self.leave(leaving),
             Answer::LeaveNow(leaving) => self.leave_now(leaving),
             Answer::LayOut(cards) => {

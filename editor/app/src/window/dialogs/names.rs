@@ -1,6 +1,7 @@
 //! New script, character, location and cluster, which ask only for a name.
 
-use cartouche_editor::{Spot, operations, settings};
+use cartouche_editor::maps::templates;
+use cartouche_editor::{Edit, Spot, operations, settings};
 use egui::Context;
 
 use super::Answer;
@@ -38,6 +39,25 @@ impl Naming {
             let edit = settings::add_location(desk.editor.project(), desk.editor.art(), name)?;
             desk.editor.perform(&format!("Add the location {name}"), vec![edit])?;
             desk.inspect(Aside::Location(name.into()));
+            Ok(())
+        })
+    }
+
+    pub(super) fn stamp(&mut self, context: &Context, desk: &mut Desk) -> Answer {
+        let Some(stamp) = desk.open_map().and_then(|(_, map)| desk.tools.copy(map)) else { return Answer::Close };
+        let only = templates::only_entity(stamp.map()).map(|(id, _)| id.clone());
+        let (sort, hint) =
+            if only.is_some() { ("template", "Such as: gate guard") } else { ("stamp", "Such as: farmstead") };
+        self.ask(context, &format!("Save as a {sort}"), hint, |name| {
+            let mut edits = vec![templates::save_stamp(desk.editor.project(), name, &stamp)?];
+            // The model becomes the template's first copy.
+            edits.extend(desk.entity().filter(|_| only.is_some()).map(|(file, id, entity)| Edit::Entity {
+                file: file.clone(),
+                id: id.clone(),
+                entity: Some(entity.clone().with(templates::TEMPLATE_FIELD, name)),
+            }));
+            desk.editor.perform(&format!("Save the {sort} {name}"), edits)?;
+            desk.say(format!("Saved the {sort} {name}. It is under Stamps in the palette."));
             Ok(())
         })
     }

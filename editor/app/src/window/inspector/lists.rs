@@ -4,10 +4,13 @@ use std::collections::BTreeSet;
 
 use cartouche_editor::settings;
 use cartouche_editor::story::{CardKind, Source, Status, Symbol};
+use cartouche_formats::Id;
 use cartouche_formats::Project;
+use cartouche_formats::map::{Entity, Map};
 use cartouche_formats::yarn::Script;
 use cartouche_runtime::art::Shelf;
 use cartouche_runtime::knowledge::label;
+use cartouche_runtime::world::{name_of, sprite_of};
 use egui::Ui;
 use egui_phosphor::regular as icon;
 
@@ -90,4 +93,30 @@ pub fn pictures(ui: &Ui, desk: &Desk, shelf: Shelf, none: &str) -> Vec<Item<Stri
         )
     };
     or_none(none, desk.editor.art().pictures(shelf).map(|(name, _)| item(name)).collect())
+}
+
+pub fn sprite_lead(ui: &Ui, desk: &Desk, sprite: &str) -> Lead {
+    desk.stage.picture(ui.ctx(), Shelf::Sprites, sprite, 20.0).map_or(Lead::Icon(icon::QUESTION), Lead::Picture)
+}
+
+/// Whole sprites, without their clips' frames.
+pub fn sprites(ui: &Ui, desk: &Desk) -> Vec<Item<String>> {
+    desk.editor.art().sprites().map(|name| Item::new(sprite_lead(ui, desk, name), label(name), name.into())).collect()
+}
+
+pub fn emitters(desk: &Desk, are_weather: bool) -> Vec<Item<String>> {
+    let emitters =
+        desk.editor.art().definitions().emitters.iter().filter(|(_, emitter)| emitter.weather == are_weather);
+    emitters
+        .map(|(name, _)| Item::new(if are_weather { icon::CLOUD_RAIN } else { icon::FIRE }, label(name), name.clone()))
+        .collect()
+}
+
+/// Each by its name, giving its id.
+pub fn entities(ui: &Ui, desk: &Desk, map: &Map, is_wanted: impl Fn(&Id) -> bool) -> Vec<Item<String>> {
+    let item = |(id, entity): (&Id, &Entity)| {
+        let lead = sprite_lead(ui, desk, sprite_of(desk.editor.project(), desk.editor.art(), map, entity));
+        Item::new(lead, name_of(entity), id.as_str().into()).detail(entity.cell.to_string())
+    };
+    map.entities().filter(|(id, _)| is_wanted(id)).map(item).collect()
 }

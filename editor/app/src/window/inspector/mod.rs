@@ -2,15 +2,19 @@
 
 mod accent;
 mod additions;
+mod art;
 mod block;
 mod card;
 mod character;
 mod conditions;
 mod entity;
+mod entity_field;
 mod head;
 mod line;
 mod lists;
 mod location;
+mod look;
+mod map;
 mod offers;
 mod overview;
 mod page;
@@ -24,6 +28,8 @@ mod words;
 mod writing;
 
 use egui::{Id, RichText, Ui, Vec2};
+pub use entity::facing_buttons;
+pub use entity_field::team_buttons;
 pub use lists::{backdrop, statuses};
 pub use page::references;
 pub use variable::look as variable_look;
@@ -43,8 +49,14 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         (Some(Aside::Character(name)), ..) => widgets::scrolled(ui, &name, |ui| character::show(ui, desk, &name)),
         (Some(Aside::Location(name)), ..) => widgets::scrolled(ui, &name, |ui| location::show(ui, desk, &name)),
         (Some(Aside::Variable(name)), ..) => widgets::scrolled(ui, &name, |ui| variable::show(ui, desk, &name)),
-        (None, Mode::Map, _) if desk.entity().is_some() => widgets::scrolled(ui, "entity", |ui| entity::show(ui, desk)),
-        (None, Mode::Map, _) => overview::map(ui, desk),
+        (Some(Aside::Look), ..) => widgets::scrolled(ui, "look", |ui| look::show(ui, desk)),
+        (Some(Aside::Art(section, name)), ..) => {
+            widgets::scrolled(ui, section, |ui| art::show(ui, desk, section, &name))
+        }
+        (None, Mode::Map, _) if !desk.tools.selection.is_empty() && desk.tools.area.is_none() => {
+            widgets::scrolled(ui, "entity", |ui| entity::show(ui, desk))
+        }
+        (None, Mode::Map, _) => map::show(ui, desk),
         (None, _, Some(card)) => widgets::scrolled(ui, &card, |ui| card::show(ui, desk, &card)),
         (None, _, None) if desk.cards.len() > 1 => widgets::scrolled(ui, "selection", |ui| selection::show(ui, desk)),
         (None, _, None) => overview::script(ui, desk),

@@ -7,6 +7,7 @@ use egui::{Id, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{heading, lists};
+use crate::window::command::Command;
 use crate::window::desk::Desk;
 use crate::window::widgets::{self, Button, Field, Item, Lead, picker};
 
@@ -47,6 +48,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         |_: &Ui, _: &str| SALIENCIES.map(|(_, key, name)| Item::new(icon::SHUFFLE, name, key.to_owned())).into();
     change = picker(&button, "Which is played?", strategies).map(|key| (vec!["saliency"], key)).or(change);
 
+    let wants_look =
+        widgets::property(ui, "", |ui| Command::Look.labelled(Command::Look.entry().label).plain().show(ui)).clicked();
+    desk.commands.extend(wants_look.then_some(Command::Look));
     widgets::section(ui, "Where play begins");
     let rows: [(&str, &str, &Option<String>, &str, List<'_>); 3] = [
         ("Map", "map", &manifest.start.map, "The first map", &|_| lists::maps(project)),

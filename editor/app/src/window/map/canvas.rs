@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use cartouche_editor::maps::{Paint, Pointer, Tool};
-use cartouche_formats::map::{Cell, Entity, LayerId, Map};
+use cartouche_editor::maps::{ENTITIES, Limits, Paint, Pointer, Stamp, Symmetry, Tool};
+use cartouche_formats::map::{BLANK, Cell, Entity, LayerId, Map};
 use cartouche_formats::{FilePath, Id};
+use cartouche_runtime::art::NO_COVER;
 use cartouche_runtime::hud::{Lens, Viewport};
 use cartouche_runtime::knowledge::words;
 use cartouche_runtime::render::{Camera, Figure, Scene};
@@ -13,14 +14,16 @@ use egui::{CursorIcon, Event, Key, PointerButton, Pos2, Rect, Response, Sense, U
 use egui_phosphor::regular as icon;
 use glam::{Vec2, vec2};
 
-use super::{marks, toolbars};
+use super::guides::{self, Ruler};
+use super::minimap::Chart;
+use super::overlay::Tinter;
+use super::view::Clock;
+use super::{marks, options, toolbars};
 use crate::window::command::Command;
 use crate::window::desk::Desk;
-use crate::window::theme::tokens;
+use crate::window::theme::{ON_MAP, to_colour, tokens};
 use crate::window::widgets;
 
-/// Water and trees move for this long after the last input.
-const LIVELY_SECONDS: f32 = 3.0;
 /// A fill larger than this is not outlined before it is made.
 const MOST_OUTLINED: usize = 4000;
 
@@ -31,9 +34,15 @@ pub struct Canvas {
     cameras: BTreeMap<FilePath, Camera>,
     shown: Option<(Rect, Camera)>,
     is_pressing: bool,
-    time: f32,
-    lively_for: f32,
+    clock: Clock,
+    tinter: Tinter,
+    ruler: Ruler,
+    chart: Chart,
+    /// The map as the held stamp would leave it. Kept, because each laying gives new ids, and so new variants.
+    stamped: Option<(Stamping, Option<Map>)>,
 }
+
+type Stamping = (FilePath, u64, Cell, Stamp, Symmetry, Limits);
 
 impl Canvas {
     pub fn fit(&mut self, desk: &Desk) {
@@ -59,6 +68,8 @@ impl Canvas {
             );
         };
         toolbars::lock_notice(ui, desk, &file);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        options::show(ui, desk);
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, "Map canvas"));
         let is_panning = !self.is_pressing
@@ -67,8 +78,18 @@ impl Canvas {
         let Some(camera) = self.steer(ui, &response, desk, &file, is_panning) else { return };
         self.shown = Some((rect, camera));
         let pointer = if is_panning { None } else { self.use_tool(ui, &response, desk, &file, camera) };
-        self.draw(ui, rect, desk, &file, camera, pointer.as_ref());
+        ui.scope_builder(egui::UiBuilder::new().max_rect(rect), |ui| {
+            ui.shrink_clip_rect(rect);
+            self.draw(ui, rect, desk, &file, camera, pointer.as_ref());
+        });
         toolbars::show(ui, rect, desk);
+        if let Some((_, map)) = desk.open_map().filter(|_| desk.shows_minimap)
+            && let Some(focus) =
+                self.chart.show(ui, &Lens { map, art: desk.editor.art(), camera, rect }, desk.editor.art())
+        {
+            self.cameras.insert(file, Camera { focus, ..camera });
+            ui.ctx().request_repaint();
+        }
         if response.hovered() || self.is_pressing {
             ui.set_cursor_icon(match desk.tools.tool {
                 _ if is_panning => CursorIcon::Grabbing,
@@ -93,11 +114,11 @@ impl Canvas {
     ) -> Option<Camera> {
         let wanted = desk.wishes.cell_in_view.take();
         let (map, rect) = (desk.open_map()?.1, response.rect);
-        let (viewport, top_down) = (vec2(rect.width(), rect.height()), desk.is_top_down);
+        let (viewport, projection) = (vec2(rect.width(), rect.height()), desk.view.projection(desk.editor.project()));
         let before = self
             .cameras
             .get(file)
-            .map_or_else(|| Camera::framing(map, viewport, top_down), |own| Camera { viewport, top_down, ..*own });
+            .map_or_else(|| Camera::framing(map, viewport, projection), |own| Camera { viewport, projection, ..*own });
         let mut camera = before;
         let local = |point: Pos2| vec2(point.x - rect.min.x, point.y - rect.min.y);
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| is_panning && response.dragged()) {
@@ -106,7 +127,7 @@ impl Canvas {
         let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 260.0).exp2());
         if let Some(pointer) = response.hover_pos().filter(|_| factor != 1.0) {
             // A map is never zoomed out of sight.
-            let smallest = Camera::framing(map, viewport, top_down).cell_size / 3.0;
+            let smallest = Camera::framing(map, viewport, projection).cell_size / 3.0;
             camera.zoom_at(local(pointer), factor.max((smallest / camera.cell_size).min(1.0)));
         }
         if let Some(place) = wanted.map(|cell| map.grid().centre(cell))
@@ -132,9 +153,9 @@ impl Canvas {
         file: &FilePath,
         camera: Camera,
     ) -> Option<Pointer> {
-        let (events, shift, is_down) =
-            ui.input(|input| (input.events.clone(), input.modifiers.shift, input.pointer.primary_down()));
-        let locate = |desk: &Desk, point: Pos2| pointer_at(desk, camera, response.rect, point, shift);
+        let (events, keys, is_down) =
+            ui.input(|input| (input.events.clone(), input.modifiers, input.pointer.primary_down()));
+        let locate = |desk: &Desk, point: Pos2| pointer_at(desk, camera, response.rect, point, keys);
         // Every move counts, so that a quick curve is not cut short on a slow frame.
         for event in events {
             let done = match event {
@@ -179,79 +200,136 @@ impl Canvas {
         camera: Camera,
         pointer: Option<&Pointer>,
     ) {
-        let (seconds, had_input) = ui.input(|input| (input.stable_dt.min(0.1), !input.events.is_empty()));
-        self.lively_for =
-            if had_input && !desk.stage.is_software() { LIVELY_SECONDS } else { self.lively_for - seconds };
-        if self.lively_for > 0.0 {
-            self.time += seconds;
-            ui.ctx().request_repaint();
-        }
-        let Some((_, map)) = desk.open_map() else { return };
+        let Some((_, real)) = desk.open_map() else { return };
         let (project, art, tools) = (desk.editor.project(), desk.editor.art(), &desk.tools);
+        let at_rest = pointer.filter(|pointer| !self.is_pressing && real.contains(pointer.cell));
+        let stamped = at_rest.and_then(|pointer| self.stamped(desk, pointer));
+        let map = &tools.limits.shown(stamped.as_ref().unwrap_or(real));
+        let lens = Lens { map, art, camera, rect };
+
         let hovered = pointer
             .and_then(|pointer| pointer.entity.as_ref())
-            .filter(|_| matches!(tools.tool, Tool::Select | Tool::Pick));
-        let figure = |(id, entity): (&Id, &Entity)| {
-            let highlight = if Some(id) == hovered || Some(id) == tools.selection.as_ref() { 0.4 } else { 0.0 };
+            .filter(|_| matches!(tools.tool, Tool::Select | Tool::Pick | Tool::Tree));
+        let figure = |&(id, entity): &(&Id, &Entity)| {
+            let outline = tools
+                .selection
+                .contains(id)
+                .then_some(ON_MAP.accent)
+                .or((Some(id) == hovered).then_some(ON_MAP.strong));
             Figure {
-                highlight,
+                outline: outline.map(to_colour),
                 opacity: if world::is_marker(art, entity) { 0.8 } else { 1.0 },
                 ..figure_of(project, art, map, id, entity)
             }
         };
-        let mut figures: Vec<Figure> = map.entities().map(figure).collect();
-        let pointer = pointer.filter(|pointer| map.contains(pointer.cell) || tools.tool == Tool::Brush);
-        if let (Tool::Brush | Tool::Fill, Paint::Entity { kind, character }, Some(pointer), false) =
-            (tools.tool, &tools.paint, pointer, self.is_pressing)
-        {
-            let ghost = Entity::new(kind, pointer.cell).with("character", character.as_deref().unwrap_or_default());
-            figures.extend(
-                map.contains(pointer.cell)
-                    .then(|| Figure { opacity: 0.6, ..figure_of(project, art, map, &"ghost".into(), &ghost) }),
-            );
-        }
-        let [red, green, blue, _] = tokens(ui).canvas.to_array();
+        let [first, last] = marks::cells_in_view(&lens, 12);
+        let is_near = |cell: Cell| (first.x..=last.x).contains(&cell.x) && (first.y..=last.y).contains(&cell.y);
+        let shows_entities = !tools.limits.hidden.contains(ENTITIES);
+        let entities: Vec<(&Id, &Entity)> =
+            map.entities().filter(|(_, entity)| shows_entities && is_near(entity.cell)).collect();
+        let mut figures: Vec<Figure> = entities.iter().map(figure).collect();
+        figures.extend(at_rest.and_then(|pointer| foretaste(desk, map, pointer)));
+
         let scene = Scene {
-            map,
-            camera,
             figures: &figures,
-            time: self.time,
-            grid: desk.shows_grid,
-            background: [red, green, blue],
+            time: self.clock.tick(ui, desk.view.animates),
+            grid: desk.view.shows_grid,
+            background: to_colour(tokens(ui).canvas).0,
+            look: project.look(),
+            wash: self.tinter.wash(ui, desk, &lens),
+            ..Scene::new(map, camera)
         };
         desk.stage.paint(ui.painter(), rect, &mut self.viewport, &scene);
 
-        let lens = Lens { map, art, camera, rect };
-        marks::entities(ui, desk, &lens, file, &figures, hovered);
-        let Some(pointer) = pointer else { return };
-        marks::outline(
-            ui,
-            &lens,
-            &tools.footprint(file, map, pointer, MOST_OUTLINED),
-            marks::footprint_colour(tools.tool),
-        );
-        if map.contains(pointer.cell) {
-            (desk.status.readout, desk.status.cell) = (describe(map, pointer.cell), Some(pointer.cell));
+        self.tinter.legend(ui, desk, rect);
+        guides::show(ui, desk, &lens, &entities);
+        self.ruler.show(ui, desk, &lens);
+        marks::entities(ui, desk, &lens, file, entities.into_iter().zip(&figures), hovered);
+        let Some(pointer) = pointer.filter(|pointer| map.contains(pointer.cell) || tools.tool.has_size()) else {
+            return;
+        };
+        if tools.tool != Tool::Tree && (!self.is_pressing || tools.tool.has_size()) {
+            marks::outline(
+                ui,
+                &lens,
+                &tools.footprint(map, pointer, MOST_OUTLINED),
+                marks::footprint_colour(tools.tool),
+            );
         }
+        if map.contains(pointer.cell) {
+            (desk.status.readout, desk.status.cell) = (describe(real, pointer.cell), Some(pointer.cell));
+        }
+    }
+
+    fn stamped(&mut self, desk: &Desk, pointer: &Pointer) -> Option<Map> {
+        let ((file, map), tools) = (desk.open_map()?, &desk.tools);
+        let stamp = tools.stamp.clone().filter(|_| tools.tool == Tool::Stamp)?;
+        let key = (file.clone(), desk.editor.revision(), pointer.cell, stamp, tools.symmetry, tools.limits.clone());
+        self.stamped.take_if(|(own, _)| *own != key);
+        self.stamped.get_or_insert_with(|| (key, tools.preview(map, desk.editor.art(), pointer))).1.clone()
     }
 }
 
-fn pointer_at(desk: &Desk, camera: Camera, rect: Rect, point: Pos2, shift: bool) -> Option<Pointer> {
-    let (map, art) = (desk.open_map()?.1, desk.editor.art());
+/// The entity that a click would place, or the outline of the plant that it would take.
+fn foretaste(desk: &Desk, map: &Map, pointer: &Pointer) -> Option<Figure> {
+    if let Some(plant) = pointer.plant.as_ref().filter(|_| pointer.entity.is_none()) {
+        let outline = Some(to_colour(if pointer.shift { ON_MAP.error } else { ON_MAP.strong }));
+        return Some(Figure {
+            variant: plant.variant,
+            size: plant.size,
+            outline,
+            opacity: 0.0,
+            ..Figure::new(&plant.sprite, plant.position)
+        });
+    }
+    let Paint::Entity { kind, character } = &desk.tools.paint else { return None };
+    let mut ghost = Entity::new(kind, pointer.cell).with("character", character.as_deref().unwrap_or_default());
+    if desk.tools.snaps == pointer.control {
+        ghost.offset = pointer.offset;
+    }
+    desk.tools.tool.paints().then(|| Figure {
+        opacity: 0.6,
+        ..figure_of(desk.editor.project(), desk.editor.art(), map, &"ghost".into(), &ghost)
+    })
+}
+
+fn pointer_at(desk: &Desk, camera: Camera, rect: Rect, point: Pos2, keys: egui::Modifiers) -> Option<Pointer> {
+    let (map, art) = (&desk.tools.limits.shown(desk.open_map()?.1), desk.editor.art());
     let lens = Lens { map, art, camera, rect };
-    let cell = map.grid().cell_at(lens.ground(point));
-    let near =
-        || map.entities().filter(|(_, entity)| entity.cell.x.abs_diff(cell.x).max(entity.cell.y.abs_diff(cell.y)) < 6);
+    let place = lens.ground(point);
+    let (cell, may_touch) = (map.grid().cell_at(place), desk.tools.limits.allows(ENTITIES));
+    let near = || {
+        map.entities().filter(|(_, entity)| {
+            may_touch && entity.cell.x.abs_diff(cell.x).max(entity.cell.y.abs_diff(cell.y)) < 6 + 3 * entity.size as u32
+        })
+    };
     let figures: Vec<Figure> =
         near().map(|(id, entity)| figure_of(desk.editor.project(), art, map, id, entity)).collect();
-    let entity =
-        desk.stage.figure_at(&lens, &figures, point).and_then(|index| near().nth(index)).map(|(id, _)| id.clone());
-    Some(Pointer { cell, entity, shift })
+    Some(Pointer {
+        cell,
+        offset: place - map.grid().centre(cell),
+        entity: desk
+            .stage
+            .figure_at(&lens, &figures, point)
+            .and_then(|index| near().nth(index))
+            .map(|(id, _)| id.clone()),
+        plant: (desk.tools.tool == Tool::Tree).then(|| desk.stage.plant_at(&lens, point)).flatten(),
+        shift: keys.shift,
+        control: keys.command,
+    })
 }
 
 fn describe(map: &Map, cell: Cell) -> String {
-    let [biome, ground, cover] =
-        [LayerId::BIOME, LayerId::GROUND, LayerId::COVER].map(|layer| words(map.get(layer, cell)));
-    let cover = if cover == cartouche_runtime::art::NO_COVER { String::new() } else { format!(" · {cover}") };
-    format!("{cell} · {biome} · {ground}{cover} · height {}", map.level(cell))
+    let land = [LayerId::BIOME, LayerId::GROUND, LayerId::COVER].map(|layer| words(map.get(layer, cell)));
+    let region = map.entity(&(&**map.get(LayerId::REGION, cell)).into()).map(world::name_of);
+    let own = map.layers().filter(|(id, layer)| !id.is_standard() && &**layer.get(cell) != BLANK);
+    let parts = [cell.to_string()]
+        .into_iter()
+        .chain(land.into_iter().filter(|name| name != NO_COVER))
+        .chain([format!("height {}", map.level(cell))]);
+    parts
+        .chain(region)
+        .chain(own.map(|(_, layer)| format!("{} {}", words(layer.name()), layer.get(cell))))
+        .collect::<Vec<String>>()
+        .join(" · ")
 }

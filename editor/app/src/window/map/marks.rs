@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use cartouche_editor::maps::Tool;
-use cartouche_formats::map::Cell;
+use cartouche_formats::map::{Cell, Entity};
 use cartouche_formats::{FilePath, Id};
 use cartouche_runtime::hud::{Lens, strong_font};
 use cartouche_runtime::render::Figure;
-use cartouche_runtime::world::{self, START_KIND};
+use cartouche_runtime::world::{self, REGION_KIND, START_KIND};
 use egui::{Align2, Color32, Stroke, Ui, vec2};
 use egui_phosphor::regular as icon;
 
@@ -41,23 +41,32 @@ pub fn outline(ui: &Ui, lens: &Lens<'_>, cells: &[Cell], colour: Color32) {
 }
 
 /// `figures` begins with one for each of the map's entities, in their order.
-pub fn entities(ui: &Ui, desk: &Desk, lens: &Lens<'_>, file: &FilePath, figures: &[Figure], hovered: Option<&Id>) {
+pub fn entities<'a>(
+    ui: &Ui,
+    desk: &Desk,
+    lens: &Lens<'_>,
+    file: &FilePath,
+    entities: impl Iterator<Item = ((&'a Id, &'a Entity), &'a Figure)>,
+    hovered: Option<&Id>,
+) {
     let problems = desk.editor.analysis().diagnostics.iter().filter(|problem| problem.file == *file);
     let faulty: HashSet<Cell> = problems.filter_map(|problem| problem.cell).collect();
-    for ((id, entity), figure) in lens.map.entities().zip(figures) {
-        let is_selected = Some(id) == desk.tools.selection.as_ref();
-        let is_named = is_selected || Some(id) == hovered;
+    for ((id, entity), figure) in entities {
+        let is_selected = desk.tools.selection.contains(id);
+        let is_named =
+            (is_selected && desk.tools.selection.len() == 1) || entity.kind == REGION_KIND || Some(id) == hovered;
         if (lens.camera.cell_size < SMALLEST_TAGGED_CELL && !is_named)
             || !lens.rect.expand(60.0).contains(lens.screen(figure.position))
         {
             continue;
         }
-        if is_selected {
+        if is_selected && desk.tools.area.is_none() {
             outline(ui, lens, &[entity.cell], ON_MAP.accent);
         }
         let symbol = match () {
             () if faulty.contains(&entity.cell) => Some((icon::WARNING, ON_MAP.error)),
             () if entity.kind == START_KIND => Some((icon::FLAG, ON_MAP.good)),
+            () if entity.text("map").is_some() => Some((icon::DOOR_OPEN, ON_MAP.knowledge)),
             () => entity.text("talk").map(|_| (icon::CHAT_TEARDROP_DOTS, ON_MAP.accent)),
         };
         let name =
@@ -76,4 +85,19 @@ pub fn entities(ui: &Ui, desk: &Desk, lens: &Lens<'_>, file: &FilePath, figures:
             });
         }
     }
+}
+
+/// The ground under the corners of the view, clockwise from the top left.
+pub fn view_corners(lens: &Lens<'_>) -> [glam::Vec2; 4] {
+    [lens.rect.left_top(), lens.rect.right_top(), lens.rect.right_bottom(), lens.rect.left_bottom()]
+        .map(|corner| lens.ground(corner))
+}
+
+/// The first and last of a block of cells that holds the view and a margin, on the map or off it.
+pub fn cells_in_view(lens: &Lens<'_>, margin: i32) -> [Cell; 2] {
+    let [a, b, c, d] = view_corners(lens);
+    [(a.min(b).min(c).min(d), -margin), (a.max(b).max(c).max(d), margin)].map(|(point, margin)| {
+        let cell = lens.map.grid().cell_at(point);
+        Cell::new(cell.x.saturating_add(margin), cell.y.saturating_add(margin))
+    })
 }

@@ -21,7 +21,7 @@ pub use review::{Filter, filter_button};
 
 use super::desk::Desk;
 use super::dock::Pane;
-use super::{graph, inspector, map};
+use super::{art, graph, inspector, map};
 
 #[derive(Default)]
 pub struct Panels {
@@ -29,6 +29,8 @@ pub struct Panels {
     pub graph: graph::Graph,
     pub preview: preview::Preview,
     palette: map::Palette,
+    world: map::World,
+    art: art::Workshop,
     script: script::ScriptText,
     story_map: story_map::Atlas,
     facts: facts::Facts,
@@ -46,6 +48,8 @@ impl Panels {
             Pane::Project => project::show(ui, desk),
             Pane::Palette => self.palette.show(ui, desk),
             Pane::Canvas => self.canvas.show(ui, desk, canvas_has_keys),
+            Pane::World => self.world.show(ui, desk),
+            Pane::Art => self.art.show(ui, desk),
             Pane::Graph => self.graph.show(ui, desk, canvas_has_keys),
             Pane::Script => self.script.show(ui, desk),
             Pane::StoryMap => self.story_map.show(ui, desk, canvas_has_keys),

@@ -3,6 +3,7 @@
 mod button;
 mod chart;
 mod completer;
+mod controls;
 mod field;
 mod picker;
 mod picture;
@@ -15,6 +16,7 @@ pub use button::{Button, chip, stepper};
 use cartouche_runtime::hud::{icon_font, strong_font};
 pub use chart::{bar, paint_balance};
 pub use completer::{Completer, set_cursor};
+pub use controls::{Slider, choose, colour, tabs, toggle};
 use egui::emath::TSTransform;
 use egui::{Align2, Color32, FontId, Frame, Galley, Margin, Pos2, Rect, RichText, Ui, text::LayoutJob};
 pub use field::Field;

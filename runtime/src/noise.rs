@@ -58,7 +58,8 @@ impl Dice {
         Vec2::new(self.between(-reach, reach), self.between(-reach, reach))
     }
 
-    pub fn choose<'a, T>(&mut self, choices: &'a [T]) -> Option<&'a T> {
-        choices.get(self.number() as usize % choices.len().max(1))
+    /// A place in a list of this length; 0 if it is empty.
+    pub fn index(&mut self, length: usize) -> usize {
+        self.number() as usize % length.max(1)
     }
 }

@@ -1,12 +1,17 @@
-//! `pack.toml`: the biomes, covers and entity kinds of an art pack.
+//! `pack.toml`: the biomes, covers, entity kinds, emitters and motions of an art pack.
 
+mod emitter;
+mod motion;
+
+pub use emitter::Emitter;
 use indexmap::IndexMap;
-use serde::Deserialize;
+pub use motion::{Clip, Key, Motion, Pose};
+use serde::{Deserialize, Serialize};
 
 use crate::Colour;
 
 /// One pack's definitions. Pictures are not listed: they are found in the pack's folders.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PackFile {
@@ -15,9 +20,11 @@ pub struct PackFile {
     pub covers: IndexMap<String, Cover>,
     pub entities: IndexMap<String, EntityKind>,
     pub sprites: IndexMap<String, Sprite>,
+    pub emitters: IndexMap<String, Emitter>,
+    pub motions: IndexMap<String, Motion>,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Biome {
@@ -26,6 +33,12 @@ pub struct Biome {
     pub shore: Colour,
     pub road: Colour,
     pub cliff: Colour,
+    /// How far its cliffs lie in beds, and not in blocks, from 0 to 1.
+    #[serde(default)]
+    pub strata: f32,
+    /// Sprites that float on its shallow water.
+    #[serde(default)]
+    pub afloat: Vec<String>,
     /// In order of role: a cell that changes biome takes the ground at the same place in the new list.
     pub grounds: IndexMap<String, Ground>,
     /// How each cover looks here.
@@ -33,7 +46,7 @@ pub struct Biome {
     pub covers: IndexMap<String, CoverLook>,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Ground {
@@ -46,7 +59,7 @@ pub struct Ground {
     #[serde(default)]
     pub density: f32,
     #[serde(default)]
-    pub paved: bool,
+    pub pattern: Pattern,
     /// Lava: it glows, and nobody walks on it.
     #[serde(default)]
     pub molten: bool,
@@ -54,8 +67,22 @@ pub struct Ground {
     pub cost: u32,
 }
 
+/// The fine texture of a ground.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Pattern {
+    #[default]
+    Plain,
+    Grass,
+    Ripples,
+    Cracks,
+    Boards,
+    Paved,
+}
+
 /// The rules of a cover, which hold in every biome.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Cover {
@@ -73,7 +100,7 @@ pub struct Cover {
     pub look: CoverLook,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CoverLook {
@@ -84,7 +111,7 @@ pub struct CoverLook {
     pub colour: Option<Colour>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Shape {
@@ -102,11 +129,13 @@ pub enum Shape {
     Deck,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct EntityKind {
     pub sprite: String,
+    /// The heading that it stands under in the palette.
+    pub group: String,
     /// Other sprites for particular biomes.
     pub biomes: IndexMap<String, String>,
     /// Whether the party must walk round it.
@@ -116,7 +145,7 @@ pub struct EntityKind {
     pub fields: IndexMap<String, FieldType>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum FieldType {
@@ -131,10 +160,21 @@ pub enum FieldType {
     Map,
     /// A Yarn expression that is true or false.
     Condition,
+    /// The id of another entity on the same map.
+    Entity,
+    /// The id of an entity on the map that the `map` field names.
+    Entrance,
+    /// The team colour.
+    Colour,
+    /// A sprite, to hold at the point of the field's name, or, in a field called `sprite`, to be drawn as.
+    Sprite,
+    Emitter,
+    /// The clip that it plays.
+    Clip,
 }
 
 /// How a sprite stands, where that differs from the usual.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Sprite {
@@ -144,11 +184,23 @@ pub struct Sprite {
     pub scale: f32,
     /// How far the wind bends it, from 0 to 1.
     pub sway: f32,
+    /// Places to attach to, as fractions like the anchor's, beside those that its picture marks.
+    pub points: IndexMap<String, [f32; 2]>,
+    /// The sprite that it holds at each point.
+    pub holds: IndexMap<String, String>,
+    pub clips: IndexMap<String, Clip>,
 }
 
 impl Default for Sprite {
     fn default() -> Self {
-        Self { anchor: [0.5, 0.92], scale: 1.0, sway: 0.0 }
+        Self {
+            anchor: [0.5, 0.92],
+            scale: 1.0,
+            sway: 0.0,
+            points: IndexMap::new(),
+            holds: IndexMap::new(),
+            clips: IndexMap::new(),
+        }
     }
 }
 

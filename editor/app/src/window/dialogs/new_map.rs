@@ -1,0 +1,190 @@
+//! The New map dialog: a blank map or a generated landscape, with a live preview.
+
+use anyhow::Context as _;
+use cartouche_editor::operations::blank_map;
+use cartouche_formats::look::Projection;
+use cartouche_formats::map::{Grid, LARGEST_SIDE, Map, Shifted};
+use cartouche_runtime::art::Art;
+use cartouche_runtime::generate::{Recipe, landscape};
+use cartouche_runtime::knowledge::label;
+use cartouche_runtime::render::{Camera, Figure, Scene};
+use cartouche_runtime::world::figure_of;
+use egui::{Context, Rect, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType};
+use egui_phosphor::regular as icon;
+
+use super::Answer;
+use super::form::{self, Form};
+use crate::window::background::Background;
+use crate::window::desk::Desk;
+use crate::window::map::{Plinth, biome_picture};
+use crate::window::theme::{GAP, RADIUS, to_colour, tokens};
+use crate::window::widgets::{self, Button, Slider};
+
+const GRIDS: [(Grid, &str, &str); 3] = [
+    (Grid::Square, "", "Squares"),
+    (Grid::HexRows(Shifted::Odd), "", "Hex rows"),
+    (Grid::HexColumns(Shifted::Odd), "", "Hex columns"),
+];
+const SEEDS: u32 = 100_000;
+
+pub struct NewMap {
+    form: Form,
+    name: String,
+    sides: [String; 2],
+    seed: String,
+    plan: Plan,
+    made: Background<Plan, (Plan, Map)>,
+    plinth: Plinth,
+}
+
+#[derive(Clone, PartialEq)]
+struct Plan {
+    is_generated: bool,
+    biome: String,
+    recipe: Recipe,
+}
+
+impl Plan {
+    fn make(&self, art: &Art) -> Map {
+        let Recipe { grid, size, seed, .. } = self.recipe;
+        if self.is_generated { landscape(art, &self.recipe) } else { blank_map(art, grid, size, &self.biome, seed) }
+    }
+}
+
+impl Default for NewMap {
+    fn default() -> Self {
+        let recipe = Recipe::new(Grid::Square, [48, 36], fastrand::u32(..SEEDS));
+        Self {
+            form: Form::default(),
+            name: String::new(),
+            sides: recipe.size.map(|side| side.to_string()),
+            seed: recipe.seed.to_string(),
+            plan: Plan { is_generated: false, biome: "temperate".into(), recipe },
+            made: Background::default(),
+            plinth: Plinth::default(),
+        }
+    }
+}
+
+impl NewMap {
+    pub(super) fn show(&mut self, context: &Context, desk: &mut Desk) -> Answer {
+        form::wide_dialog(context, "New map", 820.0, |ui| {
+            let (_, room) = ui.allocate_space(egui::vec2(ui.available_width(), 324.0));
+            let (fields, picture) = room.split_left_right_at_x(room.left() + 340.0);
+            self.fields(&mut ui.new_child(egui::UiBuilder::new().max_rect(fields)), desk);
+            let read = self.read_numbers();
+            let made = self.made.get(context, self.plan.clone(), || {
+                let (plan, art) = (self.plan.clone(), desk.editor.art().clone());
+                move || (plan.clone(), plan.make(&art))
+            });
+            let current = made.as_ref().filter(|made| made.0 == self.plan);
+            self.preview(
+                ui,
+                desk,
+                picture.with_min_x(picture.left() + 2.0 * GAP),
+                made.as_ref().map(|made| &made.1),
+                current.is_none(),
+            );
+            self.form.finish(ui, "Create", || {
+                read?;
+                let map = current.map_or_else(|| self.plan.make(desk.editor.art()), |made| made.1.clone());
+                super::maps::add(desk, self.name.trim(), map)
+            })
+        })
+    }
+
+    fn fields(&mut self, ui: &mut Ui, desk: &Desk) {
+        self.form.text(ui, "Name", "Such as: ford", &mut self.name);
+        widgets::property(ui, "Size", |ui| {
+            let spare = ui.available_width() / 2.0 + 14.0;
+            self.form.field(ui, "Width", "Width", &mut self.sides[0], spare);
+            ui.horizontal(|ui| ui.weak("×"));
+            self.form.field(ui, "Height", "Height", &mut self.sides[1], 0.0);
+        });
+        widgets::property(ui, "Grid", |ui| widgets::choose(ui, &mut self.plan.recipe.grid, &GRIDS));
+        let starts = [(false, icon::SQUARE, "Blank"), (true, icon::MOUNTAINS, "Generated")];
+        widgets::property(ui, "Land", |ui| widgets::choose(ui, &mut self.plan.is_generated, &starts));
+        if !self.plan.is_generated {
+            widgets::property(ui, "Biome", |ui| {
+                egui::ScrollArea::vertical().show(ui, |ui| ui.horizontal_wrapped(|ui| self.biomes(ui, desk)))
+            });
+            return;
+        }
+        let recipe = &mut self.plan.recipe;
+        for (name, most, value) in [
+            ("Sea", 0.9, &mut recipe.sea),
+            ("Mountains", 1.0, &mut recipe.mountains),
+            ("Woods", 1.0, &mut recipe.woods),
+            ("Warmth", 1.0, &mut recipe.warmth),
+        ] {
+            Slider::new(name, 0.0..=most).percent().row(ui, value);
+        }
+        widgets::property(ui, "Seed", |ui| {
+            self.form.field(ui, "Seed", "Any whole number", &mut self.seed, 110.0);
+            if Button::new(icon::DICE_FIVE, "Another").plain().show(ui).clicked() {
+                self.seed = fastrand::u32(..SEEDS).to_string();
+            }
+        });
+    }
+
+    /// Takes the typed numbers into the plan.
+    fn read_numbers(&mut self) -> anyhow::Result<()> {
+        for (side, typed) in self.plan.recipe.size.iter_mut().zip(&self.sides) {
+            let read = typed.trim().parse().ok().filter(|side| (1..=LARGEST_SIDE).contains(side));
+            *side = read.with_context(|| {
+                format!("“{typed}” cannot be a side. Type a whole number of cells, from 1 to {LARGEST_SIDE}.")
+            })?;
+        }
+        if self.plan.is_generated {
+            let seed = self.seed.trim().parse().ok();
+            self.plan.recipe.seed = seed.with_context(|| {
+                format!("“{}” cannot be a seed. Type a whole number, from 0 to {}.", self.seed, u32::MAX)
+            })?;
+        }
+        Ok(())
+    }
+
+    fn preview(&mut self, ui: &mut Ui, desk: &Desk, rect: Rect, map: Option<&Map>, is_waiting: bool) {
+        ui.painter().rect_filled(rect, RADIUS, tokens(ui).canvas);
+        if let Some(map) = map {
+            let figures: Vec<Figure> = map
+                .entities()
+                .map(|(id, entity)| figure_of(desk.editor.project(), desk.editor.art(), map, id, entity))
+                .collect();
+            let camera = Camera::framing(map, glam::vec2(rect.width(), rect.height()), Projection::Tilted);
+            let scene = Scene {
+                figures: &figures,
+                background: to_colour(tokens(ui).canvas).0,
+                grid: !self.plan.is_generated,
+                ..Scene::new(map, camera)
+            };
+            self.plinth.paint(ui, rect, &desk.stage, scene);
+        }
+        if is_waiting && self.plan.is_generated {
+            widgets::paint_icon(
+                ui,
+                rect.right_top() + egui::vec2(-18.0, 18.0),
+                icon::HOURGLASS,
+                18.0,
+                tokens(ui).accent,
+            );
+        }
+    }
+
+    fn biomes(&mut self, ui: &mut Ui, desk: &Desk) {
+        ui.spacing_mut().item_spacing = egui::Vec2::splat(6.0);
+        for (name, _) in desk.editor.art().biomes() {
+            let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(58.0), egui::Sense::click());
+            let (rect, is_chosen) = (rect.shrink(2.0), self.plan.biome == *name);
+            response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_chosen, label(name)));
+            egui::Image::new((biome_picture(desk, name), rect.size())).corner_radius(RADIUS).paint_at(ui, rect);
+            if is_chosen || response.has_focus() {
+                let colour = if response.has_focus() { tokens(ui).strong } else { tokens(ui).accent };
+                ui.painter().rect_stroke(rect, RADIUS, Stroke::new(2.0, colour), StrokeKind::Outside);
+            }
+            if response.on_hover_text(label(name)).clicked() {
+                self.plan.biome.clone_from(name);
+            }
+        }
+    }
+}

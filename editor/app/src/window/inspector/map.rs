@@ -1,0 +1,127 @@
+//! The open map's own page: its sky and size, and a list of its entities to search.
+
+use cartouche_editor::maps::Tool;
+use cartouche_editor::packs::Section;
+use cartouche_editor::{Place, Spot};
+use cartouche_formats::Id;
+use cartouche_formats::map::{Entity, Grid, Map};
+use cartouche_runtime::knowledge::{label, words};
+use cartouche_runtime::world::{name_of, sprite_of};
+use egui::Ui;
+use egui_phosphor::regular as icon;
+
+use super::{heading, lists};
+use crate::window::command::Command;
+use crate::window::desk::{Aside, Desk};
+use crate::window::widgets::{self, Button, Field, Lead, Row, Slider, picker};
+
+const TIMES: [(f32, &str, &str); 4] = [
+    (6.5, icon::SUN_HORIZON, "Dawn"),
+    (12.0, icon::SUN, "Noon"),
+    (18.5, icon::CLOUD_SUN, "Dusk"),
+    (23.0, icon::MOON, "Night"),
+];
+
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    let Some((file, map)) = desk.open_map().map(|(file, map)| (file.clone(), map.clone())) else {
+        return widgets::empty(ui, icon::CURSOR, "What you select on a map shows here.", |_| {});
+    };
+    let (symbol, cells) =
+        if map.grid() == Grid::Square { (icon::MAP_TRIFOLD, "squares") } else { (icon::HEXAGON, "hexes") };
+    widgets::scrolled(ui, file.as_str(), |ui| {
+        heading(ui, &Lead::Icon(symbol), 44.0, file.stem(), &format!("{} × {} {cells}", map.width(), map.height()));
+        sky(ui, desk, &map);
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            for (command, name) in [(Command::Resize, "Resize…"), (Command::Look, "Look and quality")] {
+                command.show_as(ui, desk, command.labelled(name).plain());
+            }
+        });
+        if let Some(id) = list(ui, desk, &map) {
+            desk.go_to(Place { file: file.clone(), spot: Spot::Entity(id) });
+
+            desk.tools.tool = Tool::Select;
+        }
+    });
+}
+
+fn sky(ui: &mut Ui, desk: &mut Desk, map: &Map) {
+    let mut hour = map.sky.hour;
+    Slider::new("Hour", 0.0..=24.0).decimals(1).row(ui, &mut hour);
+    widgets::property(ui, "", |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for (own, symbol, name) in TIMES {
+            if Button::icon(symbol, name).on(map.sky.hour == own).show(ui).clicked() {
+                hour = own;
+            }
+        }
+    });
+    if hour != map.sky.hour {
+        desk.change_map("Set the hour", |map| map.sky.hour = hour);
+    }
+    let (button, edits) = widgets::property(ui, "Weather", |ui| {
+        let edits = map
+            .sky
+            .weather
+            .as_ref()
+            .filter(|_| Button::icon(icon::PENCIL_SIMPLE, "Edit this weather").show(ui).clicked());
+        (Button::choice("Weather", &label(map.sky.weather.as_deref().unwrap_or("clear"))).show(ui), edits)
+    });
+    edits.into_iter().for_each(|name| desk.inspect(Aside::Art(Section::Emitters, name.to_string())));
+    if let Some(name) = picker(&button, "Find", |_, _| lists::or_none("Clear", lists::emitters(desk, true))) {
+        desk.change_map("Set the weather", |map| map.sky.weather = (!name.is_empty()).then(|| name.into()));
+    }
+}
+
+/// Returns the entity that was clicked.
+fn list(ui: &mut Ui, desk: &mut Desk, map: &Map) -> Option<Id> {
+    let id = egui::Id::new("entity search");
+    let sought: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let needle = sought.to_lowercase();
+    let matches = |entity: &Entity| {
+        let fields = entity.fields.values().map(ToString::to_string);
+        let text = fields.chain([words(&entity.kind)]).collect::<Vec<String>>().join(" ").to_lowercase();
+        needle.split_whitespace().all(|word| text.contains(word))
+    };
+    let mut entities: Vec<(&Id, &Entity)> =
+        map.entities().filter(|(_, entity)| needle.is_empty() || matches(entity)).collect();
+    entities.sort_by_key(|(_, entity)| {
+        let name = entity.text("character").or(entity.text("name"));
+        (
+            entity.text("character").is_none(),
+            entity.text("talk").is_none(),
+            name.is_none(),
+            name.unwrap_or(&entity.kind),
+            entity.cell,
+        )
+    });
+    widgets::section_with(ui, "Entities", |ui| {
+        if !sought.is_empty()
+            && entities.len() > 1
+            && Button::new("", &format!("Select all {}", entities.len())).slight().show(ui).clicked()
+        {
+            (desk.tools.selection, desk.tools.area, desk.tools.tool) =
+                (entities.iter().map(|(id, _)| (*id).clone()).collect(), None, Tool::Select);
+        }
+    });
+    if map.entities().next().is_none() {
+        widgets::note(ui, "Nobody is here yet. Pick someone under Entities in the palette, and click the map.");
+        return None;
+    }
+    if let Some(typed) = Field::new(id, "Find an entity", &sought).hint("Find by name, kind or field").show(ui).text {
+        ui.data_mut(|data| data.insert_temp(id, typed));
+    }
+    let mut clicked: Option<Id> = None;
+    widgets::rows(ui, entities.len(), |ui, index| {
+        let (id, entity) = entities[index];
+        let lead = lists::sprite_lead(ui, desk, sprite_of(desk.editor.project(), desk.editor.art(), map, entity));
+        let detail = entity.text("talk").map_or_else(|| entity.cell.to_string(), String::from);
+        if Row::new(lead, &name_of(entity)).detail(&detail).show(ui).clicked() {
+            clicked = Some(id.clone());
+        }
+    });
+    if entities.is_empty() {
+        widgets::note(ui, "Nothing matches.");
+    }
+    clicked
+}

@@ -1,0 +1,121 @@
+//! Mirrors and turns, worked out on the plane so that they hold for every grid.
+
+use std::f32::consts::TAU;
+
+use cartouche_formats::map::{Cell, Entity, Facing, Grid, Map, Tile};
+use glam::{Mat2, Vec2, vec2};
+
+const ACROSS: Mat2 = Mat2::from_diagonal(vec2(-1.0, 1.0));
+const DOWN: Mat2 = Mat2::from_diagonal(vec2(1.0, -1.0));
+const DIAGONAL: Mat2 = Mat2::from_cols(Vec2::Y, Vec2::X);
+
+/// Where else a tool acts as it is used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Symmetry {
+    #[default]
+    None,
+    LeftAndRight,
+    TopAndBottom,
+    FourCorners,
+    /// So many times round the middle.
+    Round(u8),
+}
+
+/// A change to a selection or a stamp.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Turn {
+    FlipAcross,
+    FlipDown,
+    /// A quarter on squares, and a sixth on hexes.
+    Clockwise,
+    Anticlockwise,
+}
+
+/// One of the copies that a symmetry makes.
+#[derive(Clone, Copy)]
+pub(super) struct Image {
+    grid: Grid,
+    centre: Vec2,
+    pub turn: Mat2,
+}
+
+impl Symmetry {
+    /// Those under which a grid's cells fall exactly on cells.
+    pub fn all(grid: Grid) -> Vec<Self> {
+        let rounds: &[u8] = if grid == Grid::Square { &[2, 4] } else { &[2, 3, 6] };
+        let mirrors = [Self::None, Self::LeftAndRight, Self::TopAndBottom, Self::FourCorners];
+        mirrors.into_iter().chain(rounds.iter().map(|&times| Self::Round(times))).collect()
+    }
+
+    /// The map's middle, or the middle of a cell beside it where only that takes cells to cells.
+    pub fn centre(self, map: &Map) -> Vec2 {
+        let (grid, last) = (map.grid(), Cell::new(map.width() as i32 - 1, map.height() as i32 - 1));
+        let is_exact = match self {
+            Self::Round(2) => true,
+            Self::Round(_) => grid == Grid::Square && (last.x + last.y) % 2 == 0,
+            _ => grid == Grid::Square,
+        };
+        match is_exact {
+            true => grid.centre(Cell::default()).midpoint(grid.centre(last)),
+            false => grid.centre(Cell::new(last.x / 2, last.y / 2)),
+        }
+    }
+
+    /// The first is the stroke itself.
+    pub(super) fn images(self, map: &Map) -> Vec<Image> {
+        let turns: Vec<Mat2> = match self {
+            Self::LeftAndRight => vec![Mat2::IDENTITY, ACROSS],
+            Self::TopAndBottom => vec![Mat2::IDENTITY, DOWN],
+            Self::FourCorners => vec![Mat2::IDENTITY, ACROSS, DOWN, ACROSS * DOWN],
+            Self::Round(times) if Self::all(map.grid()).contains(&self) => {
+                (0..times).map(|step| Mat2::from_angle(TAU * f32::from(step) / f32::from(times))).collect()
+            }
+            _ => vec![Mat2::IDENTITY],
+        };
+        turns.into_iter().map(|turn| Image { grid: map.grid(), centre: self.centre(map), turn }).collect()
+    }
+}
+
+impl Image {
+    pub fn of(&self, cell: Cell) -> Cell {
+        self.grid.cell_at(self.centre + self.turn * (self.grid.centre(cell) - self.centre))
+    }
+}
+
+impl Turn {
+    pub(super) fn matrix(self, grid: Grid) -> Mat2 {
+        let step = TAU / if grid == Grid::Square { 4.0 } else { 6.0 };
+        match self {
+            Self::FlipAcross => ACROSS,
+            Self::FlipDown => DOWN,
+            Self::Clockwise => Mat2::from_angle(step),
+            Self::Anticlockwise => Mat2::from_angle(-step),
+        }
+    }
+}
+
+/// A square picture cannot be turned by a sixth, and stays as it is.
+pub(super) fn turned_tile(tile: Tile, turn: Mat2) -> Tile {
+    let flips = [(tile.horizontal, ACROSS), (tile.vertical, DOWN), (tile.diagonal, DIAGONAL)];
+    let whole = flips.into_iter().filter(|(is_set, _)| *is_set).fold(turn, |whole, (_, flip)| whole * flip);
+    if whole.x_axis.abs().min_element() > 0.1 {
+        return tile;
+    }
+    let signs = whole * Vec2::ONE;
+    Tile { diagonal: whole.x_axis.x.abs() < 0.1, horizontal: signs.x < 0.0, vertical: signs.y < 0.0, ..tile }
+}
+
+/// A figure that faces another way and stands elsewhere in its cell, but is still upright.
+pub(super) fn turned_entity(entity: &Entity, cell: Cell, turn: Mat2) -> Entity {
+    let ways =
+        [(Facing::East, Vec2::X), (Facing::West, Vec2::NEG_X), (Facing::South, Vec2::Y), (Facing::North, Vec2::NEG_Y)];
+    let way = turn * ways.iter().find(|(facing, _)| *facing == entity.facing).map_or(Vec2::X, |(_, way)| *way);
+    let mut turned = entity.clone();
+    turned.facing =
+        ways.iter().max_by(|a, b| a.1.dot(way).total_cmp(&b.1.dot(way))).map_or(entity.facing, |(facing, _)| *facing);
+    turned.cell = cell;
+    if !turn.abs_diff_eq(Mat2::IDENTITY, 1e-3) {
+        turned.offset = super::entities::tidy(turn * entity.offset);
+    }
+    turned
+}

@@ -27,7 +27,7 @@ fn make_paint_place_wire_play_undo_save_and_reopen() {
     assert_eq!([at(LayerId::COVER, 5), at(LayerId::GROUND, 12), at(LayerId::HEIGHT, 19)], ["trees", "water", "2"]);
 
     // A guard, whose talk teaches a fact and is wired to a moral choice.
-    window.click("People & places");
+    window.click("Entities page");
     window.click("Place guard");
     window.click_at(window.cell(7, 11), PointerButton::Primary, 1);
     window.click("Write a talk");

@@ -17,7 +17,7 @@ pub fn drain(map: &Map, terrain: &mut Terrain) {
     let is_edge = |cell: Cell| map.neighbours(cell).count() < map.grid().neighbours(cell).count();
     // Flooding from the outlets upward gives each cell a way out that never climbs. The jitter makes rivers wind.
     let rank = |cell: Cell, height: f32| {
-        let jitter = noise::smooth(map.grid().centre(cell) / 2.5, map.seed() ^ 4).x * 0.04;
+        let jitter = noise::smooth(map.grid().centre(cell) / 3.5, map.seed() ^ 4).x * 0.07;
         Reverse((((height + jitter) * 1e5) as i32, cell))
     };
     let mut downstream: Field<Option<Cell>> =
@@ -29,7 +29,7 @@ pub fn drain(map: &Map, terrain: &mut Terrain) {
     let mut order: Vec<Cell> = Vec::new();
     while let Some(Reverse((_, cell))) = open.pop() {
         order.push(cell);
-        for next in map.neighbours(cell) {
+        for next in map.grid().steps(cell).filter(|&next| map.contains(next)) {
             if downstream[next].is_none() {
                 downstream[next] = Some(cell);
                 open.push(rank(next, elevation[next]));
@@ -54,6 +54,15 @@ pub fn drain(map: &Map, terrain: &mut Terrain) {
         }
         if let Some(next) = downstream[cell].filter(|&next| next != cell) {
             flow[next] = flow[next].saturating_add(flow[cell]);
+            // Water does not pass where only corners touch.
+            let corners = [Cell::new(cell.x, next.y), Cell::new(next.x, cell.y)];
+            if form[cell].is_water()
+                && map.neighbours(cell).all(|beside| beside != next)
+                && !corners.iter().any(|&corner| form[corner].is_water())
+            {
+                let lower = corners[usize::from(elevation[corners[1]] < elevation[corners[0]])];
+                (form[lower], elevation[lower]) = (Form::River, elevation[next].max(0.0));
+            }
         }
     }
 }

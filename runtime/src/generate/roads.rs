@@ -48,7 +48,7 @@ pub fn join(map: &mut Map, terrain: &Terrain, towns: &[Cell]) {
             (ROAD, _) | (_, "bridge") => 10,
             (WATER, _) => 160,
             (_, cover) => {
-                let whim = noise::smooth(grid.centre(next) / 4.0, map.seed() ^ 8).x * 12.0 + 26.0;
+                let whim = noise::smooth(grid.centre(next) / 4.0, map.seed() ^ 8).x * 17.0 + 26.0;
                 let is_by_water = map.neighbours(next).any(|beside| terrain.form[beside].is_water());
                 whim as u32
                     + 22 * u32::from(cover != NO_COVER)
@@ -57,12 +57,29 @@ pub fn join(map: &mut Map, terrain: &Terrain, towns: &[Cell]) {
             }
         };
         let steps = |&cell: &Cell| {
+            let straight = map.neighbours(cell).filter(|&next| can_run(terrain, cell, next));
+            // A road runs aslant only over level, dry ground, and then clears the corners that would stop a walker.
+            let is_level = |near: Cell| {
+                terrain.form[near] == Form::Land
+                    && terrain.level[near] == terrain.level[cell]
+                    && &**map.get(LayerId::GROUND, near) != WATER
+            };
+            let aslant = grid
+                .steps(cell)
+                .skip(grid.neighbours(cell).count())
+                .filter(|&next| map.contains(next) && square(cell, next).into_iter().all(is_level));
             Vec::from_iter(
-                map.neighbours(cell).filter(|&next| can_run(terrain, cell, next)).map(|next| (next, cost(cell, next))),
+                straight
+                    .map(|next| (next, cost(cell, next)))
+                    .chain(aslant.map(|next| (next, cost(cell, next) * 7 / 5))),
             )
         };
         let way = pathfinding::prelude::astar(&from, steps, |&cell| apart(cell, to) * 2, |&cell| cell == to);
-        for cell in way.into_iter().flat_map(|(cells, _)| cells) {
+        let way = way.map(|(cells, _)| cells).unwrap_or_default();
+        for pair in way.windows(2).filter(|pair| grid.neighbours(pair[0]).all(|beside| beside != pair[1])) {
+            square(pair[0], pair[1]).into_iter().for_each(|cell| drop(map.set(LayerId::COVER, cell, NO_COVER)));
+        }
+        for cell in way {
             if &**map.get(LayerId::GROUND, cell) == WATER {
                 map.set(LayerId::COVER, cell, "bridge");
             } else {
@@ -71,4 +88,9 @@ pub fn join(map: &mut Map, terrain: &Terrain, towns: &[Cell]) {
             }
         }
     }
+}
+
+/// The four cells round the corner that a diagonal step crosses.
+fn square(from: Cell, to: Cell) -> [Cell; 4] {
+    [from, to, Cell::new(from.x, to.y), Cell::new(to.x, from.y)]
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use cartouche_formats::Id;
-use cartouche_formats::map::{Cell, Entity, LayerId, Map};
+use cartouche_formats::map::{Cell, Entity, Grid, LayerId, Map};
 
 use super::climate::Role;
 use super::roads;
@@ -54,6 +54,16 @@ impl Settlers<'_> {
             && !matches!(&**self.map.get(LayerId::GROUND, cell), ROAD | WATER)
             && !self.taken.contains(&cell)
             && self.map.neighbours(cell).all(|next| level[next].abs_diff(level[cell]) < 2)
+            && !self.is_road_corner(cell)
+    }
+
+    /// Whether a road that runs aslant brushes the cell, so that anything on it would stop a walker.
+    fn is_road_corner(&self, cell: Cell) -> bool {
+        let is_road = |x: i32, y: i32| &**self.map.get(LayerId::GROUND, Cell::new(cell.x + x, cell.y + y)) == ROAD;
+        self.map.grid() == Grid::Square
+            && [(1, 1), (1, -1), (-1, 1), (-1, -1)]
+                .into_iter()
+                .any(|(x, y)| is_road(x, 0) && is_road(0, y) && !is_road(x, y))
     }
 
     /// Level ground near water, and far from the other towns.

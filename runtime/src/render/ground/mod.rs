@@ -56,6 +56,9 @@ fn light(sample: &Sample, slope: Vec2, swell: Vec2, rock: f32) -> f32 {
     let facing = |slope: Vec2| (-slope).extend(1.0).normalize().dot(SUN) / SUN.z;
     // Prominence is the ambient occlusion: hollows and the feet of cliffs see less of the sky.
     let open = 0.38 + 0.62 * facing(swell.lerp(slope, 0.25)) + (sample.prominence * 0.9).clamp(-0.22, 0.2);
+    // A steep bank is no darker than shade, and no slope glares.
+    let most = if open < 1.0 { 0.36 } else { 0.2 };
+    let open = 1.0 + ((open - 1.0) / most).tanh() * most;
     let face = 0.92 + slope.normalize_or_zero().x * 0.3 + (sample.prominence * 0.7).clamp(-0.25, 0.22);
     let land = open + (face - open) * rock.smoothstep(0.35, 0.65);
     land + (1.0 - land) * 0.6 * sample.water.smoothstep(0.45, 0.7)

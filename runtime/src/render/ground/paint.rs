@@ -166,6 +166,9 @@ impl<'a> Painter<'a> {
                 let bulk = weight * (look.sprites[0][0].extent.y * 1.3 - 0.25).clamp(0.0, 1.0);
                 canopy += look.cover_colour * bulk;
                 wooded += bulk;
+            } else if look.shape == Some(Shape::Rows) && self.patch.key.coarseness > -2 {
+                // Too far off for its sprites, a field is their colour.
+                sample.colour = sample.colour.lerp(look.cover_colour * 1.08, weight);
             }
         }
 

@@ -147,11 +147,15 @@ impl<'a> Plot<'a> {
             let part =
                 (vec2((index % across) as f32, (index / across) as f32) + 0.5) / vec2(across as f32, lines as f32);
             let place = self.centre + (part - 0.5) * self.patch.grid.pitch() + dice.offset(0.025) + vec2(0.0, 0.06);
-            let scale = dice.between(0.95, 1.12);
-            if self.is_clear(place) {
-                self.stand(&self.look.sprites, &mut dice, place, scale, 0.4)
-                    .into_iter()
-                    .for_each(|stand| put(Stand { index, ..stand }));
+            // Wind and soil leave a crop taller and paler in drifts, and its rows show as stripes.
+            let drift = noise::smooth(place * 0.8, self.patch.seed ^ 7).x;
+            let stripe = if (self.tile.y * lines as i32 + (index / across) as i32) % 2 == 0 { 0.03 } else { -0.09 };
+            let (scale, tint) =
+                (dice.between(0.9, 1.08) + drift * 0.16, Vec3::ONE + vec3(0.8, 1.0, 1.0) * (stripe + drift * 0.1));
+            if self.is_clear(place)
+                && let Some(stand) = self.stand(&self.look.sprites, &mut dice, place, scale, 0.4)
+            {
+                put(Stand { index, billboard: stand.billboard.tinted(tint, 1.0), ..stand });
             }
         }
     }

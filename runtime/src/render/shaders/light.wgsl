@@ -24,10 +24,10 @@ fn sun_shadow(world: vec3f, row: f32) -> f32 {
     return shadow * min(globals.cascade_count, 1.0);
 }
 
-// Shade is cool and light is warm.
+// Shade is cool and light is warm. Snow and sand have little room to brighten.
 fn lit(colour: vec3f, light: f32) -> vec3f {
     let change = light - 1.0;
-    return colour * (1.0 + change * select(vec3f(1.05, 0.9, 0.55), vec3f(1.1, 0.95, 0.62), change > 0.0));
+    return colour * (1.0 + change * select(vec3f(1.05, 0.9, 0.55), vec3f(1.1, 0.95, 0.62) * saturate(2.8 - colour.g * 3.0), change > 0.0));
 }
 
 // What a colour is multiplied by at a pixel of something that lies on the ground.

@@ -18,7 +18,7 @@ use crate::window::widgets::{self, Button, Field, Lead, Row, Slider, picker};
 const TIMES: [(f32, &str, &str); 4] = [
     (6.5, icon::SUN_HORIZON, "Dawn"),
     (12.0, icon::SUN, "Noon"),
-    (18.5, icon::CLOUD_SUN, "Dusk"),
+    (19.0, icon::CLOUD_SUN, "Dusk"),
     (23.0, icon::MOON, "Night"),
 ];
 

@@ -41,7 +41,7 @@ impl Terrain {
             let outward = (point / extent * 2.0 - 1.0).abs();
             let rim = outward.length().lerp(outward.max_element(), 0.4);
             let warped = point + rough(point, span / 5.0, 6.0, seed ^ 10).xy() * span * 0.05;
-            rough(warped, span / 4.4, 3.0, seed).x * 0.62 - rim * rim * 0.7 - rim.smoothstep(0.8, 1.05) * 0.5
+            rough(warped, span / 4.4, 3.0, seed).x * 0.62 - rim * rim * 0.7 - rim.smoothstep(0.75, 1.1) * 1.1
         });
         let (shore, top) = (elevation.quantile(recipe.sea.clamp(0.001, 0.9)), elevation.quantile(0.995));
         let shore = if recipe.sea > 0.0 { shore } else { shore - 0.5 };

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use cartouche_formats::look::{Look, Projection, Quality};
 use cartouche_formats::map::{Cell, Map};
+use egui::emath::GuiRounding;
 use egui::{Color32, Pos2, Rect, TextureHandle, TextureId, pos2};
 use egui_wgpu::RenderState;
 use glam::{UVec2, Vec2, vec2};
@@ -195,7 +196,12 @@ impl Stage {
                 view,
             });
         }
-        painter.image(texture.id, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+        // Texel for pixel, or the picture would blur.
+        let exact = Rect::from_min_size(
+            rect.min.round_to_pixels(painter.pixels_per_point()),
+            egui::vec2(pixels.x as f32, pixels.y as f32) / painter.pixels_per_point(),
+        );
+        painter.image(texture.id, exact, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
         self.label_placeholders(
             painter,
             &Lens { map: scene.map, art: &self.art, camera: scene.camera, rect },

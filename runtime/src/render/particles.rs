@@ -70,6 +70,6 @@ impl Spray<'_> {
         let billboard = Billboard::new(cutout, foot, Vec2::splat(scale))
             .posed(start + (path + Vec2::X * stray) * size, turn)
             .tinted(rgb(colours[0]).lerp(rgb(colours[1]), age), opacity * fade);
-        if glows { billboard.shining(0.45) } else { billboard }
+        if glows { billboard.shining(0.2) } else { billboard }
     }
 }

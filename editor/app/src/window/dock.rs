@@ -54,7 +54,7 @@ fn columns(mode: Mode) -> &'static [Column] {
     use Pane::*;
     match mode {
         Mode::Map => &[
-            (0.19, &[(0.22, &[Project]), (0.78, &[Palette])]),
+            (0.19, &[(0.24, &[Project]), (0.76, &[Palette])]),
             (0.59, &[(0.86, &[Canvas, World, Art]), (0.14, &[Problems, History])]),
             (0.22, &[(0.74, &[Inspector]), (0.26, &[Preview])]),
         ],

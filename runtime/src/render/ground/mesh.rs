@@ -40,7 +40,10 @@ impl Mesh {
     pub(super) fn new(key: PageKey, samples: &[Sample], slot: u32) -> Self {
         let heights: Vec<f32> =
             samples.iter().map(|sample| sample.height + (FLOOR - sample.height) * sample.fall).collect();
-        let errors = errors(&heights);
+        // The slab's foot must be sharp, or its colour smears over the floor beyond.
+        let errors = errors(
+            &heights.iter().zip(samples).map(|(height, sample)| height - sample.fall * 8.0).collect::<Vec<f32>>(),
+        );
         let tolerance = (TOLERANCE * key.spacing()).min(0.4);
         let mut mesh = Self::default();
         let mut numbers = vec![None; samples.len()];

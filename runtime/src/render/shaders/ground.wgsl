@@ -113,5 +113,5 @@ fn with_slab(top: vec3f, in: Ground, water: f32) -> vec3f {
     let side = earth * globals.sun * (1.0 + face.b * 0.5 * fall + face.g * 0.2 + saturate(strata * 12.0 - 3.0) * 0.12 - fall * 0.4);
     let lip = fall - 0.13 - face.r * 0.16 - saturate(water * 4.0 - 2.0) * 0.2;
     let colour = mix(top * (1.0 - saturate(fall * 12.0) * 0.25), side * (0.7 + 0.3 * saturate(lip * 7.0)), edge(lip, 30.0));
-    return mix(colour, globals.background, edge(fall - 0.93 + face.r * 0.05, 24.0));
+    return mix(colour, globals.background, edge(fall - 0.9, 24.0));
 }

@@ -69,6 +69,11 @@ impl Form {
         }
     }
 
+    /// As if Enter had been pressed.
+    pub fn submit(&mut self) {
+        self.is_entered = true;
+    }
+
     pub fn text(&mut self, ui: &mut Ui, name: &str, hint: &str, text: &mut String) {
         widgets::property(ui, name, |ui| self.field(ui, name, hint, text, 0.0));
     }

@@ -35,6 +35,8 @@ pub struct NewMap {
     plan: Plan,
     made: Background<Plan, (Plan, Map)>,
     plinth: Plinth,
+    /// Create was pressed while the landscape was still being made.
+    is_wanted: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -62,6 +64,7 @@ impl Default for NewMap {
             plan: Plan { is_generated: false, biome: "temperate".into(), recipe },
             made: Background::default(),
             plinth: Plinth::default(),
+            is_wanted: false,
         }
     }
 }
@@ -85,8 +88,15 @@ impl NewMap {
                 made.as_ref().map(|made| &made.1),
                 current.is_none(),
             );
-            self.form.finish(ui, "Create", || {
+            if self.is_wanted && current.is_some() {
+                self.form.submit();
+            }
+            self.form.finish(ui, if self.is_wanted { "Generating…" } else { "Create" }, || {
+                self.is_wanted = read.is_ok() && current.is_none() && self.plan.is_generated;
                 read?;
+                if self.is_wanted {
+                    return Ok(Answer::Stay);
+                }
                 let map = current.map_or_else(|| self.plan.make(desk.editor.art()), |made| made.1.clone());
                 super::maps::add(desk, self.name.trim(), map)
             })

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use cartouche_editor::maps::{ENTITIES, Limits, Paint, Pointer, Stamp, Symmetry, Tool};
+use cartouche_formats::look::Projection;
 use cartouche_formats::map::{BLANK, Cell, Entity, LayerId, Map};
 use cartouche_formats::{FilePath, Id};
 use cartouche_runtime::art::NO_COVER;
@@ -118,7 +119,7 @@ impl Canvas {
         let before = self
             .cameras
             .get(file)
-            .map_or_else(|| Camera::framing(map, viewport, projection), |own| Camera { viewport, projection, ..*own });
+            .map_or_else(|| fitted(map, viewport, projection), |own| Camera { viewport, projection, ..*own });
         let mut camera = before;
         let local = |point: Pos2| vec2(point.x - rect.min.x, point.y - rect.min.y);
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| is_panning && response.dragged()) {
@@ -268,6 +269,14 @@ impl Canvas {
         self.stamped.take_if(|(own, _)| *own != key);
         self.stamped.get_or_insert_with(|| (key, tools.preview(map, desk.editor.art(), pointer))).1.clone()
     }
+}
+
+/// The whole map, clear of the strip of tools.
+fn fitted(map: &Map, viewport: Vec2, projection: Projection) -> Camera {
+    const STRIP: Vec2 = vec2(72.0, 0.0);
+    let mut camera = Camera { viewport, ..Camera::framing(map, (viewport - STRIP).max(viewport / 2.0), projection) };
+    camera.pan(viewport / 2.0, (viewport + STRIP) / 2.0);
+    camera
 }
 
 /// The entity that a click would place, or the outline of the plant that it would take.

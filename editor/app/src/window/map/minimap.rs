@@ -14,6 +14,7 @@ use crate::window::theme::ON_MAP;
 use crate::window::widgets;
 
 const LARGEST: Vec2 = vec2(136.0, 104.0);
+const SHARP: TextureOptions = TextureOptions { magnification: egui::TextureFilter::Nearest, ..TextureOptions::LINEAR };
 
 #[derive(Default)]
 pub struct Chart {
@@ -32,8 +33,8 @@ impl Chart {
         for patch in self.minimap.update(map, art) {
             let image = ColorImage::from_rgb(patch.size, &patch.rgb);
             match self.texture.as_mut().zip(patch.corner) {
-                Some((texture, corner)) => texture.set_partial(corner, image, TextureOptions::LINEAR),
-                None => self.texture = Some(ui.ctx().load_texture("minimap", image, TextureOptions::LINEAR)),
+                Some((texture, corner)) => texture.set_partial(corner, image, SHARP),
+                None => self.texture = Some(ui.ctx().load_texture("minimap", image, SHARP)),
             }
         }
         self.texture.as_ref()

@@ -4,6 +4,7 @@
 mod bad_input;
 mod command_line;
 mod corpus;
+mod designers;
 mod folder;
 mod map_tools;
 mod pictures;

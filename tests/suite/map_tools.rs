@@ -21,7 +21,7 @@ pub fn trees() -> Paint {
     Paint::Cover("trees".into())
 }
 
-fn pointer((x, y): (i32, i32)) -> Pointer {
+pub fn pointer((x, y): (i32, i32)) -> Pointer {
     Pointer { cell: Cell::new(x, y), ..Pointer::default() }
 }
 
@@ -55,7 +55,7 @@ impl Painter {
         self.tools.release(&mut self.editor, &self.file);
     }
 
-    fn count(&self, layer: LayerId, value: &str) -> usize {
+    pub fn count(&self, layer: LayerId, value: &str) -> usize {
         self.map().cells().filter(|&cell| &**self.map().get(layer, cell) == value).count()
     }
 }

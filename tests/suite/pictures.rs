@@ -10,44 +10,48 @@ use cartouche_runtime::render::{Camera, Figure, FrameStats, Gpu, Renderer, Scene
 use glam::{UVec2, Vec2, Vec3};
 use image::RgbaImage;
 
-const SIZE: UVec2 = UVec2::new(320, 240);
-const GRIDS: [Grid; 3] = [Grid::Square, Grid::HexRows(Shifted::Odd), Grid::HexColumns(Shifted::Even)];
+pub const SIZE: UVec2 = UVec2::new(320, 240);
+pub const GRIDS: [Grid; 3] = [Grid::Square, Grid::HexRows(Shifted::Odd), Grid::HexColumns(Shifted::Even)];
 
-struct Studio {
+pub struct Studio {
     gpu: Gpu,
-    art: Arc<Art>,
-    renderer: Renderer,
+    pub art: Arc<Art>,
+    pub renderer: Renderer,
 }
 
 impl Studio {
-    fn new() -> Self {
-        let (gpu, art) = (Gpu::headless().unwrap(), Arc::new(Art::built_in()));
+    pub fn new() -> Self {
+        Self::with(Art::built_in().into())
+    }
+
+    pub fn with(art: Arc<Art>) -> Self {
+        let gpu = Gpu::headless().unwrap();
         Self { renderer: Renderer::new(&gpu.device, &gpu.queue, art.clone()), gpu, art }
     }
 
-    fn land(&self, grid: Grid, biome: &str) -> Map {
+    pub fn land(&self, grid: Grid, biome: &str) -> Map {
         blank_map(&self.art, grid, [16, 16], biome, 3)
     }
 
-    fn shoot(&mut self, scene: &Scene) -> (RgbaImage, FrameStats) {
+    pub fn shoot(&mut self, scene: &Scene) -> (RgbaImage, FrameStats) {
         self.gpu.capture(&mut self.renderer, scene, SIZE).unwrap()
     }
 }
 
-fn scene(map: &Map) -> Scene<'_> {
+pub fn scene(map: &Map) -> Scene<'_> {
     Scene::new(map, Camera::framing(map, SIZE.as_vec2(), Projection::Tilted))
 }
 
-fn paint(map: &mut Map, layer: LayerId, value: &str, middle: Cell, radius: f32) {
+pub fn paint(map: &mut Map, layer: LayerId, value: &str, middle: Cell, radius: f32) {
     map.grid().disc(middle, radius).for_each(|cell| drop(map.set(layer, cell, value)));
 }
 
-fn colour_at(image: &RgbaImage, point: Vec2) -> Vec3 {
+pub fn colour_at(image: &RgbaImage, point: Vec2) -> Vec3 {
     let near = (0..25).map(|index| image.get_pixel(point.x as u32 + index % 5 - 2, point.y as u32 + index / 5 - 2));
     near.map(|pixel| Vec3::new(pixel[0].into(), pixel[1].into(), pixel[2].into()) / 25.0).sum()
 }
 
-fn changed_pixels(first: &RgbaImage, second: &RgbaImage) -> Vec<Vec2> {
+pub fn changed_pixels(first: &RgbaImage, second: &RgbaImage) -> Vec<Vec2> {
     let changed = first.enumerate_pixels().filter(|(x, y, pixel)| second.get_pixel(*x, *y) != *pixel);
     changed.map(|(x, y, _)| Vec2::new(x as f32, y as f32)).collect()
 }
@@ -98,7 +102,7 @@ fn each_biome_has_its_own_look_and_all_of_its_pictures() {
         assert!(looks.iter().all(|other| other.distance(look) > 8.0), "{name}");
         looks.push(look);
     }
-    assert!(looks.len() >= 3);
+    assert!(looks.len() == 8);
 }
 
 #[test]
@@ -127,22 +131,30 @@ fn painting_a_tree_changes_nothing_far_from_it() {
 #[test]
 fn a_view_that_is_kept_between_edits_draws_what_a_fresh_one_does() {
     let mut studio = Studio::new();
-    let mut map = blank_map(&studio.art, GRIDS[1], [70, 50], "temperate", 3);
-    let (mut kept, camera, mut random) =
-        (Target::new(&studio.gpu.device, SIZE), scene(&map).camera, fastrand::Rng::with_seed(1));
-    let paints = [
-        (LayerId::COVER, "trees"),
-        (LayerId::GROUND, "water"),
-        (LayerId::HEIGHT, "4"),
-        (LayerId::BIOME, "desert"),
-        (LayerId::COVER, "mountains"),
-    ];
-    for (layer, value) in paints.repeat(3) {
-        paint(&mut map, layer, value, Cell::new(random.i32(0..70), random.i32(0..50)), 4.0);
-        studio.renderer.draw(&studio.gpu.device, &studio.gpu.queue, &mut kept, &Scene { camera, ..scene(&map) });
+    for (grid, cell_size) in [(GRIDS[1], 4.0), (GRIDS[0], 24.0), (GRIDS[2], 12.0)] {
+        let mut map = blank_map(&studio.art, grid, [70, 50], "temperate", 3);
+        let (mut kept, camera, mut random) = (
+            Target::new(&studio.gpu.device, SIZE),
+            Camera { cell_size, ..scene(&map).camera },
+            fastrand::Rng::with_seed(1),
+        );
+        let paints = [
+            (LayerId::COVER, "trees"),
+            (LayerId::GROUND, "water"),
+            (LayerId::HEIGHT, "4"),
+            (LayerId::BIOME, "desert"),
+            (LayerId::COVER, "mountains"),
+            (LayerId::GROUND, "road"),
+            (LayerId::COVER, "wall"),
+            (LayerId::FELLED, "1"),
+        ];
+        for (layer, value) in paints.repeat(3) {
+            paint(&mut map, layer, value, Cell::new(random.i32(26..44), random.i32(18..32)), 3.0);
+            studio.renderer.draw(&studio.gpu.device, &studio.gpu.queue, &mut kept, &Scene { camera, ..scene(&map) });
+        }
+        let fresh = studio.shoot(&Scene { camera, ..scene(&map) }).0;
+        assert_eq!(changed_pixels(&studio.gpu.read(&kept).unwrap(), &fresh).len(), 0, "{grid:?}");
     }
-    let fresh = studio.shoot(&Scene { camera, ..scene(&map) }).0;
-    assert_eq!(changed_pixels(&studio.gpu.read(&kept).unwrap(), &fresh).len(), 0);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use cartouche_editor::maps::{Paint, Tool};
+use cartouche_editor::maps::{Paint, Symmetry, Tool, Turn};
 use cartouche_editor::operations::{self, Template};
 use cartouche_editor::story::{self, Block, CardKind, Query, Source, Symbol};
 use cartouche_editor::{Edit, EditError, Editor, settings};
@@ -146,9 +146,45 @@ fn project_edit(editor: &Editor, random: &mut Rng) -> Result<Vec<Edit>, EditErro
 
 fn any_stroke(painter: &mut Painter, random: &mut Rng) {
     let house = Paint::Entity { kind: "house".into(), character: None };
-    let paint =
-        random.choice([trees(), water(), Paint::Raise, Paint::Lower, Paint::Biome("desert".into()), house]).unwrap();
-    let tool = random.choice([Tool::Brush, Tool::Brush, Tool::Fill, Tool::Erase, Tool::Select]).unwrap();
+    let paints = [
+        trees(),
+        water(),
+        Paint::Raise,
+        Paint::Lower,
+        Paint::Smooth,
+        Paint::Flatten,
+        Paint::Biome("desert".into()),
+        house,
+    ];
+    let paint = random.choice(paints).unwrap();
+    let tools = [
+        Tool::Brush,
+        Tool::Brush,
+        Tool::Fill,
+        Tool::Erase,
+        Tool::Select,
+        Tool::Marquee,
+        Tool::Lasso,
+        Tool::Wand,
+        Tool::Line,
+        Tool::Rectangle,
+        Tool::Ellipse,
+        Tool::Replace,
+        Tool::Road,
+        Tool::River,
+        Tool::Stamp,
+    ];
+    let tool = random.choice(tools).unwrap();
+    painter.tools.symmetry = random.choice(Symmetry::all(painter.map().grid())).unwrap();
+    painter.tools.stamp = painter.tools.copy(painter.map()).or(painter.tools.stamp.take());
+    let _ = painter.tools.turn(
+        &mut painter.editor,
+        &painter.file,
+        random.choice([Turn::FlipAcross, Turn::Clockwise]).unwrap(),
+    );
+    if random.bool() {
+        painter.tools.deselect();
+    }
     let mut path: Vec<(i32, i32)> = (0..3).map(|_| (random.i32(-2..50), random.i32(-2..40))).collect();
     if let Some((_, entity)) = any_of(random, painter.map().entities()).filter(|_| random.bool()) {
         path[0] = (entity.cell.x, entity.cell.y);

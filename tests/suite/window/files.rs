@@ -28,7 +28,7 @@ impl egui::DroppedFile for Dropped {
 }
 
 impl Window {
-    fn drop_file(&mut self, path: &std::path::Path) {
+    pub fn drop_file(&mut self, path: &std::path::Path) {
         self.0.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path.into())));
         self.settle();
     }

@@ -1,5 +1,6 @@
 //! Drives the editor's window with a mouse and a keyboard, finding controls by the names that screen readers get.
 
+mod designing;
 mod files;
 mod journey;
 mod monkey;

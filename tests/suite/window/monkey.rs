@@ -95,6 +95,17 @@ fn random_input_never_panics_and_can_all_be_undone() {
                         Key::Tab,
                         Key::ArrowDown,
                         Key::F7,
+                        Key::W,
+                        Key::Q,
+                        Key::P,
+                        Key::V,
+                        Key::J,
+                        Key::X,
+                        Key::Z,
+                        Key::D,
+                        Key::R,
+                        Key::Num1,
+                        Key::Num3,
                     ];
                     window.press(random.choice(keys).unwrap());
                 }

@@ -7,7 +7,7 @@ use super::Window;
 use crate::folder::{Folder, text, texts};
 
 impl Window {
-    fn cells_with(&mut self, map: &str, layer: LayerId, value: &str) -> Vec<Cell> {
+    pub fn cells_with(&mut self, map: &str, layer: LayerId, value: &str) -> Vec<Cell> {
         let map = self.editor().project().map(map).unwrap();
         map.cells().filter(|&cell| &**map.get(layer, cell) == value).collect()
     }

@@ -36,6 +36,9 @@ pub struct Biome {
     /// How far its cliffs lie in beds, and not in blocks, from 0 to 1.
     #[serde(default)]
     pub strata: f32,
+    /// Its grounds meet in straight lines, and its walls have no battlements.
+    #[serde(default)]
+    pub indoors: bool,
     /// Sprites that float on its shallow water.
     #[serde(default)]
     pub afloat: Vec<String>,

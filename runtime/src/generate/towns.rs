@@ -112,8 +112,8 @@ impl Settlers<'_> {
             ROOTS[(self.map.seed() as usize + number * 5) % ROOTS.len()],
             ENDS[(self.map.seed() as usize / 12 + number) % ENDS.len()]
         );
-        let biome = self.map.get(LayerId::BIOME, middle).clone();
-        let is_green = matches!(&*biome, "temperate" | "conifer");
+
+        let is_green = self.is_green(middle);
         for cell in self.around(middle, 3.6) {
             if self.is_plot(cell) {
                 self.map.set(LayerId::COVER, cell, NO_COVER);
@@ -158,11 +158,18 @@ impl Settlers<'_> {
         }
     }
 
+    fn is_green(&self, cell: Cell) -> bool {
+        matches!(&**self.map.get(LayerId::BIOME, cell), "temperate" | "conifer")
+    }
+
     fn sow(&mut self, town: Cell) {
         for building in ["mill", "barn", "haystack"] {
             let field = |corner: Cell| (0..12).map(move |index| Cell::new(corner.x + index % 4, corner.y + index / 4));
             let is_free = |cell: Cell| {
-                self.map.contains(cell) && self.is_plot(cell) && &**self.map.get(LayerId::COVER, cell) != "crops"
+                self.map.contains(cell)
+                    && self.is_plot(cell)
+                    && &**self.map.get(LayerId::COVER, cell) != "crops"
+                    && self.is_green(cell)
             };
             let corners: Vec<Cell> = self
                 .around(Cell::new(town.x - 2, town.y - 1), 7.5)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use cartouche_formats::map::{Sheet, Tile};
 use cartouche_formats::pack::Sprite;
 use cartouche_formats::{Colour, FilePath};
-use glam::{UVec2, Vec2, Vec3, Vec4, Vec4Swizzles, uvec2, uvec3};
+use glam::{FloatExt, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles, uvec2, uvec3, vec3};
 use image::{RgbaImage, imageops};
 use wgpu::{Device, Queue};
 
@@ -256,7 +256,12 @@ fn paint_through(image: &mut RgbaImage, mask: &RgbaImage, coat: Coat) {
                 let dyed = super::palette::rgb(colour) * own.xyz().max_element() / usual;
                 own.xyz().lerp(dyed.min(Vec3::splat(own.w)), share(own, mask)).extend(own.w)
             }
-            _ => own * share(own, mask),
+            _ => {
+                // What is dark by day, such as a window, is lit from within.
+                let bright = own.xyz().max_element() / own.w.max(1.0);
+                let lamplight = vec3(0.8, 0.5, 0.12).lerp(vec3(0.85, 0.7, 0.33), bright.smoothstep(0.3, 0.6)) * own.w;
+                lamplight.lerp(own.xyz(), bright.smoothstep(0.66, 0.8)).extend(own.w) * share(own, mask)
+            }
         };
         pixel.0 = painted.to_array().map(|channel| channel.round() as u8);
     }

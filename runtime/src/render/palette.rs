@@ -32,6 +32,7 @@ pub struct Look {
     pub borrows_ground: bool,
     pub road: bool,
     pub deep: bool,
+    pub indoors: bool,
     /// At level 0.
     pub footing: Footing,
     pub tones: Tones,
@@ -133,6 +134,7 @@ impl Look {
             let [water, deep_water, shore, road, cliff] =
                 [own.water, own.deep_water, own.shore, own.road, own.cliff].map(rgb);
             look.tones = Tones { water, deep_water, shore, road, cliff, strata: own.strata };
+            look.indoors = own.indoors;
             if ground == WATER {
                 look.afloat = load(&own.afloat);
             }

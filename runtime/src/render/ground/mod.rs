@@ -17,8 +17,8 @@ use paint::{Painter, Sample};
 pub const BORDER: usize = 2;
 /// The texels along a side of a sheet.
 pub const SIDE: usize = SAMPLES + 1 + 2 * BORDER;
-/// Ground colour and light; water or road colour and lava; the fields of water, road, rock and paving;
-/// the shares of the patterns.
+/// Ground colour and light; water or road colour and lava; the fields of water, road and rock, and the
+/// finish (0 is a smooth floor, a quarter natural ground, and 1 paving); the shares of the patterns.
 pub const SHEETS: usize = 4;
 
 pub struct Ground {
@@ -44,7 +44,10 @@ pub fn bake(patch: &Patch, looks: &[Look], roads: &Roads, slot: u32) -> Ground {
         let rock = (slope.length() / sheer * 0.5).min(1.0) * sample.craggy;
         sheets[0].push(pack(sample.colour, light(sample, slope, swell, rock) / 2.0));
         sheets[1].push(pack(sample.overlay, sample.molten));
-        sheets[2].push(pack(vec3(sample.water, sample.road, rock), sample.paved));
+        sheets[2].push(pack(
+            vec3(sample.water, sample.road, rock),
+            sample.paved + 0.25 * sample.frayed * (1.0 - sample.paved),
+        ));
         sheets[3].push(pack(sample.patterns.truncate(), sample.patterns.w));
     }
     Ground { sheets, mesh: Mesh::new(patch.key, &samples, slot) }

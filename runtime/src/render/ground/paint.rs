@@ -29,6 +29,8 @@ pub struct Sample {
     pub water: f32,
     pub road: f32,
     pub paved: f32,
+    /// Whether the borders of its colours are frayed, from 0 to 1.
+    pub frayed: f32,
     pub molten: f32,
     /// The shares of grass, ripples, cracks and boards.
     pub patterns: Vec4,
@@ -90,18 +92,25 @@ impl<'a> Painter<'a> {
         // In two steps, as a painter lays one wash over another.
         let wash = 0.5 + broad.x * 0.55 + middling.x * 0.4 + fine.x * 0.2;
         let drift = wash.smoothstep(0.1, 0.9) * 0.4 + (wash.smoothstep(0.32, 0.4) + wash.smoothstep(0.62, 0.7)) * 0.3;
-        self.lay_grounds(&mut sample, &near, point, drift, fine * 0.7 + middling * 0.3);
+        let under = patch.grid.cell_at(point / patch.key.stride() as f32);
+        let own = patch.look(self.looks, under);
+        let is_floor = own.indoors && !own.borrows_ground;
+        let grounds = if is_floor { &[(under, 1.0)] } else { near.cells() };
+        self.lay_grounds(&mut sample, grounds, point, drift, fine * 0.7 + middling * 0.3);
+        sample.frayed = f32::from(!is_floor);
+        // Wind ripples lie in patches.
+        sample.patterns.y *= (0.5 + broad.z * 1.3 + middling.z * 0.5).clamp(0.1, 0.9);
         sample.colour *= 1.0
             + vec3(0.07, 0.035, -0.03) * (broad.y + middling.y * 0.5)
-            + vec3(0.2, 0.13, 0.08) * (relief.height.min(1.7) - STEP);
+            + vec3(0.12, 0.085, 0.08) * (relief.height.min(1.7) - STEP);
         self.lay_features(&mut sample, &near, bent, middling + broad * 0.6);
         sample
     }
 
     /// The ground with most weight wins, and chance decides close contests, which dapples the borders.
-    fn lay_grounds(&self, sample: &mut Sample, near: &Near, point: Vec2, drift: f32, chance: Vec4) {
+    fn lay_grounds(&self, sample: &mut Sample, near: &[(Cell, f32)], point: Vec2, drift: f32, chance: Vec4) {
         let mut paints: [Option<(&Paint, f32)>; 9] = [None; 9];
-        for &(tile, weight) in near.cells() {
+        for &(tile, weight) in near {
             let look = self.patch.look(self.looks, tile);
             let weight = if look.borrows_ground { weight * 0.02 } else { weight };
             for slot in &mut paints {
@@ -139,8 +148,8 @@ impl<'a> Painter<'a> {
     }
 
     fn lay_features(&self, sample: &mut Sample, near: &Near, bent: Vec2, chance: Vec4) {
-        let [mut water, mut shore, mut road, mut canopy] = [Vec3::ZERO; 4];
-        let [mut wet, mut paths, mut wooded, mut depth] = [0.0_f32; 4];
+        let [mut water, mut shore, mut road, mut canopy, mut crop] = [Vec3::ZERO; 5];
+        let [mut wet, mut paths, mut wooded, mut sown, mut depth] = [0.0_f32; 5];
         let (mut lowest, mut highest, mut outcrop) = (u8::MAX, 0, false);
         for &(tile, weight) in near.cells() {
             depth += self.depths[self.patch.index(tile)] * weight;
@@ -167,11 +176,16 @@ impl<'a> Painter<'a> {
                 canopy += look.cover_colour * bulk;
                 wooded += bulk;
             } else if look.shape == Some(Shape::Rows) && self.patch.key.coarseness > -2 {
-                // Too far off for its sprites, a field is their colour.
-                sample.colour = sample.colour.lerp(look.cover_colour * 1.08, weight);
+                (crop, sown) = (look.cover_colour, sown + weight);
             }
         }
 
+        if sown > 0.0 {
+            // Too far off for its sprites, a field is stripes of their colour, within a hedge.
+            let stripe = if bent.y.rem_euclid(2.0) < 1.0 { vec3(0.97, 1.04, 1.1) } else { vec3(0.8, 0.88, 0.9) };
+            sample.colour = (sample.colour * (1.0 - 0.25 * sown.smoothstep(0.1, 0.3)))
+                .lerp(crop * stripe, sown.smoothstep(0.45, 0.6));
+        }
         if wooded > 0.0 {
             // From afar the ground stands in for the sprites that are left out.
             let far = (self.patch.key.spacing() * 1.2).min(0.75);

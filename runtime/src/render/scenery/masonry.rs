@@ -19,7 +19,7 @@ pub fn build(blocks: &mut Vec<Block>, patch: &Patch, looks: &[Look], map: &Map, 
     let grid = patch.grid;
     let is_wall = |cell: Cell| map.contains(cell) && patch.look(looks, cell).shape == Some(Shape::Masonry);
     let top = |cell: Cell| grid.centre(cell).extend(f32::from(patch.footing(cell).level) * STEP + HEIGHT);
-    let tone = patch.look(looks, cell).cover_colour;
+    let Look { cover_colour: tone, indoors, .. } = *patch.look(looks, cell);
     let (middle, stone, coping) = (top(cell), pack(tone, 0.0), pack(tone * 1.08, 0.0));
     let ground = middle.z - HEIGHT;
     let merlon = vec3(0.065, 0.13, ground);
@@ -46,7 +46,7 @@ pub fn build(blocks: &mut Vec<Block>, patch: &Patch, looks: &[Look], map: &Map, 
         let end = middle.midpoint(top(next));
         let along = (end - middle).truncate().normalize();
         blocks.push(Block { from: middle - (along * half_width * 0.55).extend(0.0), to: end, size, colour: stone });
-        if is_close && !is_mass {
+        if is_close && !is_mass && !indoors {
             for side in [-1.0, 1.0] {
                 let place = middle.lerp(end, 0.6) + (along.perp() * side * (HALF_WIDTH - 0.05)).extend(merlon.y);
                 let reach = (along * 0.11).extend(0.0);
@@ -64,9 +64,12 @@ pub fn build(blocks: &mut Vec<Block>, patch: &Patch, looks: &[Look], map: &Map, 
     }
 
     let heading = |next: Cell| (grid.centre(next) - grid.centre(cell)).normalize();
+    let is_joint = !matches!(links[..], [from, to] if heading(from).dot(heading(to)) < -0.4);
     if is_mass {
         blocks.push(Block::post(middle, size, stone));
-    } else if !matches!(links[..], [from, to] if heading(from).dot(heading(to)) < -0.4) {
+    } else if is_joint && indoors {
+        blocks.push(Block::post(middle + Vec3::Z * 0.08, size + vec3(0.05, 0.08, 0.0), stone));
+    } else if is_joint {
         let crown = middle + Vec3::Z * 0.26;
         blocks.push(Block::post(crown, vec3(TURRET_HALF_WIDTH, size.y + 0.26, ground), stone));
         let corners = [Vec2::NEG_ONE, vec2(1.0, -1.0), vec2(-1.0, 1.0), Vec2::ONE];

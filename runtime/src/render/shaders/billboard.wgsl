@@ -67,7 +67,7 @@ fn place_billboard(@builtin(vertex_index) vertex: u32, billboard: Billboard) -> 
         shadow = (sun_shadow(middle, place.y) + sun_shadow(middle + aside, place.y) + sun_shadow(middle - aside, place.y)) / 3.0;
     }
     let lamps = textureSampleLevel(mask, clamped, place, 0.0).rgb / (1.0 + height * 1.5);
-    var light = mix(mix(globals.sun, globals.shade, shadow * 0.62) + lamps, vec3f(1.0), billboard.manner.z);
+    var light = mix(with_lamps(mix(globals.sun, globals.shade, shadow * 0.62), lamps * 0.7), vec3f(1.0), billboard.manner.z);
     if globals.wash.z > 0.0 {
         let over = wash_at(billboard.foot.xy);
         light = mix(light, over.rgb * 1.7, over.a);
@@ -88,7 +88,10 @@ fn cast_billboard(@builtin(vertex_index) vertex: u32, billboard: Billboard) -> S
     let corner = quad_corner(vertex);
     let offset = posed(billboard, corner);
     let along = normalize(globals.fall);
-    let clip = cascade_clip(billboard.foot + vec3f(vec2f(along.y, -along.x) * offset.x * 0.8, offset.y * 1.15));
+    // A broad thing's card stands back, or its corner would show in front and the thing would seem to float.
+    let broad = saturate(half_width(billboard) * 2.0 - 0.6);
+    let base = vec2f(along.y, -along.x) * offset.x * (0.8 - broad * 0.2) + vec2f(0.1, -0.16) * half_width(billboard) * broad;
+    let clip = cascade_clip(billboard.foot + vec3f(base, offset.y * 1.15));
     return Sprite(clip, mix(billboard.uv.xy, billboard.uv.zw, corner), vec4f(0.0), mip_level(billboard, 1.0) + 1.0);
 }
 

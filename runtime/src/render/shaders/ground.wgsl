@@ -38,9 +38,10 @@ fn grain_at(point: vec2f) -> vec4f {
 @fragment
 fn paint_ground(in: Ground) -> @location(0) vec4f {
     let detail = grain_at(in.world.xy);
-    let jitter = vec2f(detail.r, detail.g) * min(0.16 / globals.spacing, 2.4) / SHEET_TEXELS;
-    let base = textureSampleLevel(colours, clamped, in.texel + jitter, in.slot, 0.0);
     let field = textureSampleLevel(fields, clamped, in.texel, in.slot, 0.0);
+    let paved = saturate((field.a - 0.25) / 0.75);
+    let jitter = vec2f(detail.r, detail.g) * min(0.16 / globals.spacing, 2.4) / SHEET_TEXELS * saturate(field.a * 4.0) * (1.0 - paved);
+    let base = textureSampleLevel(colours, clamped, in.texel + jitter, in.slot, 0.0);
     let overlay = textureSampleLevel(overlays, clamped, in.texel, in.slot, 0.0);
     // Faces of cliffs are shaded by their slope, and open water takes a shadow faintly.
     var exposed = 1.0;
@@ -50,7 +51,7 @@ fn paint_ground(in: Ground) -> @location(0) vec4f {
 
     // Pale ground, such as snow and sand, shows brush strokes more, so it gets less of them.
     var colour = base.rgb * (1.0 + detail.g * vec3f(0.26, 0.21, 0.12) * (1.25 - base.g));
-    colour *= 1.0 + (detail.b * 0.55 - detail.g * 0.1) * field.a;
+    colour *= 1.0 + (detail.b * 0.55 - detail.g * 0.1) * paved;
     if IS_RICH {
         let pattern = textureSampleLevel(pattern_tile, tiled, in.world.xy / GRAIN_CELLS, grain_level()) - 0.5;
         colour *= 1.0 + dot(pattern, textureSampleLevel(patterns, clamped, in.texel, in.slot, 0.0)) * vec3f(0.56, 0.5, 0.36);
@@ -67,10 +68,12 @@ fn paint_ground(in: Ground) -> @location(0) vec4f {
         exposed = 1.0 - 0.4 * edge(field.r - 0.5, 10.0);
     }
     if field.b > 0.3 {
-        let face = grain_at(vec2f(in.world.x * 1.15 + in.world.y * 0.45, in.world.z * 0.62 - in.world.y * 0.3));
-        let bed = fract(in.world.z * 4.2 + face.a * 0.9);
-        let beds = (saturate(bed * 5.0) - 0.75) * 0.3 + (bed - 0.5) * 0.16 + face.b * 0.2;
-        let rock = in.cliff.rgb * (1.03 + mix(face.b * 0.72, beds, in.strata) + face.g * 0.16);
+        // Stones, drawn tall and broken by the fray, read as buttresses and not as masonry.
+        let face = grain_at(vec2f(in.world.x * 0.95 + in.world.y * 0.4 + detail.r * 0.07, in.world.z * 0.3 - in.world.y * 0.16));
+        let bed = fract(in.world.z * 3.3 + face.a * 1.1 + face.b * 0.9);
+        let beds = (saturate(bed * 5.0) - 0.75) * 0.3 + (bed - 0.5) * 0.16;
+        let facets = max(face.b, -0.26) * mix(1.15, 0.4, in.strata) + beds * (0.3 + 0.7 * in.strata);
+        let rock = lit(in.cliff.rgb, 0.98 + facets + face.g * 0.14);
         let bare = edge(field.b - 0.56 + detail.r * 0.4, 9.0);
         colour = mix(colour, rock, bare);
         exposed *= 1.0 - bare * 0.7;
@@ -96,9 +99,10 @@ fn with_water(land: vec3f, water: vec3f, inside: f32, point: vec2f, detail: vec4
     var colour = water * (1.0 + wave.a * 0.09 + wave.g * 0.07);
     let glint = saturate((wave.g - 0.2) * 14.0) * saturate(0.25 + detail.a * 3.0);
     let tide = sin(globals.time * 1.3 + detail.a * 5.0);
-    let lap = saturate(1.0 - (inside - 0.035 - tide * 0.02) * 22.0);
+    let lap = saturate(1.0 - (inside - 0.035 - tide * 0.02 - wave.a * 0.1) * 22.0) * saturate(0.7 + detail.a * 2.6);
     let ripple = saturate(1.0 - abs(inside - 0.24 - tide * 0.06) * 24.0) * saturate(0.4 + wave.a * 3.0);
-    colour = mix(colour, vec3f(0.93, 0.98, 0.97), (lap * 0.62 + ripple * 0.32 + glint * 0.3) * saturate(crisp / 14.0));
+    // Murky water has murky foam.
+    colour = mix(colour, min(water * 1.25 + 0.3, vec3f(0.97)), (lap * 0.7 + ripple * 0.32 + glint * 0.3) * saturate(crisp / 14.0));
     let damp = land * (1.0 - 0.2 * saturate(1.0 + inside * 9.0));
     return mix(damp, colour, edge(inside, crisp));
 }

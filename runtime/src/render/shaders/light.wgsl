@@ -30,6 +30,11 @@ fn lit(colour: vec3f, light: f32) -> vec3f {
     return colour * (1.0 + change * select(vec3f(1.05, 0.9, 0.55), vec3f(1.1, 0.95, 0.62) * saturate(2.8 - colour.g * 3.0), change > 0.0));
 }
 
+// Lamps fill the room that daylight leaves, so that nothing burns out.
+fn with_lamps(day: vec3f, lamps: vec3f) -> vec3f {
+    return day + lamps * max(vec3f(1.85, 1.6, 1.5) - day, vec3f(0.0));
+}
+
 // What a colour is multiplied by at a pixel of something that lies on the ground.
 fn daylight(world: vec3f, pixel: vec2f, exposed: f32) -> vec3f {
     let near = textureSampleLevel(mask, clamped, pixel * globals.pixel, 0.0);
@@ -37,7 +42,7 @@ fn daylight(world: vec3f, pixel: vec2f, exposed: f32) -> vec3f {
     if IS_RICH {
         shadow = max(sun_shadow(world, pixel.y * globals.pixel.y) * 0.88, near.a * 0.6) * exposed;
     }
-    return mix(globals.sun, globals.shade, shadow) * (1.0 - near.a * 0.24 * exposed) + near.rgb * 1.3;
+    return with_lamps(mix(globals.sun, globals.shade, shadow) * (1.0 - near.a * 0.24 * exposed), near.rgb * 0.85);
 }
 
 fn wash_at(world: vec2f) -> vec4f {

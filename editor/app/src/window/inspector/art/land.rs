@@ -59,6 +59,7 @@ pub fn biome(ui: &mut Ui, desk: &mut Desk, biome: &mut Biome) {
         form::colour(ui, name, colour);
     }
     Slider::new("Strata", 0.0..=1.0).percent().row(ui, &mut biome.strata);
+    widgets::toggle(ui, "Indoors", "Straight edges", &mut biome.indoors);
 
     let added = form::entries(ui, desk, "Grounds", "ground", "Its name, such as: peat");
     if let Some((name, model)) = added.zip(biome.grounds.first().map(|(_, first)| first.clone())) {

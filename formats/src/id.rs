@@ -21,6 +21,11 @@ impl Id {
         Self(text.into())
     }
 
+    /// A number that follows from the id, to draw lots with.
+    pub fn lot(&self) -> u32 {
+        self.0.bytes().map(u32::from).sum()
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

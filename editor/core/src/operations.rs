@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use cartouche_formats::disk::{self, DiskError};
 use cartouche_formats::manifest::Manifest;
 use cartouche_formats::map::{Cell, Entity, Grid, LARGEST_SIDE, LayerId, Map, Sheet, UNREADABLE, wesnoth};
+use cartouche_formats::pack::FieldType;
 use cartouche_formats::{Diagnostic, Document, FilePath, Id, Layout, Project, Settings, check_file_name};
 use cartouche_runtime::art::Art;
-use cartouche_runtime::world::{name_of, walking_cost};
+use cartouche_runtime::world::walking_cost;
 
 use crate::editor::apply_all;
 use crate::maps::PLAIN_LEVEL;
@@ -148,6 +149,37 @@ pub fn remove_file(project: &Project, file: &FilePath) -> Result<Edit, EditError
     Ok(Edit::File { file: file.clone(), document: None })
 }
 
+/// The edits that rename a map or a stamp, with all that names it.
+pub fn rename_map(project: &Project, art: &Art, file: &FilePath, name: &str) -> Result<Vec<Edit>, EditError> {
+    let (old, is_stamp) = (file.stem(), file.stamp_name().is_some());
+    let renamed = claim(project, name, if is_stamp { FilePath::stamp(name) } else { FilePath::map(name) })?;
+    let mut edits = vec![
+        Edit::File { file: renamed.clone(), document: project.document(file).cloned() },
+        remove_file(project, file)?,
+    ];
+    let names_it = |entity: &Entity, field: &str| {
+        let sort = art.entity_kind(&entity.kind).and_then(|kind| kind.fields.get(field));
+        entity.text(field) == Some(old)
+            && if is_stamp { field == crate::maps::templates::TEMPLATE_FIELD } else { sort == Some(&FieldType::Map) }
+    };
+    for (own, map) in project.documents().filter_map(|(own, document)| Some((own, document.map()?))) {
+        for (id, entity) in map.entities() {
+            let fields = entity.fields.keys().filter(|field| names_it(entity, field));
+            let new = fields.fold(entity.clone(), |new, field| new.with(field, name));
+            let file = if own == file { &renamed } else { own };
+            edits.extend((new != *entity).then(|| Edit::Entity {
+                file: file.clone(),
+                id: id.clone(),
+                entity: Some(new),
+            }));
+        }
+    }
+    if !is_stamp && project.start().map.as_deref() == Some(old) {
+        edits.push(crate::settings::set(project, &FilePath::manifest(), &["start", "map"], Some(name))?);
+    }
+    Ok(edits)
+}
+
 /// Makes edits with no history and no regard for locked cards, for a command that keeps no project open.
 pub fn apply(project: &mut Project, edits: Vec<Edit>) -> Result<(), EditError> {
     apply_all(project, edits, false, &mut Vec::new())
@@ -173,7 +205,7 @@ pub fn blank_map(art: &Art, grid: Grid, [width, height]: [u32; 2], biome: &str, 
 }
 
 /// A map with so many cells added at the left, top, right and bottom, or taken away if negative.
-/// New cells carry on the land at the old edge. No entity is cut off.
+/// New cells carry on the land at the old edge. Entities go with the cells that are cut off.
 pub fn resized(map: &Map, [left, top, right, bottom]: [i32; 4]) -> Result<Map, EditError> {
     let sides = [[map.width() as i32, left, right], [map.height() as i32, top, bottom]]
         .map(|parts| parts.map(i64::from).iter().sum::<i64>());
@@ -185,26 +217,43 @@ pub fn resized(map: &Map, [left, top, right, bottom]: [i32; 4]) -> Result<Map, E
             "That makes {width} × {height} cells. A side runs from 1 to {LARGEST_SIDE}."
         )));
     }
-    let resized = map.reframed(Cell::new(-left, -top), sides[0] as u32, sides[1] as u32);
-    let is_cut =
-        |((_, old), (_, new)): &((&Id, &Entity), (&Id, &Entity))| map.contains(old.cell) && !resized.contains(new.cell);
-    if let Some(((_, entity), _)) = map.entities().zip(resized.entities()).find(is_cut) {
-        return Err(EditError::Refused(format!(
-            "That would cut off {} at {}. Move or delete it first.",
-            name_of(entity),
-            entity.cell
-        )));
+    let mut resized = map.reframed(Cell::new(-left, -top), sides[0] as u32, sides[1] as u32);
+    for (id, _) in cut_off(map, [left, top, right, bottom]) {
+        resized.replace_entity(id, None);
     }
     Ok(resized)
 }
 
+/// The entities that [`resized`] would remove.
+pub fn cut_off(map: &Map, added: [i32; 4]) -> impl Iterator<Item = (&Id, &Entity)> {
+    let [left, top, right, bottom] = added.map(i64::from);
+    let (across, down) = (-left..i64::from(map.width()) + right, -top..i64::from(map.height()) + bottom);
+    let stays = move |cell: Cell| across.contains(&cell.x.into()) && down.contains(&cell.y.into());
+    map.entities().filter(move |(_, entity)| map.contains(entity.cell) && !stays(entity.cell))
+}
+
 /// A map with a new layer: of tiles if it has a sheet, and else of data.
 pub fn with_layer(map: &Map, name: &str, sheet: Option<Sheet>) -> Result<Map, EditError> {
+    check_layer_name(map, name)?;
+    let mut map = map.clone();
+    map.add_layer(name, sheet);
+    Ok(map)
+}
+
+/// A map in which one of a team's own layers has another name or sheet, and the same cells.
+pub fn with_layer_changed(map: &Map, layer: LayerId, name: &str, sheet: Option<Sheet>) -> Result<Map, EditError> {
+    if map.layer(layer).name() != name {
+        check_layer_name(map, name)?;
+    }
+    let mut map = map.clone();
+    map.relabel_layer(layer, name, sheet);
+    Ok(map)
+}
+
+fn check_layer_name(map: &Map, name: &str) -> Result<(), EditError> {
     crate::packs::check_key(name)?;
     if map.find_layer(name).is_some() || [crate::maps::ENTITIES, "stamp"].contains(&name) {
         return Err(EditError::Refused(format!("The name “{name}” is taken. Choose another.")));
     }
-    let mut map = map.clone();
-    map.add_layer(name, sheet);
-    Ok(map)
+    Ok(())
 }

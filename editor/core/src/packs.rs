@@ -122,7 +122,7 @@ pub fn read_picture(path: &Path) -> Result<Picture, EditError> {
     if !PICTURE_EXTENSIONS.iter().any(|extension| file.has_extension(extension)) {
         return Err(EditError::Refused(format!("{file} is not an SVG, PNG or Aseprite file.")));
     }
-    let picture = Picture::new(file, disk::read(path).map_err(|error| EditError::Refused(format!("{error}.")))?.into());
+    let picture = Picture::new(file, disk::read(path).map_err(refused)?.into());
     natural_size(&picture).map_err(|error| EditError::Refused(format!("{}: {error}", picture.file)))?;
     Ok(picture)
 }
@@ -139,16 +139,9 @@ pub fn add_pictures(
     check_file_name(name)?;
     let (root, folder) =
         (editor.project().root(), format!("packs/{}/{}/", own_pack(editor.project())?, shelf.folder()));
-    let refused = |error: disk::DiskError| EditError::Refused(format!("{error}."));
     let mut own: Vec<&Picture> = editor.art().variants(shelf, name).iter().collect();
     own.retain(|picture| !picture.is_built_in && picture.file.as_str().starts_with(&folder));
-    for old in own.extract_if(.., |_| replaces || shelf == Shelf::Tiles) {
-        let kept =
-            format!(".cartouche/replaced/{}/{}", cartouche_formats::Id::random(), &old.file.as_str()[folder.len()..]);
-        disk::write(&FilePath::new(&kept).under(root), &old.bytes)
-            .and_then(|()| disk::remove(&old.file.under(root)))
-            .map_err(refused)?;
-    }
+    own.extract_if(.., |_| replaces || shelf == Shelf::Tiles).try_for_each(|old| set_aside(root, old))?;
     let first = own.iter().map(|picture| without_variant(picture.file.stem()).1.max(1)).max().unwrap_or(0) + 1;
     for (number, picture) in (first..).zip(pictures) {
         let extension = picture.file.as_str().rsplit('.').next().unwrap_or_default().to_lowercase();
@@ -160,4 +153,24 @@ pub fn add_pictures(
     }
     editor.reload_art();
     Ok(())
+}
+
+/// Moves the project's pictures of a name to `.cartouche/replaced`, so that the built-in ones show again.
+pub fn remove_pictures(editor: &mut Editor, shelf: Shelf, name: &str) -> Result<(), EditError> {
+    let mut own = editor.art().variants(shelf, name).iter().filter(|picture| !picture.is_built_in);
+    let removed = own.try_for_each(|picture| set_aside(editor.project().root(), picture));
+    editor.reload_art();
+    removed
+}
+
+fn set_aside(root: &Path, picture: &Picture) -> Result<(), EditError> {
+    let name = picture.file.as_str().rsplit('/').next().unwrap_or_default();
+    let kept = FilePath::new(&format!(".cartouche/replaced/{}/{name}", cartouche_formats::Id::random()));
+    disk::write(&kept.under(root), &picture.bytes)
+        .and_then(|()| disk::remove(&picture.file.under(root)))
+        .map_err(refused)
+}
+
+fn refused(error: disk::DiskError) -> EditError {
+    EditError::Refused(format!("{error}."))
 }

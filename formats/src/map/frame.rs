@@ -73,4 +73,11 @@ impl Map {
         blocks.dedup();
         blocks
     }
+
+    /// Gives a team's own layer another name and sheet. The name must not be another layer's.
+    pub fn relabel_layer(&mut self, layer: LayerId, name: &str, sheet: Option<Sheet>) {
+        if !layer.is_standard() {
+            self.layers[layer.0].relabel(name, sheet);
+        }
+    }
 }

@@ -90,6 +90,10 @@ impl Layer {
         Self { sheet: sheet.map(Arc::new), ..self }
     }
 
+    pub(super) fn relabel(&mut self, name: &str, sheet: Option<Sheet>) {
+        (self.name, self.sheet) = (name.into(), sheet.map(Arc::new));
+    }
+
     /// Cells beyond the old edges take `outside`, or else the value of the nearest old cell.
     pub(super) fn reframed(&self, corner: Cell, width: u32, height: u32, outside: Option<&str>) -> Self {
         let empty = Self::filled(&self.name, self.value(0), width, height);

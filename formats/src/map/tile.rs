@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 /// What makes a layer one of tiles.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Sheet {
@@ -14,12 +14,31 @@ pub struct Sheet {
     pub picture: String,
     /// The width and height of one tile, in pixels.
     pub tile: [u16; 2],
+    /// Pixels round the whole sheet, and between two tiles.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub margin: u16,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub spacing: u16,
 }
 
 impl Sheet {
     pub fn new(picture: &str, tile: [u16; 2]) -> Self {
-        Self { picture: picture.into(), tile }
+        Self { picture: picture.into(), tile, margin: 0, spacing: 0 }
     }
+
+    /// The pixel at the top left of a tile.
+    pub fn corner(&self, column: u16, row: u16) -> [u32; 2] {
+        let along = |count: u16, side: u16| {
+            u32::from(count)
+                .saturating_mul(u32::from(side) + u32::from(self.spacing))
+                .saturating_add(self.margin.into())
+        };
+        [along(column, self.tile[0]), along(row, self.tile[1])]
+    }
+}
+
+fn is_zero(pixels: &u16) -> bool {
+    *pixels == 0
 }
 
 /// A cell of a tile layer, written `3,1`, or `3,1dhv` with its flips.

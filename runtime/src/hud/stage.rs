@@ -101,14 +101,10 @@ impl Stage {
     }
 
     /// A small picture of a whole map, drawn again when the map changes.
-    pub fn overview(&self, name: &str, map: &Map, figures: &[Figure]) -> TextureId {
-        const SIDE: u32 = 192;
+    pub fn overview(&self, name: &str, scene: Scene<'_>, figures: impl FnOnce() -> Vec<Figure>) -> TextureId {
         let mut overviews = self.overviews.borrow_mut();
-        overviews.retain(|own, (old, _)| own != name || old == map);
-        let draw = || {
-            let camera = Camera::framing(map, Vec2::splat(SIDE as f32), Projection::Tilted);
-            (map.clone(), self.snapshot(&Scene { figures, ..Scene::new(map, camera) }))
-        };
+        overviews.retain(|own, (old, _)| own != name || old == scene.map);
+        let draw = || (scene.map.clone(), self.snapshot(&Scene { figures: &figures(), ..scene }));
         overviews.entry(name.into()).or_insert_with(draw).1.id
     }
 

@@ -57,7 +57,7 @@ pub struct Atlas {
     pub is_full: bool,
     /// By file, frame, coat and the power of two of the scale. Their extents are in fractions of the picture.
     pieces: HashMap<(FilePath, usize, Coat, i32), Option<Cutout>>,
-    tiles: HashMap<(FilePath, [u16; 4]), Option<[u16; 4]>>,
+    tiles: HashMap<(FilePath, [UVec2; 2]), Option<[u16; 4]>>,
     facts: HashMap<FilePath, Option<Arc<Facts>>>,
     /// The last picture decoded, since the next piece is often from the same one.
     open: Option<(FilePath, Option<Arc<Decoded>>)>,
@@ -162,10 +162,10 @@ impl Atlas {
     /// A tile's place in the atlas; `None` if the sheet is missing, damaged or too small to have it.
     pub fn tile(&mut self, art: &Art, sheet: &Sheet, tile: Tile) -> Option<[u16; 4]> {
         let picture = art.variants(Shelf::Tiles, &sheet.picture).first()?;
-        let key = (picture.file.clone(), [tile.column, tile.row, sheet.tile[0], sheet.tile[1]]);
+        let (corner, size) = (UVec2::from(sheet.corner(tile.column, tile.row)), UVec2::from(sheet.tile.map(u32::from)));
+        let key = (picture.file.clone(), [corner, size]);
         self.tiles.get(&key).copied().unwrap_or_else(|| {
-            let size = UVec2::from(sheet.tile.map(u32::from));
-            let uv = self.cut_tile(picture, uvec2(tile.column.into(), tile.row.into()) * size, size);
+            let uv = self.cut_tile(picture, corner, size);
             *self.tiles.entry(key).or_insert(uv)
         })
     }

@@ -20,7 +20,7 @@ const DAWN: Daylight =
 const NOON: Daylight =
     Daylight { sun: vec3(1.04, 1.01, 0.95), shade: vec3(0.58, 0.65, 0.8), fall: vec2(0.58, 0.28), darkness: 0.0 };
 const DUSK: Daylight =
-    Daylight { sun: vec3(1.03, 0.72, 0.56), shade: vec3(0.4, 0.38, 0.57), fall: vec2(1.35, 0.3), darkness: 0.85 };
+    Daylight { sun: vec3(0.98, 0.75, 0.6), shade: vec3(0.4, 0.38, 0.57), fall: vec2(1.35, 0.3), darkness: 0.85 };
 
 const DAY: [(f32, Daylight); 8] =
     [(0.0, NIGHT), (4.5, NIGHT), (6.5, DAWN), (10.0, NOON), (15.0, NOON), (19.0, DUSK), (21.5, NIGHT), (24.0, NIGHT)];

@@ -17,7 +17,7 @@ pub fn figure_of(project: &Project, art: &Art, map: &Map, id: &Id, entity: &Enti
         .flat_map(|kind| &kind.fields)
         .filter(|(name, own)| **own == FieldType::Sprite && *name != SPRITE_FIELD);
     Figure {
-        variant: entity.variant.unwrap_or_else(|| id.as_str().bytes().map(u32::from).sum()),
+        variant: entity.variant.unwrap_or_else(|| id.lot()),
         facing: entity.facing,
         size: entity.size,
         rotation: entity.rotation,

@@ -15,7 +15,7 @@ pub use figure::{figure_in_play, figure_of, is_marker};
 pub use game::{Build, Game, Start, Talk};
 pub use notice::{Notice, NoticeKind};
 pub use party::Party;
-pub use walking::{find_path, step_cost, walking_cost};
+pub use walking::{GROUND_COST, find_path, step_cost, walking_cost};
 
 use crate::art::Art;
 

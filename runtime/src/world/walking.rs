@@ -7,7 +7,8 @@ use crate::art::{Art, DEEP_WATER, ROAD, VOID, WATER};
 
 /// Open ground costs twice as much as a road.
 const ROAD_COST: u32 = 1;
-const GROUND_COST: u32 = 2;
+/// What a cell of open, easy ground costs.
+pub const GROUND_COST: u32 = 2;
 /// Keeps the cost of the longest possible path within a `u64`, whatever a file says.
 const HIGHEST_COST: u32 = 10_000;
 

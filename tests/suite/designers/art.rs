@@ -111,16 +111,14 @@ fn an_svg_shows_a_picture_inside_it_but_reads_no_file() {
             "<svg xmlns='http://www.w3.org/2000/svg' width='8' height='8'><image width='8' height='8' href=\"{href}\"/></svg>"
         );
         let image =
-            rasterise(&Picture::new(FilePath::new("packs/ours/sprites/spy.svg"), svg.into_bytes().into()), None)
-                .unwrap();
-        image.pixels().filter(|pixel| pixel[3] > 0).count()
+            rasterise(&Picture::new(FilePath::new("packs/ours/sprites/spy.svg"), svg.into_bytes().into()), None);
+        image.map(|image| image.pixels().filter(|pixel| pixel[3] > 0).count()).map_err(|error| error.to_string())
     };
     let path = outside.join("private.svg").display().to_string();
-    assert_eq!(painted(&format!("data:image/svg+xml,{}", square.replace('<', "%3C").replace('>', "%3E"))), 64);
-    assert_eq!(
-        [path.clone(), format!("file://{path}"), format!("{}{path}", "../".repeat(20))].map(|href| painted(&href)),
-        [0; 3]
-    );
+    assert_eq!(painted(&format!("data:image/svg+xml,{}", square.replace('<', "%3C").replace('>', "%3E"))), Ok(64));
+    for href in [path.clone(), format!("file://{path}"), format!("{}{path}", "../".repeat(20))] {
+        assert!(painted(&href).unwrap_err().starts_with(&format!("The picture links to “{href}”")));
+    }
 }
 
 /// LDtk's issue 300.

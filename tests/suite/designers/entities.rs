@@ -57,7 +57,10 @@ fn copies_follow_their_template_but_for_what_was_changed_in_them() {
     painter.put(id.as_str(), captain.with("name", "Captain"));
 
     let model = at(&painter, 4).1.with("name", "Watch").with("team", "#0000ff");
-    painter.editor.perform("Update", templates::update(painter.editor.project(), "guard", &model).unwrap()).unwrap();
+    painter
+        .editor
+        .perform("Update", templates::update(painter.editor.project(), painter.editor.art(), "guard", &model).unwrap())
+        .unwrap();
     let fields =
         [1, 4, 6].map(|x| ["name", "team"].map(|field| at(&painter, x).1.text(field).unwrap().to_owned()).join(" "));
     assert_eq!(fields, ["Guard #ff0000", "Watch #0000ff", "Captain #0000ff"]);
@@ -151,4 +154,34 @@ fn walking_into_a_region_starts_its_talk_and_a_link_leads_to_its_entrance() {
     game.advance();
     assert_eq!((walk(&mut game), spoken(&game)), (Cell::new(9, 9), None));
     assert!(game.map().unwrap().entity(&"door".into()).is_some());
+}
+
+#[test]
+fn a_copy_looks_like_its_model_and_keeps_a_reference_only_where_its_target_is() {
+    let folder = Folder::starter();
+    let mut painter = Painter::blank(&folder, "new", Grid::Square);
+    painter.put("chest", Entity::new("chest", Cell::new(1, 1)));
+    painter.put("guard", Entity::new("knight", Cell::new(3, 1)).with("guards", "chest"));
+    painter.use_tool(Tool::Select, &[(3, 1)]);
+    let stamp = painter.tools.copy(painter.map()).unwrap();
+    let mut elsewhere = Painter::blank(&folder, "other", Grid::Square);
+    for (painter, kept) in [(&mut painter, Some("chest")), (&mut elsewhere, None)] {
+        painter.tools.hold_stamp(stamp.clone());
+        painter.use_tool(Tool::Stamp, &[(8, 8)]);
+        let (id, copy) = painter.map().entities().find(|(_, entity)| entity.cell.y == 8).unwrap();
+        let variant = |id| figure_of(painter.editor.project(), painter.editor.art(), painter.map(), id, copy).variant;
+        assert_eq!(copy.text("guards"), kept);
+        let model = "guard".into();
+        assert!((2..=6).all(|count| variant(id) % count == variant(&model) % count));
+    }
+}
+
+#[test]
+fn a_region_takes_its_area_along() {
+    let folder = Folder::starter();
+    let mut painter = Painter::blank(&folder, "new", Grid::Square);
+    painter.put("bog", Entity::new("region", Cell::new(2, 2)));
+    painter.stroke(Tool::Line, Paint::Value { layer: "region".into(), value: "bog".into() }, 1, &[(1, 3), (3, 3)]);
+    painter.use_tool(Tool::Select, &[(2, 2), (6, 6), (3, 2)]);
+    assert_eq!(super::cells_with(painter.map(), LayerId::REGION, "bog"), [2, 3, 4].map(|x| Cell::new(x, 3)).into());
 }

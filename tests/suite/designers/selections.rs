@@ -77,8 +77,10 @@ fn growing_a_map_at_the_left_and_top_keeps_every_cells_neighbours_and_its_entiti
             assert_eq!(around(&old, cell), around(&new, Cell::new(cell.x + 1, cell.y + 1)), "{grid:?} {cell}")
         });
         assert_eq!(&**new.get(layer, new.entities().next().unwrap().1.cell), "c4-5");
-        let refusal = operations::resized(&new, [-6, 0, 0, 0]).unwrap_err();
-        assert_eq!(refusal.to_string(), "That would cut off Well at 5, 6. Move or delete it first.");
+        for (cut, left) in [(-5, 1), (-6, 0)] {
+            assert_eq!(operations::cut_off(&new, [cut, 0, 0, 0]).count(), 1 - left);
+            assert_eq!(operations::resized(&new, [cut, 0, 0, 0]).unwrap().entities().count(), left);
+        }
     }
 }
 

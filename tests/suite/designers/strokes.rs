@@ -164,3 +164,28 @@ fn a_stroke_redraws_no_more_of_the_minimap_on_a_large_map_than_on_a_small_one() 
     });
     assert_eq!((small, large), ((2, 2 * 32 * 32), (2, 2 * 8 * 8)));
 }
+
+#[test]
+fn a_slanting_road_crosses_a_lake_by_a_bridge_with_one_bend() {
+    let folder = Folder::starter();
+    let mut painter = Painter::blank(&folder, "new", Grid::Square);
+    painter.stroke(Tool::Rectangle, ground("water"), 1, &[(3, 0), (8, 11)]);
+    painter.use_tool(Tool::Road, &[(0, 2), (11, 8)]);
+    let bridge = cells_with(painter.map(), LayerId::COVER, "bridge");
+    let has = |cell: &Cell, x: i32, y: i32| {
+        [-1, 1].iter().any(|way| bridge.contains(&Cell::new(cell.x + x * way, cell.y + y * way)))
+    };
+    assert_eq!(bridge.iter().filter(|cell| has(cell, 1, 0) && has(cell, 0, 1)).count(), 1);
+    assert!(survey::measure(painter.map(), painter.editor.art(), [Cell::new(0, 2), Cell::new(11, 8)]).is_some());
+}
+
+#[test]
+fn a_ragged_rectangle_keeps_its_middle_and_loses_its_straight_edge() {
+    let folder = Folder::starter();
+    let mut painter = Painter::blank(&folder, "new", Grid::Square);
+    painter.tools.brush.ragged = 1.0;
+    painter.stroke(Tool::Rectangle, trees(), 1, &[(2, 2), (9, 9)]);
+    let (woods, block) =
+        (painter.woods(), |low, high| (low..=high).flat_map(|y| (low..=high).map(move |x| Cell::new(x, y))).collect());
+    assert!(woods.is_superset(&block(4, 7)) && woods != block(2, 9));
+}

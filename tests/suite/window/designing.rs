@@ -176,3 +176,73 @@ fn a_lost_device_closes_the_window_and_every_edit_is_offered_back() {
     editor.resolve_recovery(true).unwrap();
     assert_eq!(text(&editor, "maps/meadow.toml"), edited);
 }
+
+#[test]
+fn a_block_of_tiles_is_stamped_on_the_chosen_layer_alone_and_outlives_an_edit_of_it() {
+    let (folder, desktop) = (Folder::starter(), Folder::with(&[]));
+    desktop.write("floors.png", png(64, 32, |x, y| [x as u8 * 4, y as u8 * 8, 0, 255]));
+    let mut window = Window::open(folder.path());
+    let before = window.editor().project().map("meadow").unwrap().clone();
+    window.drop_file(&desktop.join("floors.png"));
+    ["Tile sheet", "Add", "Create"].into_iter().for_each(|name| window.click(name));
+    let sheet = window.rect("Tile sheet");
+    window.drag(&[sheet.lerp_inside([0.3, 0.2]), sheet.center(), sheet.lerp_inside([0.6, 0.8])]);
+    window.click_cell(6, 6);
+    window.click("Edit the layer");
+    window.write("paving");
+    window.set_number("Spacing", "1");
+    window.click("Passable");
+    window.click_cell(12, 6);
+    let map = window.editor().project().map("meadow").unwrap().clone();
+    let layer = map.find_layer("paving").unwrap();
+    assert_eq!(
+        [(6, 6), (7, 6), (6, 7), (7, 7), (12, 6)].map(|(x, y)| &**map.get(layer, Cell::new(x, y))),
+        ["1,0", "2,0", "1,1", "2,1", "none"]
+    );
+    assert_eq!(map.layer(layer).sheet().unwrap().corner(2, 1), [34, 17]);
+    assert_eq!(&**map.get(LayerId::PASSABLE, Cell::new(12, 6)), "no");
+    assert!([LayerId::GROUND, LayerId::HEIGHT, LayerId::COVER].iter().all(|&own| map.layer(own) == before.layer(own)));
+}
+
+#[test]
+fn a_reference_is_picked_on_the_map_and_a_renamed_map_keeps_its_links() {
+    let folder = Folder::starter();
+    let mut window = Window::open(folder.path());
+    window.click("Entities page");
+    for (kind, x) in [("tower", 6), ("knight", 10)] {
+        window.fill_in("Find in the palette", kind);
+        window.click(&format!("Place {kind}"));
+        window.click_cell(x, 5);
+    }
+    window.click("Pick on the map");
+    window.click_cell(6, 5);
+    window.click_cell(6, 5);
+    window.pick("Map", "meadow");
+    window.click_at(window.rect("meadow").center(), PointerButton::Secondary, 1);
+    window.click("Rename…");
+    window.enter("old pasture");
+    window.press_with(Modifiers::COMMAND, Key::S);
+    let editor = folder.open();
+    let of_kind =
+        |kind: &str| editor.project().map("old pasture").unwrap().entities().find(|(_, own)| own.kind == kind).unwrap();
+    assert_eq!(of_kind("knight").1.text("guards"), Some(of_kind("tower").0.as_str()));
+    assert_eq!(of_kind("tower").1.text("map"), Some("old pasture"));
+    assert_eq!(editor.project().start().map.as_deref(), Some("old pasture"));
+    assert_eq!((editor.project().maps().count(), &editor.analysis().diagnostics[..]), (1, &[][..]));
+}
+
+#[test]
+fn an_anchor_is_dragged_and_a_replaced_picture_is_taken_back() {
+    let (folder, desktop) = (Folder::starter(), Folder::with(&[]));
+    desktop.write("well.png", png(96, 96, |_, _| [200, 40, 200, 255]));
+    let mut window = Window::open(folder.path());
+    window.drop_file(&desktop.join("well.png"));
+    window.click("Add");
+    let handle = window.rect("Anchor handle").center();
+    window.drag(&[handle, handle + vec2(10.0, -10.0), handle + vec2(30.0, -30.0)]);
+    let [across, down] = window.editor().art().sprite("well").anchor;
+    assert!(across > 0.55 && down < 0.8, "{across} {down}");
+    window.click("Remove my 1 picture");
+    assert!(window.editor().art().variants(cartouche_runtime::art::Shelf::Sprites, "well")[0].is_built_in);
+    assert_eq!(std::fs::read_dir(folder.join(".cartouche/replaced")).unwrap().count(), 1);
+}

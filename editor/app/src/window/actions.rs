@@ -166,6 +166,7 @@ impl App {
         match desk.mode {
             Mode::Play => panels.preview.leave(desk),
             _ if panels.preview.release_keys() => {}
+            Mode::Map if desk.tools.linking.take().is_some() => {}
             Mode::Map if desk.tools.has_selection() => desk.tools.deselect(),
             Mode::Map => desk.tools.tool = Tool::Select,
             Mode::Story => (desk.cards, desk.wire) = (Vec::new(), None),

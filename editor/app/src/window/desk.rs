@@ -84,6 +84,9 @@ pub struct Wishes {
     pub card_in_view: Option<CardId>,
     pub reveal: Option<Reveal>,
     pub script_offset: Option<usize>,
+    /// A map or a stamp whose new name is to be asked for.
+    pub renaming: Option<FilePath>,
+    pub layer_to_edit: Option<cartouche_formats::map::LayerId>,
     /// A panel of the Story layout to bring to the front.
     pub pane: Option<Pane>,
     /// The graph should come to the front, unless the script's text is there.

@@ -3,10 +3,15 @@
 use cartouche_editor::maps::{Area, MapTools, Stamp, Tool};
 use cartouche_editor::{Edit, EditError, Editor};
 use cartouche_formats::FilePath;
+use cartouche_formats::look::Projection;
 use cartouche_formats::map::{Cell, Map};
+use cartouche_runtime::render::{Camera, Scene};
+use cartouche_runtime::world::figure_in_play;
 
 use super::desk::Desk;
 use super::dock::Pane;
+
+use super::theme::{to_colour, tokens};
 
 impl Desk {
     pub fn use_tools(&mut self, work: impl FnOnce(&mut MapTools, &mut Editor, &FilePath) -> Result<(), EditError>) {
@@ -48,6 +53,16 @@ impl Desk {
             }
             None => self.say("The clipboard holds no piece of a map. Select one and copy it first."),
         }
+    }
+
+    /// A still picture of a whole map or stamp, for a place of `size` points.
+    pub fn overview(&self, ui: &egui::Ui, file: &FilePath, map: &Map, size: egui::Vec2) -> egui::TextureId {
+        let (project, art) = (self.editor.project(), self.editor.art());
+        let figures =
+            || map.entities().filter_map(|(id, entity)| figure_in_play(project, art, map, id, entity)).collect();
+        let camera = Camera::framing(map, glam::vec2(size.x, size.y) * 2.0, Projection::Tilted);
+        let background = to_colour(tokens(ui).raised).0;
+        self.stage.overview(&format!("{file} {background:?}"), Scene { background, ..Scene::new(map, camera) }, figures)
     }
 
     pub fn select_whole_map(&mut self) {

@@ -7,6 +7,8 @@ use cartouche_runtime::noise::{self, Dice};
 
 use super::area::block;
 
+use super::Area;
+
 /// The widest brush, in cells.
 pub const LARGEST_BRUSH: u32 = 31;
 
@@ -58,6 +60,20 @@ impl Brush {
             })
         };
         grid.line(from, to).flat_map(dab).collect::<BTreeSet<Cell>>().into_iter().collect()
+    }
+
+    /// A rectangle or an ellipse, with its edge wandering as far as the brush is ragged.
+    pub(super) fn frayed(&self, grid: Grid, cells: Vec<Cell>, seed: u32) -> Vec<Cell> {
+        const REACH: i32 = 3;
+        let Some(area) = Area::new(&cells).filter(|_| self.ragged > 0.0) else { return cells };
+        let [first, last] = area.bounds();
+        let source = |cell: Cell| {
+            let point = grid.centre(cell);
+            let bulge = noise::smooth(point * 0.37, seed) + noise::smooth(point * 0.9, seed) * 0.6;
+            grid.cell_at(point + glam::vec2(bulge.x, bulge.y).clamp_length_max(1.0) * self.ragged * (REACH - 1) as f32)
+        };
+        let around = [Cell::new(first.x - REACH, first.y - REACH), Cell::new(last.x + REACH, last.y + REACH)];
+        block(around).filter(|&cell| area.contains(source(cell))).collect()
     }
 
     /// Leaves the share of the cells that the density asks for. With one seed, a cell is always in or always out.

@@ -10,7 +10,7 @@ use cartouche_runtime::world::{START_KIND, name_of};
 use super::easel::Easel;
 use super::tools::{becomes, map_of};
 use super::{Area, ENTITIES, Limits, MapTools, Paint, Stamp, Tool, Turn, entities};
-use crate::{EditError, Editor};
+use crate::{Edit, EditError, Editor};
 
 /// A selection that has been taken off the map, so that moving and turning it again and again spoils nothing under it.
 pub(super) struct Lifted {
@@ -79,12 +79,27 @@ impl MapTools {
         Ok(())
     }
 
+    /// Makes a field of the selected entities name `target`.
+    pub(super) fn link(&self, editor: &mut Editor, file: &FilePath, field: &str, target: &Id) -> Result<(), EditError> {
+        let map = map_of(editor, file)?;
+        self.check(&map, ENTITIES)?;
+        let edit = |id: &Id| {
+            Some(Edit::Entity {
+                file: file.clone(),
+                id: id.clone(),
+                entity: Some(map.entity(id)?.clone().with(field, target.as_str())),
+            })
+        };
+        let edits = self.selection.iter().filter(|id| *id != target).filter_map(edit).collect();
+        editor.perform(&format!("Set the {field} of {}", self.selection_name(&map)), edits)
+    }
+
     /// Whether [`Self::turn`] has anything to act on.
     pub fn can_turn(&self) -> bool {
         self.has_selection() || (self.tool == Tool::Stamp && self.stamp.is_some()) || self.holds_tile()
     }
 
-    fn holds_tile(&self) -> bool {
+    pub fn holds_tile(&self) -> bool {
         self.tool.paints() && matches!(self.paint, Paint::Tile { .. })
     }
 

@@ -61,8 +61,28 @@ pub(super) fn shift(easel: &mut Easel<'_>, ids: &BTreeSet<Id>, by: Vec2, snaps: 
     let fits = moved
         .iter()
         .all(|(_, entity)| easel.map.contains(entity.cell) && in_the_way(&easel.map, entity, ids).is_none());
+    if fits {
+        carry_regions(easel, &moved);
+    }
     moved.into_iter().filter(|_| fits).for_each(|(id, entity)| easel.put(&id, entity));
     fits
+}
+
+/// Takes the cells of regions along to where their markers are about to go.
+fn carry_regions(easel: &mut Easel<'_>, moved: &[(Id, Entity)]) {
+    let (before, grid) = (easel.map.clone(), easel.map.grid());
+    let mut landed: Vec<(Cell, &Id)> = Vec::new();
+    for (id, entity) in moved.iter().filter(|(_, entity)| entity.kind == REGION_KIND) {
+        let by = before.entity(id).map_or(Vec2::ZERO, |old| grid.centre(entity.cell) - grid.centre(old.cell));
+        for cell in before.cells().filter(|&cell| **before.get(LayerId::REGION, cell) == *id.as_str()) {
+            easel.set(LayerId::REGION, cell, LayerId::REGION.blank());
+            landed.push((grid.cell_at(grid.centre(cell) + by), id));
+        }
+    }
+    landed
+        .into_iter()
+        .filter(|(cell, _)| before.contains(*cell))
+        .for_each(|(cell, id)| easel.set(LayerId::REGION, cell, id.as_str()));
 }
 
 /// Takes one plant out of its cell. With the last, the cover goes too, and the cell can be walked on.

@@ -47,6 +47,9 @@ impl MapTools {
         let is_plain = !pointer.shift && !pointer.control;
         let is_on_area = is_plain && self.area.as_ref().is_some_and(|area| area.contains(pointer.cell));
         let under = pointer.entity.as_ref().filter(|id| before.entity(id).is_some());
+        if let Some(field) = self.linking.take() {
+            return under.map_or(Ok(()), |target| self.link(editor, file, &field, target));
+        }
         // What has just been placed is selected, and a press on it takes hold of it.
         let grabs = under.is_some_and(|id| match self.tool {
             Tool::Select => true,
@@ -212,8 +215,8 @@ impl MapTools {
             }
             Kind::Shape(paint) => {
                 let cells = match self.tool {
-                    Tool::Rectangle => shapes::rectangle(from, to),
-                    Tool::Ellipse => shapes::ellipse(grid, from, to),
+                    Tool::Rectangle => self.brush.frayed(grid, shapes::rectangle(from, to), self.strokes),
+                    Tool::Ellipse => self.brush.frayed(grid, shapes::ellipse(grid, from, to), self.strokes),
                     _ => self.brush.swept(grid, from, to, self.strokes),
                 };
                 let cells =
@@ -308,8 +311,11 @@ impl MapTools {
         self.gesture.is_some()
     }
 
-    /// The map as a click with the stamp would leave it.
+    /// The map as a click with the stamp or the tile in hand would leave it.
     pub fn preview(&self, map: &Map, art: &Art, pointer: &Pointer) -> Option<Map> {
+        if self.holds_tile() {
+            return Some(self.painted(map, map, art, &self.paint, vec![pointer.cell], pointer));
+        }
         let stamp = self.stamp.as_ref().filter(|_| self.tool == Tool::Stamp && map.contains(pointer.cell))?;
         let (mut easel, mut copy) = (Easel::new(map, art, &self.limits), stamp.clone());
         let mut laid: BTreeSet<Cell> = BTreeSet::new();

@@ -9,6 +9,7 @@ impl MapTools {
         let (area, all) = (format!("{action} over the whole area"), format!("{action} wherever the map is like this"));
         let own: &[(&'static str, &str)] = match self.tool {
             _ if self.is_busy() => return vec![("Esc", "cancel".into())],
+            _ if self.linking.is_some() => &[("Click", "the entity to refer to"), ("Esc", "cancel")],
             tool if tool.selects_land() && self.area.is_some() => &[
                 ("Drag it", "move"),
                 ("Shift", "add"),

@@ -64,6 +64,7 @@ fn colour(map: &Map, art: &Art, cell: Cell) -> [u8; 3] {
         }
     };
     let covered = art.cover(at(LayerId::COVER)).map_or(ground, |cover| match cover.shape {
+        Shape::Grove if at(LayerId::COVER) == "rocks" => ground.lerp(rgb(biome.cliff), 0.7),
         Shape::Grove => ground * if cover.blocks { vec3(0.5, 0.66, 0.55) } else { vec3(0.8, 0.88, 0.8) },
         Shape::Range => rgb(biome.cliff),
         _ => rgb(cover.look.colour.unwrap_or(biome.cliff)),

@@ -32,6 +32,24 @@ pub(super) fn extend(grid: Grid, path: &mut Vec<Cell>, to: Cell) {
     }
 }
 
+/// Each crossing of water turns once at most, where a slanting road would be a flight of steps.
+fn with_straight_bridges(map: &Map, path: &[Cell]) -> Vec<Cell> {
+    let is_wet = |cell: &Cell| is_open(map.get(LayerId::GROUND, *cell));
+    let mut straight: Vec<Cell> = Vec::new();
+    for run in path.chunk_by(|a, b| is_wet(a) == is_wet(b)) {
+        let (from, to) = (run[0], run[run.len() - 1]);
+        let (across, down) = (from.x.abs_diff(to.x), from.y.abs_diff(to.y));
+        // A run that doubles back was drawn so on purpose.
+        if is_wet(&from) && run.len() as u32 == across + down + 1 {
+            let bend = if across > down { Cell::new(to.x, from.y) } else { Cell::new(from.x, to.y) };
+            straight.extend(map.grid().line(from, bend).chain(map.grid().line(bend, to).skip(1)));
+        } else {
+            straight.extend(run);
+        }
+    }
+    straight
+}
+
 impl Route {
     fn is_at(self, map: &Map, art: &Art, cell: Cell) -> bool {
         let ground = &**map.get(LayerId::GROUND, cell);
@@ -54,7 +72,7 @@ impl Route {
                 grid.disc(end, JOINING_CELLS).filter(is_own).min_by(|a, b| distance(a).total_cmp(&distance(b)));
             nearest.filter(|_| !has_met).into_iter().for_each(|nearest| extend(grid, &mut path, nearest));
         }
-        path
+        if self == Self::Road && grid == Grid::Square { with_straight_bridges(map, &path) } else { path }
     }
 
     /// A road is cut and banked so that it can be walked. A river cuts down, never to run uphill, and roads cross it by bridges.

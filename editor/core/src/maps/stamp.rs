@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cartouche_formats::map::{BLANK, Cell, Entity, LayerId, Map, Sky};
+use cartouche_formats::map::{BLANK, Cell, Entity, Grid, LayerId, Map, Sheet, Sky, Tile};
 use cartouche_formats::pack::FieldType;
 use cartouche_formats::{Diagnostic, FilePath, Id};
 use cartouche_runtime::world::START_KIND;
@@ -23,12 +23,32 @@ pub struct Stamp {
     pub(super) turn: Mat2,
     /// The template that its entities are to be instances of.
     pub template: Option<String>,
+    /// The only layer that it lays.
+    only: Option<String>,
 }
 
 impl Stamp {
     /// A whole map, unless it has a layer that marks its shape.
     pub fn new(map: &Map) -> Self {
-        Self { map: map.detached(), turn: Mat2::IDENTITY, template: None }
+        Self { map: map.detached(), turn: Mat2::IDENTITY, template: None, only: None }
+    }
+
+    /// A block of a tile layer's sheet, between two corners given as a column and a row.
+    pub fn of_tiles(grid: Grid, layer: &str, sheet: &Sheet, [first, last]: [Cell; 2]) -> Self {
+        let mut map = Map::new(grid, (last.x - first.x + 1) as u32, (last.y - first.y + 1) as u32, 0);
+        let own = map.add_layer(layer, Some(sheet.clone()));
+        for cell in map.cells() {
+            let tile = Tile { column: (first.x + cell.x) as u16, row: (first.y + cell.y) as u16, ..Tile::default() };
+            map.set(own, cell, &tile.to_string());
+        }
+        Self { only: Some(layer.into()), ..Self::new(&map) }
+    }
+
+    /// The corners that [`Self::of_tiles`] was given for this layer.
+    pub fn tiles(&self, layer: &str) -> Option<[Cell; 2]> {
+        let own = self.map.find_layer(layer).filter(|_| self.only.as_deref() == Some(layer))?;
+        let tiles = self.map.cells().filter_map(|cell| self.map.get(own, cell).parse::<Tile>().ok());
+        bounds(tiles.map(|tile| Cell::new(tile.column.into(), tile.row.into())))
     }
 
     pub fn parse(text: &str) -> Option<Self> {
@@ -106,12 +126,14 @@ impl Stamp {
         };
         let wanted = self.map.entities().filter(|(_, entity)| is_wanted(entity));
         let ids: BTreeMap<&str, Id> =
-            wanted.map(|(id, _)| (id.as_str(), if is_copy { Id::random() } else { id.clone() })).collect();
+            wanted.map(|(id, _)| (id.as_str(), if is_copy { id_like(id) } else { id.clone() })).collect();
         let mut cover = self.cover(&before, at);
         cover.retain(|&(cell, _)| easel.limits.admits(&before, cell));
-        for (own_layer, layer) in
-            self.map.layers().filter(|(_, layer)| layer.name() != SHAPE && easel.limits.allows(layer.name()))
-        {
+        for (own_layer, layer) in self.map.layers().filter(|(_, layer)| {
+            layer.name() != SHAPE
+                && self.only.as_deref().is_none_or(|only| only == layer.name())
+                && easel.limits.allows(layer.name())
+        }) {
             if before.find_layer(layer.name()).is_none() && cover.iter().all(|&(_, own)| &**layer.get(own) == BLANK) {
                 continue;
             }
@@ -133,8 +155,11 @@ impl Stamp {
             let mut entity = turned_entity(entity, self.landing(&before, at, entity.cell), self.turn);
             let fields = easel.art.entity_kind(&entity.kind).into_iter().flat_map(|kind| &kind.fields);
             for (field, _) in fields.filter(|(_, own)| **own == FieldType::Entity) {
-                if let Some(target) = entity.text(field).and_then(|target| ids.get(target)) {
-                    entity = entity.with(field, target.as_str());
+                match entity.text(field).map(|target| (ids.get(target), before.entity(&target.into()))) {
+                    Some((Some(copy), _)) => entity = entity.with(field, copy.as_str()),
+                    // What it referred to was left on another map.
+                    Some((None, None)) if is_copy => entity = entity.with(field, ""),
+                    _ => {}
                 }
             }
             if let Some(template) = &self.template {
@@ -144,4 +169,9 @@ impl Stamp {
         }
         ids.into_values().filter(|id| easel.map.entity(id).is_some()).collect()
     }
+}
+
+/// A new id that draws the same of any six variants or fewer, so that a copy looks like its model.
+fn id_like(model: &Id) -> Id {
+    std::iter::repeat_with(Id::random).find(|id| id.lot() % 60 == model.lot() % 60).unwrap_or_else(Id::random)
 }

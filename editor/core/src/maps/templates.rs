@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use cartouche_formats::map::{Entity, Map};
+use cartouche_formats::pack::FieldType;
 use cartouche_formats::{FilePath, Id, Project};
+use cartouche_runtime::art::Art;
 
 use super::Stamp;
 use crate::operations::claim;
@@ -23,27 +25,32 @@ pub fn only_entity(stamp: &Map) -> Option<(&Id, &Entity)> {
 }
 
 /// The edits that make a template like `model`, and its instances on every map too, except where they have values of their own.
-pub fn update(project: &Project, name: &str, model: &Entity) -> Result<Vec<Edit>, EditError> {
+pub fn update(project: &Project, art: &Art, name: &str, model: &Entity) -> Result<Vec<Edit>, EditError> {
     let file = FilePath::stamp(name);
     let template = project.document(&file).and_then(|document| only_entity(document.map()?));
     let (id, old) = template.ok_or_else(|| EditError::Refused(format!("There is no template called “{name}”.")))?;
     let fields: BTreeSet<&String> =
         old.fields.keys().chain(model.fields.keys()).filter(|field| *field != TEMPLATE_FIELD).collect();
-    let follow = |file: FilePath, id: &Id, entity: &Entity| {
+    let follow = |file: FilePath, id: &Id, entity: &Entity, map: Option<&Map>| {
         let mut new = entity.clone();
         for &field in fields.iter().filter(|&&field| entity.fields.get(field) == old.fields.get(field)) {
             new.fields.remove(field);
-            new.fields.extend(model.fields.get(field).map(|value| (field.clone(), value.clone())));
+            // A reference holds only on the map that has its target.
+            let is_reference =
+                art.entity_kind(&model.kind).and_then(|kind| kind.fields.get(field)) == Some(&FieldType::Entity);
+            let holds = |target: &str| !is_reference || map.is_none_or(|map| map.entity(&target.into()).is_some());
+            let value = model.fields.get(field).filter(|value| value.as_text().is_none_or(holds));
+            new.fields.extend(value.map(|value| (field.clone(), value.clone())));
         }
         new.size = if entity.size == old.size { model.size } else { entity.size };
         new.rotation = if entity.rotation == old.rotation { model.rotation } else { entity.rotation };
         new.variant = if entity.variant == old.variant { model.variant } else { entity.variant };
         Edit::Entity { file, id: id.clone(), entity: Some(new) }
     };
-    let mut edits = vec![follow(file, id, old)];
+    let mut edits = vec![follow(file, id, old, None)];
     for (own, map) in project.maps() {
         let instances = map.entities().filter(|(_, entity)| entity.text(TEMPLATE_FIELD) == Some(name));
-        edits.extend(instances.map(|(id, entity)| follow(FilePath::map(own), id, entity)));
+        edits.extend(instances.map(|(id, entity)| follow(FilePath::map(own), id, entity, Some(map))));
     }
     Ok(edits)
 }

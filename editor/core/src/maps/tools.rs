@@ -79,6 +79,8 @@ pub struct MapTools {
     pub stamp: Option<Stamp>,
     /// The two ends of the last measurement.
     pub ruler: Option<[Cell; 2]>,
+    /// The field of the selected entities that is to name the next entity clicked.
+    pub linking: Option<String>,
     pub(super) gesture: Option<Gesture>,
     pub(super) lifted: Option<Lifted>,
     /// Where the last stroke ended, for Shift+click.
@@ -100,6 +102,7 @@ impl Default for MapTools {
             area: None,
             stamp: None,
             ruler: None,
+            linking: None,
             gesture: None,
             lifted: None,
             anchor: None,
@@ -139,7 +142,7 @@ impl MapTools {
     }
 
     pub fn deselect(&mut self) {
-        (self.selection, self.area, self.lifted) = (BTreeSet::new(), None, None);
+        (self.selection, self.area, self.lifted, self.linking) = (BTreeSet::new(), None, None, None);
     }
 
     /// Forgets all that belongs to the map that was open.

@@ -18,6 +18,8 @@ const LONGEST_SIDE: u32 = 8192;
 pub enum PictureError {
     #[error("The picture cannot be read: {0}.")]
     Unreadable(String),
+    #[error("The picture links to “{0}”, and an SVG may read no other file. Embed that image in it.")]
+    Linked(String),
     #[error("The picture is {width} by {height} pixels, and a side can be at most {LONGEST_SIDE}.")]
     TooLarge { width: u32, height: u32 },
 }

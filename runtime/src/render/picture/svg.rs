@@ -1,5 +1,7 @@
 //! SVG pictures. Masks are the elements with ids such as `team`, and points those with ids such as `point-hand`.
 
+use std::sync::{Arc, OnceLock};
+
 use glam::{UVec2, vec2};
 use image::RgbaImage;
 use resvg::{tiny_skia, usvg};
@@ -9,8 +11,15 @@ use super::{Facts, MASKS, PictureError, Point, is_of_mask, unreadable, within_li
 pub fn parse(bytes: &[u8], style_sheet: Option<String>) -> Result<usvg::Tree, PictureError> {
     let mut resolvers = usvg::Resolvers::default();
     // The usual resolver opens any path that the file names.
-    resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
-    usvg::Tree::from_data(bytes, &usvg::Options { style_sheet, ..Default::default() }, &resolvers).map_err(unreadable)
+    let linked: Arc<OnceLock<String>> = Arc::default();
+    let first = linked.clone();
+    resolvers.image_href.resolve_string = Box::new(move |path, _, _| {
+        first.get_or_init(|| path.into());
+        None
+    });
+    let tree = usvg::Tree::from_data(bytes, &usvg::Options { style_sheet, ..Default::default() }, &resolvers)
+        .map_err(unreadable)?;
+    linked.get().map_or(Ok(tree), |path| Err(PictureError::Linked(path.clone())))
 }
 
 pub fn facts(tree: &usvg::Tree) -> Result<Facts, PictureError> {

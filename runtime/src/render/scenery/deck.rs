@@ -78,7 +78,7 @@ impl Site<'_> {
         if footing.water || footing.void || footing.outcrop {
             0.0
         } else if &**self.map.get(LayerId::GROUND, cell) == ROAD {
-            1.6
+            3.2
         } else {
             1.0
         }

@@ -78,7 +78,7 @@ impl<'a> Plot<'a> {
                 && relief.is_some_and(|relief| relief.height < relief.softened)
                 && dice.between(0.0, 1.0) < 0.55
             {
-                let scale = dice.between(0.3, 0.62);
+                let scale = dice.between(0.26, 0.54);
                 put(self.stand(&self.look.rubble, &mut dice, place, scale, 0.4));
             }
         }
@@ -126,7 +126,8 @@ impl<'a> Plot<'a> {
         let is_summit = self.patch.grid.neighbours(self.tile).all(|next| rank(next) < rank(self.tile));
         let stature = if is_summit { 0.85 } else { dice.between(0.05, 0.4) };
         let scale = growth * (dice.between(0.62, 0.74) + enclosure * enclosure * stature);
-        let place = self.centre + (dice.offset(0.17) + vec2(0.0, 0.1)) * self.patch.key.stride() as f32;
+        let stray = if self.look.indoors { 0.0 } else { 0.17 };
+        let place = self.centre + (dice.offset(stray) + vec2(0.0, 0.1)) * self.patch.key.stride() as f32;
         let is_hidden = enclosure == 1.0 && !is_summit && dice.between(0.0, 1.0) < 0.35;
         if is_hidden || dice.between(0.0, 1.0) > kept {
             return None;

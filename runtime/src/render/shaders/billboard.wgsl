@@ -74,12 +74,15 @@ fn place_billboard(@builtin(vertex_index) vertex: u32, billboard: Billboard) -> 
     }
     let tint = vec4f(billboard.tint.rgb * 2.0 * light, 1.0 - billboard.manner.w) * billboard.tint.a;
     let uv = mix(billboard.uv.xy, billboard.uv.zw, corner);
-    return Sprite(corner_clip(billboard, corner), uv, tint, mip_level(billboard, foot.w) - 0.2);
+    return Sprite(corner_clip(billboard, corner), uv, tint, mip_level(billboard, foot.w) - select(0.2, 1.2, globals.pixel_size > 1.0));
 }
 
 @fragment
 fn paint_billboard(in: Sprite) -> @location(0) vec4f {
-    return textureSampleLevel(atlas, clamped, in.uv, in.level) * in.tint;
+    let texel = textureSampleLevel(atlas, clamped, in.uv, in.level);
+    // Pixel art has hard edges. Its colours are premultiplied, so making them opaque also darkens the rim.
+    let hard = vec4f(texel.rgb, 1.0) * step(0.45, texel.a);
+    return select(texel, hard, globals.pixel_size > 1.0) * in.tint;
 }
 
 // To the sun, a sprite is an upright card that faces it.

@@ -68,7 +68,7 @@ fn paint_block(in: BlockFace) -> @location(0) vec4f {
     let lot = fract(dot(floor(piece), vec2f(0.618, 0.377)) * (1.0 + fract(floor(piece.x) * 0.31))) - 0.5;
     var pattern = (lot * 0.2 - joint * 0.3) * saturate(globals.pixels_per_cell / 20.0 - 0.3);
     if in.facing.y > 0.5 && !is_wood {
-        pattern = detail.b * 0.25;
+        pattern = detail.b * 0.5;
     }
     let rim = (1.0 - in.facing.y) * (saturate(1.5 - in.drop * 30.0) * 0.2 - saturate(1.0 - in.surface.z * 3.5) * 0.2);
     let colour = lit(in.colour.rgb * (1.0 + pattern + detail.g * 0.14), in.facing.x + rim);

@@ -59,6 +59,11 @@ fn finish(in: Screen) -> @location(0) vec4f {
     colour *= exp2(globals.grade.x * 0.7) * (1.0 + globals.grade.w * vec3f(0.14, 0.02, -0.16));
     colour = mix(vec3f(0.45), colour, 1.0 + globals.grade.y * 0.6);
     colour = mix(vec3f(dot(colour, LUMINANCE)), colour, 1.0 + globals.grade.z);
+    if globals.pixel_size > 1.0 {
+        // Flat tones in place of gradients.
+        let tone = max(dot(colour, LUMINANCE), 0.01);
+        colour *= max(round(tone * 18.0), 1.0) / 18.0 / tone;
+    }
     let away = uv * 2.0 - 1.0;
     return vec4f(colour * (1.0 - globals.vignette * 0.8 * smoothstep(0.3, 1.9, dot(away, away))), 1.0);
 }

@@ -97,7 +97,10 @@ impl Workshop {
             let offer = |typed: &str| format!("Make “{}” from {}", key(typed), words(&self.name));
             if let Some(name) = widgets::ask(&button, "Its name", offer).map(|typed| key(&typed)) {
                 let edit = packs::add_like(desk.editor.project(), desk.editor.art(), section, &self.name, &name);
-                chosen = desk.perform(&format!("Add the {sort} {name}"), edit.map(|edit| vec![edit])).then_some(name);
+                if desk.perform(&format!("Add the {sort} {name}"), edit.map(|edit| vec![edit])) {
+                    // The list shows it once the art has it.
+                    (self.sought, desk.aside) = (String::new(), Some(Aside::Art(section, name)));
+                }
             }
         }
         let typed = Field::new(Id::new("art search"), "Find in the art", &self.sought).hint("Find").show(ui).text;

@@ -52,8 +52,8 @@ impl Default for Viewer {
 }
 
 impl Viewer {
-    pub fn show(&mut self, ui: &mut Ui, desk: &Desk, section: Section, name: &str) {
-        let art = desk.editor.art();
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, section: Section, name: &str) {
+        let art = &desk.editor.art().clone();
         let (mut map, mut figures) = self.cast(desk, art, section, name);
         let sprite = figures
             .first()
@@ -94,7 +94,11 @@ impl Viewer {
         };
         self.plinth.paint(ui, rect, &desk.stage, scene);
         if self.shows_points && section == Section::Sprites {
-            figures.iter().for_each(|figure| points(ui, desk, &Lens { map: &map, art, camera, rect }, figure, time));
+            let lens = Lens { map: &map, art, camera, rect };
+            for figure in &figures {
+                points(ui, desk, &lens, figure, time);
+                drag_anchor(ui, desk, &lens, figure);
+            }
         }
     }
 
@@ -194,6 +198,24 @@ fn spread(desk: &Desk, map: &Map, figures: &mut [Figure], rect: Rect) {
     for (index, figure) in figures.iter_mut().enumerate() {
         let slot = vec2(index as f32 % columns, (index as f32 / columns).floor());
         figure.position += (slot - (vec2(columns, rows) - 1.0) / 2.0) * vec2(size.x, size.y);
+    }
+}
+
+fn drag_anchor(ui: &Ui, desk: &mut Desk, lens: &Lens<'_>, figure: &Figure) {
+    let cross = Rect::from_center_size(lens.screen(figure.position), egui::Vec2::splat(18.0));
+    let response = ui.interact(cross, ui.id().with(("anchor", figure.variant)), egui::Sense::DRAG);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, "Anchor handle"));
+    let response = response.on_hover_cursor(egui::CursorIcon::Move).on_hover_text("Drag the anchor");
+    let by = response.drag_delta() / desk.stage.figure_rect(lens, figure).size();
+    if by != egui::Vec2::ZERO && by.is_finite() {
+        let mut sprite = lens.art.sprite(&figure.sprite).clone();
+        let across = if figure.facing == Facing::West { -by.x } else { by.x };
+        sprite.anchor = [sprite.anchor[0] + across, sprite.anchor[1] + by.y]
+            .map(|part| (part.clamp(0.0, 1.0) * 1000.0).round() / 1000.0);
+        let edit = cartouche_editor::packs::define(desk.editor.project(), Section::Sprites, &figure.sprite, &sprite);
+        let (step, run) = (format!("Move the anchor of {}", figure.sprite), Some(response.id.value()));
+        let made = edit.and_then(|edit| desk.editor.perform_in_run(&step, run, vec![edit]));
+        desk.report(made);
     }
 }
 

@@ -18,8 +18,14 @@ pub fn dialog(context: &Context, title: &str, content: impl FnOnce(&mut Ui) -> A
 
 pub fn wide_dialog(context: &Context, title: &str, width: f32, content: impl FnOnce(&mut Ui) -> Answer) -> Answer {
     let (id, style) = (Id::new(title), context.global_style());
-    let modal =
-        Modal::new(id).area(Modal::default_area(id).fade_in(false)).frame(Frame::window(&style).inner_margin(20));
+    // Held by its top, so that its fields stay put when a message comes and goes.
+    let (room, height) = (
+        context.content_rect().height(),
+        context.memory(|memory| memory.area_rect(id)).map_or(0.0, |rect| rect.height()),
+    );
+    let top = (room * 0.2).min(room - height - GAP).max(0.0);
+    let area = Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, top]).fade_in(false);
+    let modal = Modal::new(id).area(area).frame(Frame::window(&style).inner_margin(20));
     let had_popup = egui::Popup::is_any_open(context);
     let shown = modal.show(context, |ui| {
         ui.set_width(width);
@@ -63,6 +69,9 @@ impl Form {
         let field =
             Field::new(Id::new(("dialog", name)), name, text).hint(hint).width(ui.available_width() - spare_width);
         let typed = field.select(is_first).show(ui);
+        if typed.response.gained_focus() && !typed.response.is_pointer_button_down_on() && !typed.response.clicked() {
+            Field::select_all(ui, typed.response.id, text);
+        }
         self.is_entered |= typed.entered;
         if let Some(new) = typed.text {
             (*text, self.error) = (new, None);

@@ -3,23 +3,28 @@
 use anyhow::Context as _;
 use cartouche_editor::maps::Paint;
 use cartouche_editor::{Edit, Place, Spot, operations};
-use cartouche_formats::map::{Sheet, Tile};
+use cartouche_formats::map::{Layer, Sheet, Tile};
 use cartouche_runtime::art::Shelf;
+use cartouche_runtime::world::name_of;
 use egui::{Context, Rect, Stroke, StrokeKind, Ui};
 use egui_phosphor::regular as icon;
 
 use super::Answer;
 use super::form::{self, Form};
 use crate::window::desk::Desk;
-use crate::window::theme::tokens;
+use crate::window::map::Chart;
+use crate::window::map::sheet::Spread;
+use crate::window::theme::{ON_MAP, tokens};
 use crate::window::widgets::{self, Button, Item, picker};
 
 const SIDES: [&str; 4] = ["Left", "Top", "Right", "Bottom"];
+const MEASURES: [&str; 4] = ["Tile width", "Tile height", "Margin", "Spacing"];
 
 #[derive(Default)]
 pub struct Resize {
     form: Form,
     typed: [String; 4],
+    chart: Chart,
 }
 
 impl Resize {
@@ -37,12 +42,20 @@ impl Resize {
                 if typed.trim().is_empty() { Some(0) } else { typed.trim().replace('−', "-").parse::<i32>().ok() }
             };
             let added = self.typed.each_ref().map(|typed| number(typed).unwrap_or(0));
+            let texture = self.chart.texture(ui, &map, desk.editor.art());
             diagram(
                 ui,
                 picture.shrink2(egui::vec2(24.0, 2.0)),
                 egui::vec2(map.width() as f32, map.height() as f32),
                 added,
+                texture,
             );
+            let lost: Vec<String> = operations::cut_off(&map, added).map(|(_, entity)| name_of(entity)).collect();
+            if !lost.is_empty() {
+                let others = if lost.len() > 4 { format!(" and {} more", lost.len() - 4) } else { String::new() };
+                let text = format!("This removes {}{others}.", lost[..lost.len().min(4)].join(", "));
+                widgets::callout(ui, icon::WARNING, tokens(ui).warning, &text, |_| {});
+            }
             self.form.finish(ui, "Resize", || {
                 for (side, typed) in SIDES.into_iter().zip(&self.typed) {
                     number(typed).with_context(|| format!("{side}: “{typed}” is not a whole number of cells."))?;
@@ -60,7 +73,7 @@ impl Resize {
 }
 
 /// The map as it is, with its new edge round it.
-fn diagram(ui: &Ui, room: Rect, size: egui::Vec2, added: [i32; 4]) {
+fn diagram(ui: &Ui, room: Rect, size: egui::Vec2, added: [i32; 4], texture: Option<&egui::TextureHandle>) {
     let [left, top, right, bottom] = added.map(|cells| cells as f32);
     let old = Rect::from_min_size(egui::Pos2::ZERO, size);
     let new = Rect::from_min_max(egui::pos2(-left, -top), old.max + egui::vec2(right, bottom));
@@ -69,24 +82,18 @@ fn diagram(ui: &Ui, room: Rect, size: egui::Vec2, added: [i32; 4]) {
         both,
         Rect::from_center_size(room.center(), both.size() * (room.size() / both.size()).min_elem()),
     );
-    ui.painter().rect_filled(fitted.transform_rect(old), 2.0, tokens.line);
+    texture.into_iter().for_each(|texture| egui::Image::new(texture).paint_at(ui, fitted.transform_rect(old)));
     if new.is_positive() {
         ui.painter().rect(
             fitted.transform_rect(new),
             2.0,
-            tokens.selected,
+            tokens.accent.gamma_multiply(0.15),
             Stroke::new(1.5, tokens.accent),
             StrokeKind::Middle,
         );
     }
     let text = format!("{} × {}", new.width(), new.height());
-    ui.painter().text(
-        room.center(),
-        egui::Align2::CENTER_CENTER,
-        text,
-        cartouche_runtime::hud::strong_font(13.0),
-        tokens.strong,
-    );
+    crate::window::map::tag(ui, room.center(), &text, ON_MAP.strong);
 }
 
 pub struct NewLayer {
@@ -94,7 +101,10 @@ pub struct NewLayer {
     name: String,
     has_tiles: bool,
     sheet: Option<String>,
-    tile: [String; 2],
+    /// As [`MEASURES`] lists them.
+    measures: [String; 4],
+    /// The name of the layer that is being edited, and not made.
+    edited: Option<String>,
 }
 
 impl Default for NewLayer {
@@ -104,7 +114,8 @@ impl Default for NewLayer {
             name: String::new(),
             has_tiles: false,
             sheet: None,
-            tile: ["16".into(), "16".into()],
+            measures: ["16", "16", "0", "0"].map(String::from),
+            edited: None,
         }
     }
 }
@@ -115,39 +126,42 @@ impl NewLayer {
         Self { name: name.into(), has_tiles: true, sheet: Some(name.into()), ..Self::default() }
     }
 
+    pub fn editing(layer: &Layer) -> Self {
+        let named = Self { name: layer.name().into(), edited: Some(layer.name().into()), ..Self::default() };
+        let Some(sheet) = layer.sheet() else { return named };
+        let measures = [sheet.tile[0], sheet.tile[1], sheet.margin, sheet.spacing].map(|pixels| pixels.to_string());
+        Self { has_tiles: true, sheet: Some(sheet.picture.clone()), measures, ..named }
+    }
+
     pub(super) fn show(&mut self, context: &Context, desk: &mut Desk) -> Answer {
         let Some((file, map)) = desk.open_map().map(|(file, map)| (file.clone(), map.clone())) else {
             return Answer::Close;
         };
-        form::dialog(context, "New layer", |ui| {
+        let edited = self.edited.as_ref().and_then(|name| map.find_layer(name));
+        let (title, action, verb) =
+            if edited.is_some() { ("Edit the layer", "Apply", "Change") } else { ("New layer", "Create", "Add") };
+        form::dialog(context, title, |ui| {
             self.form.text(ui, "Name", "Such as: danger", &mut self.name);
-            let sorts = [(false, icon::TAG, "Your own data"), (true, icon::CHECKERBOARD, "Tiles from a sheet")];
-            widgets::property(ui, "Holds", |ui| widgets::choose(ui, &mut self.has_tiles, &sorts));
+            if edited.is_none() {
+                let sorts = [(false, icon::TAG, "Your own data"), (true, icon::CHECKERBOARD, "Tiles from a sheet")];
+                widgets::property(ui, "Holds", |ui| widgets::choose(ui, &mut self.has_tiles, &sorts));
+            }
             if self.has_tiles {
-                self.sheet(ui, desk);
+                self.sheet_fields(ui, desk);
             } else {
                 widgets::note(
                     ui,
                     "Each cell holds a word or a number, for your game to read. It is not drawn in play.",
                 );
             }
-            self.form.finish(ui, "Create", || {
-                let side =
-                    |typed: &String| {
-                        typed.trim().parse().ok().filter(|&side: &u16| side > 0).with_context(|| {
-                            format!("“{typed}” cannot be a tile's side. Type a whole number of pixels.")
-                        })
-                    };
-                let sheet = match self.sheet.as_ref().filter(|_| self.has_tiles) {
-                    Some(sheet) => Some(Sheet::new(sheet, [side(&self.tile[0])?, side(&self.tile[1])?])),
-                    None if self.has_tiles => anyhow::bail!("Choose a sheet. To add one, drop its PNG on the window."),
-                    None => None,
-                };
+            let sheet = self.has_tiles.then(|| self.typed_sheet()).transpose();
+            self.form.finish(ui, action, || {
                 let layer = self.name.split_whitespace().collect::<Vec<&str>>().join("-");
-                desk.editor.perform(
-                    &format!("Add the {layer} layer"),
-                    vec![Edit::map(&file, operations::with_layer(&map, &layer, sheet)?)],
-                )?;
+                let changed = match edited {
+                    Some(edited) => operations::with_layer_changed(&map, edited, &layer, sheet?)?,
+                    None => operations::with_layer(&map, &layer, sheet?)?,
+                };
+                desk.editor.perform(&format!("{verb} the {layer} layer"), vec![Edit::map(&file, changed)])?;
                 desk.go_to(Place { file, spot: Spot::Whole });
                 desk.tools.hold(if self.has_tiles {
                     Paint::Tile { layer, tile: Tile::default() }
@@ -159,7 +173,20 @@ impl NewLayer {
         })
     }
 
-    fn sheet(&mut self, ui: &mut Ui, desk: &Desk) {
+    fn typed_sheet(&self) -> anyhow::Result<Sheet> {
+        let picture = self.sheet.as_ref().context("Choose a sheet. To add one, drop its PNG on the window.")?;
+        let pixels = |index: usize, least: u16| {
+            let (name, typed) = (MEASURES[index], &self.measures[index]);
+            typed.trim().parse().ok().filter(|&pixels: &u16| pixels >= least).with_context(|| {
+                format!("{name}: “{typed}” will not do. Type a whole number of pixels, from {least} up.")
+            })
+        };
+        let mut sheet = Sheet::new(picture, [pixels(0, 1)?, pixels(1, 1)?]);
+        (sheet.margin, sheet.spacing) = (pixels(2, 0)?, pixels(3, 0)?);
+        Ok(sheet)
+    }
+
+    fn sheet_fields(&mut self, ui: &mut Ui, desk: &Desk) {
         let sheets = || desk.editor.art().pictures(Shelf::Tiles).map(|(name, _)| name);
         self.sheet = self.sheet.take().or_else(|| sheets().next().map(String::from));
         let button = widgets::property(ui, "Sheet", |ui| {
@@ -169,7 +196,24 @@ impl NewLayer {
             sheets().map(|name| Item::new(icon::CHECKERBOARD, name, name.into())).collect()
         })
         .or(self.sheet.take());
-        self.form.text(ui, "Tile width", "In pixels", &mut self.tile[0]);
-        self.form.text(ui, "Tile height", "In pixels", &mut self.tile[1]);
+        ui.columns_const(|[fields, preview]| {
+            MEASURES
+                .into_iter()
+                .zip(&mut self.measures)
+                .for_each(|(name, typed)| self.form.text(fields, name, "In pixels", typed));
+            let (_, room) = preview.allocate_space(egui::vec2(preview.available_width(), 170.0));
+            if let Ok(sheet) = self.typed_sheet()
+                && let Some((texture, pixels)) = desk.stage.sheet(preview.ctx(), Shelf::Tiles, &sheet.picture)
+            {
+                let size = pixels * (room.size() / pixels).min_elem();
+                Spread::paint(
+                    preview,
+                    &sheet,
+                    &texture,
+                    pixels,
+                    egui::Align2::CENTER_TOP.align_size_within_rect(size, room),
+                );
+            }
+        });
     }
 }

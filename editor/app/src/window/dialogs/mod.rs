@@ -30,6 +30,7 @@ pub enum Dialog {
     NewLayer(layers::NewLayer),
     AddPictures(AddPictures),
     SaveStamp(names::Naming),
+    Rename(cartouche_formats::FilePath, names::Naming),
     Import(maps::Import),
     Export(maps::Export),
     NewScript(names::Naming),
@@ -95,6 +96,13 @@ impl App {
         if may_ask && questions::ask_what_is_due(context, desk) {
             return;
         }
+        if let Some(file) = desk.wishes.renaming.take() {
+            let naming = names::Naming::from(file.stem());
+            self.dialog = Some(Dialog::Rename(file, naming));
+        }
+        if let Some((layer, (_, map))) = desk.wishes.layer_to_edit.take().zip(desk.open_map()) {
+            self.dialog = Some(Dialog::NewLayer(layers::NewLayer::editing(map.layer(layer))));
+        }
         let answer = match &mut self.dialog {
             None => return,
             Some(Dialog::NewProject(dialog)) => dialog.show(context),
@@ -104,6 +112,7 @@ impl App {
             Some(Dialog::NewLayer(dialog)) => dialog.show(context, desk),
             Some(Dialog::AddPictures(dialog)) => dialog.show(context, desk),
             Some(Dialog::SaveStamp(dialog)) => dialog.stamp(context, desk),
+            Some(Dialog::Rename(file, dialog)) => dialog.rename(context, desk, file),
             Some(Dialog::Import(dialog)) => dialog.show(context, desk),
             Some(Dialog::Export(dialog)) => dialog.show(context, desk),
             Some(Dialog::NewCluster(dialog)) => dialog.cluster(context, desk),

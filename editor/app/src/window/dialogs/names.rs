@@ -1,7 +1,8 @@
-//! New script, character, location and cluster, which ask only for a name.
+//! The dialogs that ask only for a name.
 
 use cartouche_editor::maps::templates;
 use cartouche_editor::{Edit, Spot, operations, settings};
+use cartouche_formats::FilePath;
 use egui::Context;
 
 use super::Answer;
@@ -12,6 +13,12 @@ use crate::window::desk::{Aside, Desk};
 pub struct Naming {
     form: Form,
     name: String,
+}
+
+impl From<&str> for Naming {
+    fn from(name: &str) -> Self {
+        Self { form: Form::default(), name: name.into() }
+    }
 }
 
 impl Naming {
@@ -59,6 +66,21 @@ impl Naming {
             desk.editor.perform(&format!("Save the {sort} {name}"), edits)?;
             desk.say(format!("Saved the {sort} {name}. It is under Stamps in the palette."));
             Ok(())
+        })
+    }
+
+    pub(super) fn rename(&mut self, context: &Context, desk: &mut Desk, file: &FilePath) -> Answer {
+        form::dialog(context, &format!("Rename {}", file.stem()), |ui| {
+            self.form.text(ui, "Name", "", &mut self.name);
+            self.form.finish(ui, "Rename", || {
+                let (name, was_open) = (self.name.trim(), desk.map.as_ref() == Some(file));
+                if name != file.stem() {
+                    let edits = operations::rename_map(desk.editor.project(), desk.editor.art(), file, name)?;
+                    desk.editor.perform(&format!("Rename {} to {name}", file.stem()), edits)?;
+                    desk.map = was_open.then(|| FilePath::map(name)).or(desk.map.take());
+                }
+                Ok(Answer::Close)
+            })
         })
     }
 

@@ -1,6 +1,7 @@
 //! The New map dialog: a blank map or a generated landscape, with a live preview.
 
 use anyhow::Context as _;
+use cartouche_editor::maps::Paint;
 use cartouche_editor::operations::blank_map;
 use cartouche_formats::look::Projection;
 use cartouche_formats::map::{Grid, LARGEST_SIDE, Map, Shifted};
@@ -9,14 +10,14 @@ use cartouche_runtime::generate::{Recipe, landscape};
 use cartouche_runtime::knowledge::label;
 use cartouche_runtime::render::{Camera, Figure, Scene};
 use cartouche_runtime::world::figure_of;
-use egui::{Context, Rect, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType};
+use egui::{Context, Rect, Ui};
 use egui_phosphor::regular as icon;
 
 use super::Answer;
 use super::form::{self, Form};
 use crate::window::background::Background;
 use crate::window::desk::Desk;
-use crate::window::map::{Plinth, biome_picture};
+use crate::window::map::{Plinth, swatches};
 use crate::window::theme::{GAP, RADIUS, to_colour, tokens};
 use crate::window::widgets::{self, Button, Slider};
 
@@ -116,7 +117,7 @@ impl NewMap {
         widgets::property(ui, "Land", |ui| widgets::choose(ui, &mut self.plan.is_generated, &starts));
         if !self.plan.is_generated {
             widgets::property(ui, "Biome", |ui| {
-                egui::ScrollArea::vertical().show(ui, |ui| ui.horizontal_wrapped(|ui| self.biomes(ui, desk)))
+                egui::ScrollArea::vertical().show(ui, |ui| ui.vertical(|ui| self.biomes(ui, desk)))
             });
             return;
         }
@@ -182,19 +183,17 @@ impl NewMap {
     }
 
     fn biomes(&mut self, ui: &mut Ui, desk: &Desk) {
-        ui.spacing_mut().item_spacing = egui::Vec2::splat(6.0);
-        for (name, _) in desk.editor.art().biomes() {
-            let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(58.0), egui::Sense::click());
-            let (rect, is_chosen) = (rect.shrink(2.0), self.plan.biome == *name);
-            response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_chosen, label(name)));
-            egui::Image::new((biome_picture(desk, name), rect.size())).corner_radius(RADIUS).paint_at(ui, rect);
-            if is_chosen || response.has_focus() {
-                let colour = if response.has_focus() { tokens(ui).strong } else { tokens(ui).accent };
-                ui.painter().rect_stroke(rect, RADIUS, Stroke::new(2.0, colour), StrokeKind::Outside);
-            }
-            if response.on_hover_text(label(name)).clicked() {
-                self.plan.biome.clone_from(name);
-            }
+        let biomes: Vec<(&String, String, Paint)> =
+            desk.editor.art().biomes().map(|(name, _)| (name, label(name), Paint::Biome(name.clone()))).collect();
+        let swatches = biomes.iter().map(|(name, label, paint)| swatches::Swatch {
+            label,
+            action: label.clone(),
+            is_held: self.plan.biome == **name,
+            picture: swatches::Picture::Land(paint, name),
+        });
+        let responses = swatches::grid(ui, desk, &swatches.collect::<Vec<swatches::Swatch<'_>>>(), swatches::NARROWEST);
+        if let Some(index) = responses.iter().position(egui::Response::clicked) {
+            self.plan.biome.clone_from(biomes[index].0);
         }
     }
 }

@@ -125,7 +125,7 @@ impl AddPictures {
                     packs::add_pictures(&mut desk.editor, self.shelf, name, pictures, self.replaces)?;
                 }
                 desk.say(format!(
-                    "Added {} to the project's pack.",
+                    "Added {} to the project's pack. Undo does not take pictures back.",
                     counted(groups.values().map(Vec::len).sum(), "picture")
                 ));
                 let is_in_use = |sheet: &str| {

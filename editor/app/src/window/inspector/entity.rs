@@ -97,7 +97,14 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     if is_alone {
         offers(ui, desk, &selected);
     }
-    placement(ui, desk, &map, &selected);
+    // Players see nothing of a marker but what it gives off.
+    if selected
+        .entities
+        .iter()
+        .any(|(_, entity)| !cartouche_runtime::world::is_marker(&art, entity) || entity.text("emitter").is_some())
+    {
+        placement(ui, desk, &map, &selected);
+    }
     ui.add_space(GAP / 2.0);
     for problem in desk
         .editor
@@ -160,7 +167,10 @@ fn offers(ui: &mut Ui, desk: &mut Desk, selected: &Selected) {
             "Its other copies follow, but for the fields that you changed in them",
         )
     {
-        desk.perform(&format!("Update the template {name}"), templates::update(desk.editor.project(), name, entity));
+        desk.perform(
+            &format!("Update the template {name}"),
+            templates::update(desk.editor.project(), desk.editor.art(), name, entity),
+        );
     }
 }
 
@@ -172,10 +182,19 @@ fn placement(ui: &mut Ui, desk: &mut Desk, map: &Map, selected: &Selected) {
         selected.perform(desk, "facing", selected.edits(|entity| entity.facing = facing));
     }
     let mut own = selected.first().clone();
-    if Slider::new("Size", 0.25..=4.0).percent().row(ui, &mut own.size) {
+    if Slider::new("Size", 0.25..=4.0)
+        .percent()
+        .mixed(selected.shared(|entity| entity.size).is_none())
+        .row(ui, &mut own.size)
+    {
         selected.perform(desk, "size", selected.edits(|entity| entity.size = own.size));
     }
-    if Slider::new("Lean", -180.0..=180.0).decimals(0).unit("°").row(ui, &mut own.rotation) {
+    if Slider::new("Lean", -180.0..=180.0)
+        .decimals(0)
+        .unit("°")
+        .mixed(selected.shared(|entity| entity.rotation).is_none())
+        .row(ui, &mut own.rotation)
+    {
         selected.perform(desk, "lean", selected.edits(|entity| entity.rotation = own.rotation));
     }
     widgets::property(ui, "In its cell", |ui| {

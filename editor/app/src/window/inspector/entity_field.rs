@@ -129,6 +129,16 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, map: &Map, selected: &Selected,
         (None, FieldType::Node, _) if shared.is_some() => {
             widgets::property(ui, "", |ui| talk_button(ui, desk, selected, field))
         }
+        (None, FieldType::Entity, _) => {
+            let is_on = desk.tools.linking.as_deref() == Some(field);
+            let button = Button::new(icon::CROSSHAIR, if is_on { "Click it on the map" } else { "Pick on the map" })
+                .plain()
+                .on(is_on);
+            if widgets::property(ui, "", |ui| button.show(ui)).clicked() {
+                (desk.tools.tool, desk.tools.linking) =
+                    (cartouche_editor::maps::Tool::Select, (!is_on).then(|| field.into()));
+            }
+        }
         (None, FieldType::Emitter, Some(name)) if offers(ui, icon::PENCIL_SIMPLE, "Edit the emitter") => {
             desk.inspect(Aside::Art(Section::Emitters, name.into()))
         }

@@ -118,5 +118,9 @@ pub fn entities(ui: &Ui, desk: &Desk, map: &Map, is_wanted: impl Fn(&Id) -> bool
         let lead = sprite_lead(ui, desk, sprite_of(desk.editor.project(), desk.editor.art(), map, entity));
         Item::new(lead, name_of(entity), id.as_str().into()).detail(entity.cell.to_string())
     };
-    map.entities().filter(|(id, _)| is_wanted(id)).map(item).collect()
+    let mut entities: Vec<(&Id, &Entity)> = map.entities().filter(|(id, _)| is_wanted(id)).collect();
+    entities.sort_by_cached_key(|(_, entity)| {
+        (entity.text("name").or(entity.text("character")).is_none(), name_of(entity), entity.cell)
+    });
+    entities.into_iter().map(item).collect()
 }

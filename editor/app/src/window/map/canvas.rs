@@ -39,11 +39,11 @@ pub struct Canvas {
     tinter: Tinter,
     ruler: Ruler,
     chart: Chart,
-    /// The map as the held stamp would leave it. Kept, because each laying gives new ids, and so new variants.
+    /// The map as the held stamp or tile would leave it. Kept, because each laying gives new ids.
     stamped: Option<(Stamping, Option<Map>)>,
 }
 
-type Stamping = (FilePath, u64, Cell, Stamp, Symmetry, Limits);
+type Stamping = (FilePath, u64, Cell, Option<Stamp>, Paint, Symmetry, Limits);
 
 impl Canvas {
     pub fn fit(&mut self, desk: &Desk) {
@@ -264,8 +264,19 @@ impl Canvas {
 
     fn stamped(&mut self, desk: &Desk, pointer: &Pointer) -> Option<Map> {
         let ((file, map), tools) = (desk.open_map()?, &desk.tools);
-        let stamp = tools.stamp.clone().filter(|_| tools.tool == Tool::Stamp)?;
-        let key = (file.clone(), desk.editor.revision(), pointer.cell, stamp, tools.symmetry, tools.limits.clone());
+        let stamp = tools.stamp.clone().filter(|_| tools.tool == Tool::Stamp);
+        if stamp.is_none() && !tools.holds_tile() {
+            return None;
+        }
+        let key = (
+            file.clone(),
+            desk.editor.revision(),
+            pointer.cell,
+            stamp,
+            tools.paint.clone(),
+            tools.symmetry,
+            tools.limits.clone(),
+        );
         self.stamped.take_if(|(own, _)| *own != key);
         self.stamped.get_or_insert_with(|| (key, tools.preview(map, desk.editor.art(), pointer))).1.clone()
     }

@@ -33,7 +33,7 @@ pub fn outline(ui: &Ui, lens: &Lens<'_>, cells: &[Cell], colour: Color32) {
         .iter()
         .flat_map(|&cell| grid.neighbours(cell).filter(|next| !inside.contains(next)).map(move |next| (cell, next)));
     let on_screen =
-        |(cell, next): (Cell, Cell)| grid.edge(cell, next).map(|end| lens.screen(end.lerp(grid.centre(cell), 0.01)));
+        |(cell, next): (Cell, Cell)| grid.edge(cell, next).map(|end| lens.screen((end * 64.0).round() / 64.0));
     let segments: Vec<[egui::Pos2; 2]> = sides.map(on_screen).collect();
     for stroke in [Stroke::new(3.5, ON_MAP.shadow.gamma_multiply_u8(colour.a())), Stroke::new(1.6, colour)] {
         ui.painter().extend(segments.iter().map(|&segment| egui::Shape::line_segment(segment, stroke)));

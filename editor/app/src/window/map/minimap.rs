@@ -23,7 +23,7 @@ pub struct Chart {
 }
 
 /// The width and height of a map's ground.
-pub fn extent(map: &Map) -> Vec2 {
+fn extent(map: &Map) -> Vec2 {
     vec2(map.width() as f32, map.height() as f32) * map.grid().pitch()
 }
 

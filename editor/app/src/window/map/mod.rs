@@ -10,11 +10,12 @@ mod palette;
 mod plinth;
 mod toolbars;
 mod view;
-mod world;
+pub mod world;
 
 pub use canvas::Canvas;
+pub use guides::tag;
+pub use minimap::Chart;
 pub use overlay::Overlay;
-pub use palette::{Palette, biome_picture};
+pub use palette::{Palette, sheet, swatches};
 pub use plinth::Plinth;
 pub use view::MapView;
-pub use world::World;

@@ -49,7 +49,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             }
         }
         if !lays && desk.tools.has_selection() {
-            Command::SaveStamp.show_as(ui, desk, Command::SaveStamp.labelled("Save as a stamp"));
+            let is_alone = desk.tools.area.is_none() && desk.tools.selection.len() == 1;
+            let save = if is_alone { "Save as a template" } else { "Save as a stamp" };
+            Command::SaveStamp.show_as(ui, desk, Command::SaveStamp.labelled(save));
             desk.tools.area.iter().for_each(|area| _ = ui.weak(counted(area.count(), "cell")));
         }
         if lays {
@@ -81,6 +83,8 @@ fn brush(ui: &mut Ui, MapTools { tool, brush, .. }: &mut MapTools) {
                 brush.tip = tip;
             }
         }
+    }
+    if tool.has_size() || matches!(tool, Tool::Rectangle | Tool::Ellipse) {
         percent("Ragged", 0.0, 98.0).show(ui, &mut brush.ragged);
     }
     if tool.paints() || *tool == Tool::Erase {
@@ -106,7 +110,8 @@ fn symmetry(ui: &mut Ui, tools: &mut MapTools, map: &Map) {
         tools.symmetry = Symmetry::None;
     }
     let (symbol, name) = look(tools.symmetry);
-    let button = Button::new(symbol, "Symmetry").on(tools.symmetry != Symmetry::None).tip(name).show(ui);
+    let is_on = tools.symmetry != Symmetry::None;
+    let button = Button::new(symbol, if is_on { &name } else { "Symmetry" }).named("Symmetry").on(is_on).show(ui);
     let items = |_: &Ui, _: &str| {
         all.into_iter().map(|symmetry| Item::new(look(symmetry).0, look(symmetry).1, symmetry)).collect()
     };

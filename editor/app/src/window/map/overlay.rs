@@ -9,7 +9,7 @@ use cartouche_formats::map::{Cell, LayerId, Map};
 use cartouche_runtime::art::Art;
 use cartouche_runtime::hud::Lens;
 use cartouche_runtime::render::Wash;
-use cartouche_runtime::world::{name_of, walking_cost};
+use cartouche_runtime::world::{GROUND_COST, name_of, walking_cost};
 use egui::{Align2, Color32, Rect, Ui};
 use image::{Rgba, RgbaImage};
 
@@ -77,7 +77,7 @@ fn subject(desk: &Desk, map: &Map) -> Option<Subject> {
 
 /// The colour of a layer's value, by its place in the layer's legend.
 pub fn value_colour(index: usize) -> Color32 {
-    CARD_COLOURS[(index * 5 + 5) % CARD_COLOURS.len()].1
+    CARD_COLOURS[(index + 4) % CARD_COLOURS.len()].1
 }
 
 impl Subject {
@@ -91,7 +91,7 @@ impl Subject {
     ) -> Option<Color32> {
         let cost = || walking_cost(map, art, cell).filter(|_| !occupied.contains(&cell));
         match self {
-            Self::Passability => Some(cost().map_or(BLOCKED, |cost| if cost > 1 { SLOW } else { OPEN })),
+            Self::Passability => Some(cost().map_or(BLOCKED, |cost| if cost > GROUND_COST { SLOW } else { OPEN })),
             Self::Height => Some(HEIGHT_COLOURS[usize::from(map.level(cell))]),
             Self::Unreachable => (!reached?.contains(cell) && cost().is_some()).then_some(BLOCKED),
             Self::Values(layer) => {
@@ -134,7 +134,10 @@ impl Tinter {
                 let cell = Cell::new(first.x + (x * stride) as i32, first.y + (y * stride) as i32);
                 let selected = key.area.as_ref().is_some_and(|area| area.contains(cell)).then_some((ON_MAP.accent, 60));
                 let tint = subject.and_then(|subject| subject.tint(map, art, cell, &occupied, reached));
-                let (colour, opacity) = tint.map(|tint| (tint, 140)).or(selected).unwrap_or_default();
+                let (colour, opacity) = tint
+                    .map(|tint| (tint, if subject == Some(Subject::Height) { 205 } else { 150 }))
+                    .or(selected)
+                    .unwrap_or_default();
                 Rgba([colour.r(), colour.g(), colour.b(), opacity])
             });
             (key, Wash { first, stride, colours })

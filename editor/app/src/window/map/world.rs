@@ -3,29 +3,27 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use cartouche_editor::{Place, Spot};
+use cartouche_formats::look::Projection;
 use cartouche_formats::map::Map;
 use cartouche_formats::pack::FieldType;
 use cartouche_formats::{FilePath, Id};
 use cartouche_runtime::art::Art;
+use cartouche_runtime::hud::Lens;
 use cartouche_runtime::hud::strong_font;
+use cartouche_runtime::render::Camera;
 use cartouche_runtime::world::{field, name_of};
 use egui::{FontId, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType, vec2};
 use egui_phosphor::regular as icon;
 
 use super::guides;
-use super::minimap::{Chart, extent};
+
 use crate::window::desk::Desk;
 use crate::window::theme::{BODY, SMALL, tokens};
 use crate::window::widgets;
 
-const CARD: Vec2 = vec2(176.0, 164.0);
-const PITCH: Vec2 = vec2(240.0, 196.0);
+const CARD: Vec2 = vec2(264.0, 222.0);
+const PITCH: Vec2 = vec2(340.0, 252.0);
 const MARGIN: f32 = 28.0;
-
-#[derive(Default)]
-pub struct World {
-    charts: BTreeMap<String, Chart>,
-}
 
 struct Link<'a> {
     from: &'a str,
@@ -75,119 +73,110 @@ fn lay_out<'a>(names: &[&'a str], links: &[Link<'a>], columns: usize) -> BTreeMa
     slots
 }
 
-impl World {
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let (project, art) = (desk.editor.project().clone(), desk.editor.art().clone());
-        ui.painter().rect_filled(ui.max_rect(), 0.0, tokens(ui).canvas);
-        let (start, mut names) = (project.start().map, project.maps().map(|(name, _)| name).collect::<Vec<&str>>());
-        if names.is_empty() {
-            return widgets::empty(
-                ui,
-                icon::GLOBE_HEMISPHERE_WEST,
-                "The project's maps, and the ways between them, show here.",
-                |_| {},
-            );
-        }
-        names.sort_by_key(|name| Some(*name) != start.as_deref());
-        self.charts.retain(|name, _| names.contains(&name.as_str()));
-        let links: Vec<Link<'_>> = project.maps().flat_map(|(name, map)| links(&art, name, map)).collect();
-        let slots = lay_out(&names, &links, (((ui.available_width() - CARD.x - 2.0 * MARGIN) / PITCH.x) as usize) + 1);
-        desk.status.hint = vec![("Click a map", "open it".into()), ("Click a dot", "select that link".into())];
-
-        let mut wanted: Option<Place> = None;
-        egui::ScrollArea::both().id_salt("world").auto_shrink(false).show(ui, |ui| {
-            let size = slots.values().fold(Vec2::ZERO, |most, &slot| most.max(slot)) * PITCH
-                + CARD
-                + Vec2::splat(2.0 * MARGIN);
-            let (_, whole) = ui.allocate_space(size.max(ui.available_size()));
-            let corner = whole.center() - size / 2.0 + Vec2::splat(MARGIN);
-            let mut pictures: BTreeMap<&str, (Rect, &Map)> = BTreeMap::new();
-            for (name, map) in project.maps() {
-                let card = Rect::from_min_size(corner + slots[name] * PITCH, CARD);
-                let (picture, is_clicked) = self.card(ui, desk, card, name, map, start.as_deref() == Some(name));
-                pictures.insert(name, (picture, map));
-                if is_clicked {
-                    wanted = Some(Place { file: FilePath::map(name), spot: Spot::Whole });
-                }
-            }
-            let place = |name: &str, entity: Option<&Id>| -> Option<Pos2> {
-                let (picture, map) = pictures.get(name)?;
-                let cell = entity.and_then(|id| map.entity(id)).map(|entity| entity.cell);
-                Some(cell.map_or(picture.center(), |cell| {
-                    picture.lerp_inside(((map.grid().centre(cell) + 0.5) / extent(map)).to_array())
-                }))
-            };
-            for link in &links {
-                let Some((from, entity)) =
-                    place(link.from, Some(link.entity)).zip(pictures[link.from].1.entity(link.entity))
-                else {
-                    continue;
-                };
-                let dot = ui.interact(
-                    Rect::from_center_size(from, Vec2::splat(14.0)),
-                    ui.id().with((link.from, link.entity.as_str())),
-                    Sense::click(),
-                );
-                let words = format!("{} leads to {}", name_of(entity), link.to);
-                dot.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &words));
-                match place(link.to, link.entrance.map(Id::from).as_ref()) {
-                    Some(to) => {
-                        _ = guides::arrow(
-                            ui,
-                            [from, to],
-                            if dot.hovered() { tokens(ui).strong } else { tokens(ui).accent },
-                        )
-                    }
-                    None => guides::tag(ui, from, &format!("No map “{}”", link.to), crate::window::theme::ON_MAP.error),
-                }
-                if dot.on_hover_text(words).clicked() {
-                    wanted = Some(Place { file: FilePath::map(link.from), spot: Spot::Entity(link.entity.clone()) });
-                }
-            }
-            if links.is_empty() {
-                let advice = "To join two maps, place a Link, a gate or a house, and choose its map in the inspector.";
-                ui.painter().text(
-                    whole.center_bottom() - vec2(0.0, 8.0),
-                    egui::Align2::CENTER_BOTTOM,
-                    advice,
-                    FontId::proportional(SMALL),
-                    tokens(ui).faint,
-                );
-            }
-        });
-        wanted.into_iter().for_each(|place| desk.go_to(place));
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    let (project, art) = (desk.editor.project().clone(), desk.editor.art().clone());
+    ui.painter().rect_filled(ui.max_rect(), 0.0, tokens(ui).canvas);
+    let (start, mut names) = (project.start().map, project.maps().map(|(name, _)| name).collect::<Vec<&str>>());
+    if names.is_empty() {
+        return widgets::empty(
+            ui,
+            icon::GLOBE_HEMISPHERE_WEST,
+            "The project's maps, and the ways between them, show here.",
+            |_| {},
+        );
     }
+    names.sort_by_key(|name| Some(*name) != start.as_deref());
 
-    /// Returns where the map's picture is, and whether the card was clicked.
-    fn card(&mut self, ui: &Ui, desk: &Desk, card: Rect, name: &str, map: &Map, is_start: bool) -> (Rect, bool) {
-        let (tokens, room, extent) =
-            (tokens(ui), card.shrink(8.0).with_max_y(card.bottom() - 42.0), vec2(extent(map).x, extent(map).y));
-        let picture = Rect::from_center_size(room.center(), extent * (room.size() / extent).min_elem());
-        let response = ui.interact(card, ui.id().with(name), Sense::click());
-        response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Open the map {name}")));
-        if ui.is_rect_visible(card) {
-            let edge = match desk.map == Some(FilePath::map(name)) {
-                _ if response.hovered() || response.has_focus() => tokens.strong,
-                true => tokens.accent,
-                false => tokens.line,
+    let links: Vec<Link<'_>> = project.maps().flat_map(|(name, map)| links(&art, name, map)).collect();
+    let slots = lay_out(&names, &links, (((ui.available_width() - CARD.x - 2.0 * MARGIN) / PITCH.x) as usize) + 1);
+    desk.status.hint = vec![("Click a map", "open it".into()), ("Click a dot", "select that link".into())];
+
+    let mut wanted: Option<Place> = None;
+    egui::ScrollArea::both().id_salt("world").auto_shrink(false).show(ui, |ui| {
+        let size =
+            slots.values().fold(Vec2::ZERO, |most, &slot| most.max(slot)) * PITCH + CARD + Vec2::splat(2.0 * MARGIN);
+        let (_, whole) = ui.allocate_space(size.max(ui.available_size()));
+        let corner = whole.center() - size / 2.0 + Vec2::splat(MARGIN);
+        let mut pictures: BTreeMap<&str, (Rect, &Map)> = BTreeMap::new();
+        for (name, map) in project.maps() {
+            let card = Rect::from_min_size(corner + slots[name] * PITCH, CARD);
+            let (picture, is_clicked) = show_card(ui, desk, card, name, map, start.as_deref() == Some(name));
+            pictures.insert(name, (picture, map));
+            if is_clicked {
+                wanted = Some(Place { file: FilePath::map(name), spot: Spot::Whole });
+            }
+        }
+        let place = |name: &str, entity: Option<&Id>| -> Option<Pos2> {
+            let (picture, map) = pictures.get(name)?;
+            let cell = entity.and_then(|id| map.entity(id)).map(|entity| entity.cell);
+            Some(cell.map_or(picture.center(), |cell| {
+                let camera = Camera::framing(map, glam::vec2(picture.width(), picture.height()), Projection::Tilted);
+                Lens { map, art: &art, camera, rect: *picture }.screen(map.grid().centre(cell))
+            }))
+        };
+        for link in &links {
+            let Some((from, entity)) =
+                place(link.from, Some(link.entity)).zip(pictures[link.from].1.entity(link.entity))
+            else {
+                continue;
             };
-            ui.painter().rect(card, 10.0, tokens.raised, Stroke::new(1.0, edge), StrokeKind::Inside);
-            let texture = self.charts.entry(name.into()).or_default().texture(ui, map, desk.editor.art());
-            texture.into_iter().for_each(|texture| egui::Image::new(texture).corner_radius(5).paint_at(ui, picture));
-            let (left, detail) = (
-                card.left_bottom() + vec2(10.0, -28.0),
-                format!("{} × {}{}", map.width(), map.height(), if is_start { " · play begins here" } else { "" }),
+            let dot = ui.interact(
+                Rect::from_center_size(from, Vec2::splat(14.0)),
+                ui.id().with((link.from, link.entity.as_str())),
+                Sense::click(),
             );
-            widgets::paint_text(ui, left, room.width(), name, strong_font(BODY), tokens.strong);
-            widgets::paint_text(
-                ui,
-                left + vec2(0.0, 16.0),
-                room.width(),
-                &detail,
+            let words = format!("{} leads to {}", name_of(entity), link.to);
+            dot.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &words));
+            match place(link.to, link.entrance.map(Id::from).as_ref()) {
+                Some(to) => {
+                    _ = guides::arrow(ui, [from, to], if dot.hovered() { tokens(ui).strong } else { tokens(ui).accent })
+                }
+                None => guides::tag(ui, from, &format!("No map “{}”", link.to), crate::window::theme::ON_MAP.error),
+            }
+            if dot.on_hover_text(words).clicked() {
+                wanted = Some(Place { file: FilePath::map(link.from), spot: Spot::Entity(link.entity.clone()) });
+            }
+        }
+        if links.is_empty() {
+            let advice = "To join two maps, place a Link, a gate or a house, and choose its map in the inspector.";
+            ui.painter().text(
+                whole.center_bottom() - vec2(0.0, 8.0),
+                egui::Align2::CENTER_BOTTOM,
+                advice,
                 FontId::proportional(SMALL),
-                tokens.faint,
+                tokens(ui).faint,
             );
         }
-        (picture, response.clicked())
+    });
+    wanted.into_iter().for_each(|place| desk.go_to(place));
+}
+
+/// Returns where the map's picture is, and whether the card was clicked.
+fn show_card(ui: &Ui, desk: &Desk, card: Rect, name: &str, map: &Map, is_start: bool) -> (Rect, bool) {
+    let (tokens, room) = (tokens(ui), card.shrink(8.0).with_max_y(card.bottom() - 42.0));
+    let response = ui.interact(card, ui.id().with(name), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Open the map {name}")));
+    if ui.is_rect_visible(card) {
+        let edge = match desk.map == Some(FilePath::map(name)) {
+            _ if response.hovered() || response.has_focus() => tokens.strong,
+            true => tokens.accent,
+            false => tokens.line,
+        };
+        ui.painter().rect(card, 10.0, tokens.raised, Stroke::new(1.0, edge), StrokeKind::Inside);
+        egui::Image::new((desk.overview(ui, &FilePath::map(name), map, room.size()), room.size())).paint_at(ui, room);
+        let (left, detail) = (
+            card.left_bottom() + vec2(10.0, -28.0),
+            format!("{} × {}{}", map.width(), map.height(), if is_start { " · play begins here" } else { "" }),
+        );
+        widgets::paint_text(ui, left, room.width(), name, strong_font(BODY), tokens.strong);
+        widgets::paint_text(
+            ui,
+            left + vec2(0.0, 16.0),
+            room.width(),
+            &detail,
+            FontId::proportional(SMALL),
+            tokens.faint,
+        );
     }
+    (room, response.clicked())
 }

@@ -29,7 +29,7 @@ pub struct Panels {
     pub graph: graph::Graph,
     pub preview: preview::Preview,
     palette: map::Palette,
-    world: map::World,
+
     art: art::Workshop,
     script: script::ScriptText,
     story_map: story_map::Atlas,
@@ -48,7 +48,7 @@ impl Panels {
             Pane::Project => project::show(ui, desk),
             Pane::Palette => self.palette.show(ui, desk),
             Pane::Canvas => self.canvas.show(ui, desk, canvas_has_keys),
-            Pane::World => self.world.show(ui, desk),
+            Pane::World => map::world::show(ui, desk),
             Pane::Art => self.art.show(ui, desk),
             Pane::Graph => self.graph.show(ui, desk, canvas_has_keys),
             Pane::Script => self.script.show(ui, desk),

@@ -90,6 +90,11 @@ fn file_row(ui: &mut Ui, desk: &mut Desk, file: &FilePath, row: Row<'_>) {
     }
     response.context_menu(|ui| {
         ui.set_width(220.0);
+        if desk.editor.project().document(file).is_some_and(|document| document.map().is_some())
+            && Row::new(icon::TEXTBOX, "Rename…").show(ui).clicked()
+        {
+            desk.wishes.renaming = Some(file.clone());
+        }
         if Row::new(icon::TRASH, &format!("Delete {}", file.stem())).show(ui).clicked() {
             let edit = operations::remove_file(desk.editor.project(), file);
             desk.perform(&format!("Delete {file}"), edit.map(|edit| vec![edit]));

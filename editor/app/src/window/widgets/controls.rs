@@ -19,12 +19,22 @@ pub struct Slider<'a> {
     /// What the number is multiplied by to show it.
     factor: f64,
     shows_name: bool,
+    is_mixed: bool,
     width: f32,
 }
 
 impl<'a> Slider<'a> {
     pub fn new(name: &'a str, range: RangeInclusive<f32>) -> Self {
-        Self { name, range, decimals: 2, unit: "", factor: 1.0, shows_name: false, width: f32::INFINITY }
+        Self {
+            name,
+            range,
+            decimals: 2,
+            unit: "",
+            factor: 1.0,
+            shows_name: false,
+            is_mixed: false,
+            width: f32::INFINITY,
+        }
     }
 
     pub fn decimals(self, decimals: usize) -> Self {
@@ -47,6 +57,11 @@ impl<'a> Slider<'a> {
     /// With its name inside it.
     pub fn titled(self) -> Self {
         Self { shows_name: true, ..self }
+    }
+
+    /// Says that the things which it sets do not all have this number.
+    pub fn mixed(self, is_mixed: bool) -> Self {
+        Self { is_mixed, ..self }
     }
 
     /// As a property, with its name beside it.
@@ -81,6 +96,8 @@ impl<'a> Slider<'a> {
         });
         let response = ui.add(drag.suffix(self.unit).prefix(if self.shows_name {
             format!("{} ", self.name)
+        } else if self.is_mixed {
+            "Mixed: ".into()
         } else {
             String::new()
         }));

@@ -109,6 +109,10 @@ impl<'a> Field<'a> {
         ui.data_mut(|data| data.insert_temp(id.with("draft"), Draft { text: text.into(), value: None }));
     }
 
+    pub fn select_all(ui: &Ui, id: Id, text: &str) {
+        set_cursor(ui, id, CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count())));
+    }
+
     /// The words on either side of a field's cursor, if both sides have some.
     pub fn around_cursor<'t>(ui: &Ui, id: Id, text: &'t str) -> Option<(&'t str, &'t str)> {
         let cursor = TextEdit::load_state(ui.ctx(), id)?.cursor.char_range()?.single()?;

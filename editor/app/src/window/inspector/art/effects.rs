@@ -81,16 +81,19 @@ fn curves(ui: &mut Ui, motion: &Motion) {
         ("Opacity", |pose| pose.opacity - 1.0),
     ];
     let mut left = rect.left_top() + egui::vec2(8.0, 11.0);
-    for ((name, part), colour) in
-        parts.into_iter().zip([tokens.accent, tokens.good, tokens.knowledge, tokens.dilemma, tokens.text])
+    for (index, ((name, part), colour)) in
+        parts.into_iter().zip([tokens.accent, tokens.good, tokens.knowledge, tokens.dilemma, tokens.text]).enumerate()
     {
         let most = poses.iter().map(|pose| part(pose).abs()).fold(0.0, f32::max);
         if most > 1e-4 {
-            let points = poses
-                .iter()
-                .enumerate()
-                .map(|(step, pose)| chart.lerp_inside([step as f32 / 60.0, 0.5 - part(pose) / most / 2.0]));
+            // Each has a height of its own, or two that move together would lie on each other.
+            let place =
+                |at: f32, pose: &Pose| chart.lerp_inside([at, 0.5 - part(pose) / most * (0.5 - index as f32 * 0.08)]);
+            let points = poses.iter().enumerate().map(|(step, pose)| place(step as f32 / 60.0, pose));
             ui.painter().line(points.collect(), Stroke::new(1.5, colour));
+            for at in motion.keys.iter().map(|key| key.at.clamp(0.0, 1.0)) {
+                ui.painter().circle_filled(place(at, &motion.pose(motion.seconds * at)), 2.5, colour);
+            }
             left.x =
                 widgets::paint_text(ui, left, rect.right() - left.x, name, egui::FontId::proportional(SMALL), colour)
                     .right()

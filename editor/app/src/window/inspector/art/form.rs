@@ -64,7 +64,7 @@ pub fn sprites(ui: &mut Ui, desk: &Desk, name: &str, list: &mut Vec<String>) {
             ui.spacing_mut().item_spacing = egui::Vec2::splat(3.0);
             for (sprite, count) in counts {
                 let (rect, is_clicked) =
-                    page::swatch(ui, egui::Vec2::splat(32.0), &format!("Take one {sprite} out of {name}"), false);
+                    page::swatch(ui, egui::Vec2::splat(32.0), &format!("{} in {name}", label(&sprite)), false);
                 ui.painter().rect_filled(rect, RADIUS, tokens(ui).hover);
                 desk.stage
                     .picture(ui.ctx(), Shelf::Sprites, &sprite, 32.0)
@@ -79,9 +79,26 @@ pub fn sprites(ui: &mut Ui, desk: &Desk, name: &str, list: &mut Vec<String>) {
                         tokens(ui).strong,
                     );
                 }
-                if let Some(index) = list.iter().rposition(|own| *own == sprite).filter(|_| is_clicked) {
-                    list.remove(index);
-                }
+                let id = ui.id().with((name, &sprite));
+                let toggle = is_clicked.then_some(egui::SetOpenCommand::Toggle);
+                egui::Popup::new(id, ui.ctx().clone(), rect, ui.layer_id())
+                    .kind(egui::PopupKind::Menu)
+                    .open_memory(toggle)
+                    .show(|ui| {
+                        ui.set_width(200.0);
+                        ui.spacing_mut().item_spacing.y = 0.0;
+                        let mut row =
+                            |symbol: &'static str, words: &str| widgets::Row::new(symbol, words).show(ui).clicked();
+                        if row(icon::PLUS, "More often") {
+                            list.push(sprite.clone());
+                        }
+                        if count > 1 && row(icon::MINUS, "Less often") {
+                            list.iter().rposition(|own| *own == sprite).map(|index| list.remove(index));
+                        }
+                        if row(icon::TRASH, &format!("Take {sprite} out")) {
+                            list.retain(|own| *own != sprite);
+                        }
+                    });
             }
             let button = Button::icon(icon::PLUS, &format!("Add a sprite to {name}")).show(ui);
             list.extend(picker(&button, "Find a sprite. Add one twice for more of it", |ui, _| {

@@ -18,13 +18,20 @@ use crate::window::widgets::{self, Button, Item, Slider, counted, picker};
 pub fn show(ui: &mut Ui, desk: &mut Desk, name: &str, sprite: &mut Sprite) {
     let art = desk.editor.art().clone();
     widgets::property(ui, "Pictures", |ui| {
-        let count = counted(art.variants(Shelf::Sprites, name).len(), "variant");
         Command::AddPictures.show_as(
             ui,
             desk,
-            Button::new(icon::FILE_IMAGE, &count).named("Add or replace its pictures").plain(),
+            Button::new(icon::FILE_IMAGE, "Add or replace…").named("Add or replace its pictures").plain(),
         );
     });
+    let own = art.variants(Shelf::Sprites, name).iter().filter(|picture| !picture.is_built_in).count();
+    let words = format!("Remove my {}", counted(own, "picture"));
+    if own > 0 && widgets::property(ui, "", |ui| Button::new(icon::TRASH, &words).plain().show(ui)).clicked() {
+        let removed = cartouche_editor::packs::remove_pictures(&mut desk.editor, Shelf::Sprites, name);
+        if desk.report(removed).is_some() {
+            desk.say(format!("Moved your {name} to .cartouche/replaced."));
+        }
+    }
     form::pair(ui, "Anchor", ["across", "down"], 0.0..=1.0, &mut sprite.anchor);
     Slider::new("Scale", 0.1..=8.0).percent().row(ui, &mut sprite.scale);
     Slider::new("Sway", 0.0..=2.0).percent().row(ui, &mut sprite.sway);

@@ -1,7 +1,8 @@
 //! The palette's page of layers: hiding and locking them, and what to paint on the chosen one.
 
 use cartouche_editor::maps::{ENTITIES, Paint};
-use cartouche_formats::map::{BLANK, LayerId, Map};
+use cartouche_formats::map::{BLANK, Cell, LayerId, Map, Tile};
+use cartouche_runtime::art::WATER;
 use cartouche_runtime::knowledge::{label, words};
 use cartouche_runtime::world::{REGION_KIND, name_of};
 use egui::{Rect, Ui};
@@ -121,19 +122,25 @@ impl Layers {
             _ if map.find_layer(name).is_some_and(|layer| map.layer(layer).sheet().is_some()) => icon::CHECKERBOARD,
             _ => icon::TAG,
         };
-        let (limits, title) = (&mut desk.tools.limits, label(name));
+        let title = label(name);
         let row = Row::new(symbol, &title)
             .selected(self.chosen == name)
-            .faint(limits.hidden.contains(name))
+            .faint(desk.tools.limits.hidden.contains(name))
             .within(ui.available_width() - 2.0 * ROW)
             .show(ui);
         if row.clicked() {
             self.chosen = name.into();
+            // Strokes go to the layer that is marked.
+            first_paint(map, name)
+                .filter(|_| desk.tools.paint.layer_name() != name)
+                .into_iter()
+                .for_each(|paint| desk.tools.hold(paint));
         }
         let place = Rect::from_min_max(row.rect.right_top() - egui::vec2(2.0 * ROW, 0.0), row.rect.right_bottom());
         let ui = &mut ui
             .new_child(egui::UiBuilder::new().max_rect(place).layout(egui::Layout::left_to_right(egui::Align::Center)));
         ui.spacing_mut().item_spacing.x = 2.0;
+        let limits = &mut desk.tools.limits;
         for (set, looks) in [
             (&mut limits.hidden, [(icon::EYE, "Hide"), (icon::EYE_SLASH, "Show")]),
             (&mut limits.locked, [(icon::LOCK_SIMPLE_OPEN, "Lock"), (icon::LOCK_SIMPLE, "Unlock")]),
@@ -152,11 +159,32 @@ impl Layers {
     }
 }
 
+/// What to take in hand when a layer is chosen.
+fn first_paint(map: &Map, name: &str) -> Option<Paint> {
+    let (id, layer) = (map.find_layer(name)?, String::from(name));
+    let used = map.layer(id).legend().find(|value| &***value != id.blank()).map(|value| value.to_string());
+    Some(match id {
+        LayerId::BIOME => Paint::Biome(map.get(id, Cell::default()).to_string()),
+        LayerId::GROUND => Paint::Ground { biome: String::new(), name: WATER.into() },
+        LayerId::HEIGHT => Paint::Raise,
+        LayerId::COVER => Paint::Cover("trees".into()),
+        LayerId::PASSABLE => Paint::Value { layer, value: "no".into() },
+        LayerId::REGION => used
+            .filter(|id| map.entity(&id.as_str().into()).is_some())
+            .map_or(Paint::Entity { kind: REGION_KIND.into(), character: None }, |value| Paint::Value { layer, value }),
+        _ if map.layer(id).sheet().is_some() => Paint::Tile { layer, tile: Tile::default() },
+        _ => Paint::Value { layer, value: used.unwrap_or("1".into()) },
+    })
+}
+
 fn own_buttons(ui: &mut Ui, desk: &mut Desk, map: &Map, layer: LayerId) {
     ui.spacing_mut().item_spacing.x = 2.0;
     let name = words(map.layer(layer).name());
     if Button::icon(icon::TRASH, "Delete the layer").slight().show(ui).clicked() {
         desk.change_map(&format!("Delete the {name} layer"), |map| map.remove_layer(layer));
+    }
+    if Button::icon(icon::PENCIL_SIMPLE, "Edit the layer").slight().show(ui).clicked() {
+        desk.wishes.layer_to_edit = Some(layer);
     }
     let below = map.layers().map(|(id, _)| id).rfind(|&id| id < layer && !id.is_standard());
     let is_on_top = map.layers().all(|(id, _)| id <= layer);

@@ -1,9 +1,9 @@
 //! The palette: a picture of everything that can be painted or placed.
 
 mod layers;
-mod sheet;
+pub mod sheet;
 mod stamps;
-mod swatches;
+pub mod swatches;
 
 use cartouche_editor::maps::{Paint, Tool};
 use cartouche_editor::packs::Section;
@@ -16,7 +16,7 @@ use egui::Ui;
 use egui_phosphor::regular as icon;
 use indexmap::IndexMap;
 pub use layers::listed_layers;
-pub use swatches::biome_picture;
+
 use swatches::{NARROWEST, Picture, Swatch};
 
 use crate::window::desk::{Aside, Desk};

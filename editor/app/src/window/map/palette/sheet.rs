@@ -1,17 +1,65 @@
-//! A tile layer's sheet, to pick a tile from.
+//! A tile layer's sheet, to pick a tile or a block of them from.
 
-use cartouche_editor::maps::Paint;
-use cartouche_formats::map::{Sheet, Tile};
+use cartouche_editor::maps::{Paint, Stamp, Tool};
+use cartouche_formats::map::{Cell, Sheet, Tile};
 use cartouche_runtime::art::Shelf;
-use egui::{Key, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType, vec2};
+use egui::{Key, Pos2, Rect, Sense, Stroke, StrokeKind, TextureHandle, Ui, Vec2, WidgetInfo, WidgetType, vec2};
 use egui_phosphor::regular as icon;
 
 use crate::window::desk::Desk;
-use crate::window::theme::tokens;
+use crate::window::dock::Pane;
+use crate::window::theme::{ON_MAP, tokens};
 use crate::window::widgets;
 
 /// A wide sheet scrolls, so that its tiles stay large enough to hit.
 const SMALLEST_TILE: f32 = 22.0;
+
+/// A sheet as it lies on the screen. Tiles go by their column and row.
+pub struct Spread<'a> {
+    sheet: &'a Sheet,
+    rect: Rect,
+    zoom: f32,
+    last: Cell,
+}
+
+impl<'a> Spread<'a> {
+    /// Paints the picture, of `pixels` in size, with a line round each tile.
+    pub fn paint(ui: &Ui, sheet: &'a Sheet, texture: &TextureHandle, pixels: Vec2, rect: Rect) -> Self {
+        let counts = (pixels - Vec2::splat(f32::from(sheet.margin) - f32::from(sheet.spacing))) / pitch(sheet);
+        let last = Cell::new((counts.x as i32 - 1).max(0), (counts.y as i32 - 1).max(0));
+        let spread = Self { sheet, rect, zoom: rect.width() / pixels.x, last };
+        ui.painter().rect_filled(rect, 0.0, tokens(ui).hover);
+        egui::Image::new(texture).paint_at(ui, rect);
+        let columns = (0..=last.x).map(|x| [Cell::new(x, 0), Cell::new(x, last.y)]);
+        let rows = (0..=last.y).map(|y| [Cell::new(0, y), Cell::new(last.x, y)]);
+        for strip in columns.chain(rows).filter(|_| pitch(sheet).min_elem() * spread.zoom > 3.0) {
+            spread.outline(ui, strip, Stroke::new(0.5, ON_MAP.chrome));
+        }
+        spread
+    }
+
+    fn outline(&self, ui: &Ui, corners: [Cell; 2], stroke: Stroke) {
+        let [first, last] = corners.map(|cell| {
+            let [x, y] = self.sheet.corner(cell.x as u16, cell.y as u16);
+            self.rect.min + vec2(x as f32, y as f32) * self.zoom
+        });
+        let block = Rect::from_min_max(first, last + Vec2::from(self.sheet.tile.map(f32::from)) * self.zoom);
+        ui.painter().rect_stroke(block, 0.0, stroke, StrokeKind::Inside);
+    }
+
+    fn tile_at(&self, point: Pos2) -> Cell {
+        let place = ((point - self.rect.min) / self.zoom - Vec2::splat(self.sheet.margin.into())) / pitch(self.sheet);
+        self.within(Cell::new(place.x as i32, place.y as i32))
+    }
+
+    fn within(&self, tile: Cell) -> Cell {
+        Cell::new(tile.x.clamp(0, self.last.x), tile.y.clamp(0, self.last.y))
+    }
+}
+
+fn pitch(sheet: &Sheet) -> Vec2 {
+    Vec2::from(sheet.tile.map(|side| f32::from(side.max(1)) + f32::from(sheet.spacing)))
+}
 
 pub fn show(ui: &mut Ui, desk: &mut Desk, layer: &str, sheet: &Sheet) {
     let Some((texture, pixels)) = desk.stage.sheet(ui.ctx(), Shelf::Tiles, &sheet.picture) else {
@@ -21,50 +69,50 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, layer: &str, sheet: &Sheet) {
         );
         return widgets::callout(ui, icon::WARNING, tokens(ui).warning, &text, |_| {});
     };
-    let tile = vec2(sheet.tile[0].max(1).into(), sheet.tile[1].max(1).into());
-    let (counts, zoom) = (
-        (pixels / tile).floor().max(Vec2::ONE),
-        (ui.available_width() / pixels.x).clamp(SMALLEST_TILE / tile.x, 64.0 / tile.x),
-    );
+    let zoom = (ui.available_width() / pixels.x).clamp(SMALLEST_TILE / pitch(sheet).x, 64.0 / pitch(sheet).x);
     egui::ScrollArea::horizontal().id_salt(layer).show(ui, |ui| {
-        let (rect, response) = ui.allocate_exact_size(pixels * zoom, Sense::click());
+        let (rect, response) = ui.allocate_exact_size(pixels * zoom, Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Tile sheet"));
-        ui.painter().rect_filled(rect, 0.0, tokens(ui).hover);
-        egui::Image::new(&texture).paint_at(ui, rect);
-        let held = match &desk.tools.paint {
-            Paint::Tile { layer: own, tile } if own == layer => Some(vec2(tile.column.into(), tile.row.into())),
+        let spread = Spread::paint(ui, sheet, &texture, pixels, rect);
+        let held = match (&desk.tools.stamp, &desk.tools.paint) {
+            (Some(stamp), _) if desk.tools.tool == Tool::Stamp => stamp.tiles(layer),
+            (_, Paint::Tile { layer: own, tile }) if own == layer => {
+                Some([Cell::new(tile.column.into(), tile.row.into()); 2])
+            }
             _ => None,
         };
-        let hovered =
-            response.hover_pos().map(|pointer| ((pointer - rect.min) / (tile * zoom)).floor().min(counts - Vec2::ONE));
-        for (place, stroke) in
-            [(hovered, Stroke::new(1.0, tokens(ui).strong)), (held, Stroke::new(2.0, tokens(ui).accent))]
-        {
-            place.into_iter().for_each(|place| {
-                _ = ui.painter().rect_stroke(
-                    Rect::from_min_size(rect.min + place * tile * zoom, tile * zoom),
-                    0.0,
-                    stroke,
-                    StrokeKind::Inside,
-                )
-            });
+        if let Some(pointer) = response.hover_pos() {
+            spread.outline(ui, [spread.tile_at(pointer); 2], Stroke::new(1.0, tokens(ui).strong));
         }
+        held.into_iter().for_each(|held| spread.outline(ui, held, Stroke::new(2.0, tokens(ui).accent)));
+
         let arrows = egui::EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
         ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, arrows));
-        let pressed = |key: Key| f32::from(response.has_focus() && ui.input(|input| input.key_pressed(key)));
+        let pressed = |key: Key| i32::from(response.has_focus() && ui.input(|input| input.key_pressed(key)));
         let step =
-            vec2(pressed(Key::ArrowRight) - pressed(Key::ArrowLeft), pressed(Key::ArrowDown) - pressed(Key::ArrowUp));
-        let stepped = (held.unwrap_or_default() + step).clamp(Vec2::ZERO, counts - Vec2::ONE);
-        if response.clicked() || step != Vec2::ZERO {
-            let place = hovered.filter(|_| response.clicked()).unwrap_or(stepped);
-            response.request_focus();
-            super::hold(
-                desk,
-                Paint::Tile {
-                    layer: layer.into(),
-                    tile: Tile { column: place.x as u16, row: place.y as u16, ..Tile::default() },
-                },
-            );
-        }
+            [pressed(Key::ArrowRight) - pressed(Key::ArrowLeft), pressed(Key::ArrowDown) - pressed(Key::ArrowUp)];
+        let from = held.map_or(Cell::default(), |[first, _]| first);
+        let taken = match response.interact_pointer_pos() {
+            Some(pointer) if response.clicked() || response.dragged() => {
+                let swept =
+                    Rect::from_two_pos(ui.input(|input| input.pointer.press_origin()).unwrap_or(pointer), pointer);
+                [swept.min, swept.max].map(|corner| spread.tile_at(corner))
+            }
+            _ if step != [0; 2] => [spread.within(Cell::new(from.x + step[0], from.y + step[1])); 2],
+            _ => return,
+        };
+        response.request_focus();
+        take(desk, layer, sheet, taken);
     });
+}
+
+/// One tile is paint for any tool, and a block is a stamp.
+fn take(desk: &mut Desk, layer: &str, sheet: &Sheet, [first, last]: [Cell; 2]) {
+    if first == last {
+        let tile = Tile { column: first.x as u16, row: first.y as u16, ..Tile::default() };
+        super::hold(desk, Paint::Tile { layer: layer.into(), tile });
+    } else if let Some(grid) = desk.open_map().map(|(_, map)| map.grid()) {
+        desk.tools.hold_stamp(Stamp::of_tiles(grid, layer, sheet, [first, last]));
+        desk.wishes.pane = Some(Pane::Canvas);
+    }
 }

@@ -5,9 +5,9 @@ use cartouche_editor::maps::{Stamp, Tool};
 use cartouche_editor::operations;
 use cartouche_formats::FilePath;
 use cartouche_formats::map::Map;
-use cartouche_runtime::render::Figure;
-use cartouche_runtime::world::{figure_of, sprite_of};
-use egui::{TextureId, Ui};
+
+use cartouche_runtime::world::sprite_of;
+use egui::Ui;
 use egui_phosphor::regular as icon;
 
 use super::swatches::{self, NARROWEST, Picture, Swatch};
@@ -15,14 +15,6 @@ use crate::window::command::Command;
 use crate::window::desk::Desk;
 use crate::window::dock::Pane;
 use crate::window::widgets::{self, Row};
-
-pub fn picture(desk: &Desk, name: &str, map: &Map) -> TextureId {
-    let figures: Vec<Figure> = map
-        .entities()
-        .map(|(id, entity)| figure_of(desk.editor.project(), desk.editor.art(), map, id, entity))
-        .collect();
-    desk.stage.overview(name, map, &figures)
-}
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let (project, art) = (desk.editor.project().clone(), desk.editor.art().clone());
@@ -45,6 +37,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             action: format!("Stamp {name}"),
             is_held: desk.tools.tool == Tool::Stamp && desk.tools.stamp.as_ref().is_some_and(|held| held.map() == map),
             picture: only_entity(map)
+                .filter(|(_, entity)| entity.text("team").is_none())
                 .map_or(Picture::Stamp(map), |(_, entity)| Picture::Sprite(sprite_of(&project, &art, map, entity))),
         });
         let responses = swatches::grid(
@@ -62,6 +55,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             }
             response.context_menu(|ui| {
                 ui.set_width(220.0);
+                if Row::new(icon::TEXTBOX, "Rename…").show(ui).clicked() {
+                    desk.wishes.renaming = Some(FilePath::stamp(name));
+                }
                 if Row::new(icon::TRASH, &format!("Delete {name}")).show(ui).clicked() {
                     desk.perform(
                         &format!("Delete the stamp {name}"),

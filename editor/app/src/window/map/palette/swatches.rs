@@ -1,6 +1,7 @@
 //! Pictures of what can be painted, set out in rows.
 
 use cartouche_editor::maps::Paint;
+use cartouche_formats::FilePath;
 use cartouche_formats::map::Map;
 use cartouche_runtime::art::Shelf;
 use egui::{Align2, FontId, Rect, Response, Sense, Stroke, StrokeKind, TextureId, Ui, WidgetInfo, WidgetType, vec2};
@@ -24,10 +25,6 @@ pub enum Picture<'a> {
     /// A paint, as it looks in a biome.
     Land(&'a Paint, &'a str),
     Stamp(&'a Map),
-}
-
-pub fn biome_picture(desk: &Desk, biome: &str) -> TextureId {
-    land_picture(desk, &Paint::Biome(biome.into()), biome)
 }
 
 fn land_picture(desk: &Desk, paint: &Paint, biome: &str) -> TextureId {
@@ -69,7 +66,7 @@ fn show(ui: &mut Ui, desk: &Desk, swatch: &Swatch<'_>, width: f32) -> Response {
             .iter()
             .for_each(|texture| widgets::paint_picture(ui, texture, picture.shrink(3.0))),
         Picture::Land(own, biome) => paint(land_picture(desk, own, biome)),
-        Picture::Stamp(map) => paint(super::stamps::picture(desk, swatch.label, map)),
+        Picture::Stamp(map) => paint(desk.overview(ui, &FilePath::stamp(swatch.label), map, vec2(96.0, 96.0))),
     }
     if swatch.is_held || response.hovered() || response.has_focus() {
         let stroke = if swatch.is_held { Stroke::new(2.0, tokens.accent) } else { Stroke::new(1.0, tokens.strong) };

@@ -123,9 +123,13 @@ pub fn recover_map(project: &Project, art: &Art, name: &str, damaged: &Map) -> R
             map.set(layer, cell, plain.get(layer, cell));
         }
     }
-    let names = (1..)
-        .map(|number| format!("{name} recovered{}", if number > 1 { format!(" {number}") } else { String::new() }));
-    add_map(project, &names.into_iter().find(|name| project.map(name).is_none()).unwrap_or_default(), map)
+    add_map_like(project, &format!("{name} recovered"), map)
+}
+
+/// As [`add_map`], with a number after the name if it is taken.
+pub fn add_map_like(project: &Project, name: &str, map: Map) -> Result<Vec<Edit>, EditError> {
+    let mut names = std::iter::once(name.into()).chain((2..).map(|number| format!("{name} {number}")));
+    add_map(project, &names.find(|name| project.map(name).is_none()).unwrap_or_default(), map)
 }
 
 /// The edit that adds an empty script.

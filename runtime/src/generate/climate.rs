@@ -57,7 +57,7 @@ pub fn clothe(map: &mut Map, art: &Art, Terrain { elevation, form, level }: &Ter
             "volcanic" | "snow" => -0.15,
             _ => wet * 0.3,
         };
-        let wood = near.x + wide.w * 0.35 + leaning - 1.2_f32.lerp(-0.7, recipe.woods);
+        let wood = near.x + wide.w * (region / 110.0).max(0.35) + leaning - 1.2_f32.lerp(-0.7, recipe.woods);
         let (luck, is_beach) =
             (Dice::new(cell, seed, 7).between(0.0, 1.0), from_sea[cell] == 1 && near.y > -0.25 && level[cell] < 2);
         let ground = match form[cell] {

@@ -48,10 +48,11 @@ impl Terrain {
         map.cells().for_each(|cell| elevation[cell] = (elevation[cell] - shore) / (top - shore).max(0.01));
 
         // A range follows a line along which a noise is zero, and breaks off where another is low.
-        let spacing = (span / 3.0).clamp(16.0, 60.0);
+        let spacing = (span / 3.0).clamp(16.0, 60.0).max(span / 8.0);
+        let bend = (spacing / 5.0).max(9.0);
         let ridge = Field::new(map, |cell| {
             let point = grid.centre(cell);
-            let own = noise::smooth((point + rough(point, 9.0, 4.0, seed ^ 2).xy() * 2.2) / spacing, seed ^ 1);
+            let own = noise::smooth((point + rough(point, bend, 4.0, seed ^ 2).xy() * bend / 4.0) / spacing, seed ^ 1);
             (1.0 - own.x.abs() * 2.0 + own.y * 0.3) * elevation[cell].smoothstep(0.0, 0.5)
         });
         let peaks = ridge.quantile(1.0 - (1.0 - recipe.sea) * recipe.mountains * 0.22);

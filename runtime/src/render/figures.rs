@@ -65,7 +65,12 @@ impl Dresser<'_> {
         if let Some(weather) =
             self.scene.map.sky.weather.as_ref().and_then(|name| art.definitions().emitters.get(&**name))
         {
-            self.spray(weather, particle_share, 0).everywhere(lens, height, &mut cast.over);
+            self.spray(weather, particle_share, 0).everywhere(
+                lens,
+                super::relief::bounds(self.scene.map),
+                height,
+                &mut cast.over,
+            );
         }
         cast
     }

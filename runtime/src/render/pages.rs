@@ -194,6 +194,8 @@ impl Pages {
 fn wanted(map: &Map, lens: &Lens, size: UVec2) -> Vec<PageKey> {
     let pixels_per_cell = lens.cell_size * size.y as f32 / lens.viewport.y;
     let pixels_per_sample = (size.as_vec2().element_product().sqrt() / 300.0).max(3.3);
+    // Once a sample stands for several cells, a wood or a river is a sample wide, and must not be blurred.
+    let pixels_per_sample = pixels_per_sample * if pixels_per_cell < 2.0 { 0.55 } else { 1.0 };
     let ideal = ((pixels_per_sample / pixels_per_cell).log2().round() as i32).clamp(FINEST, 5);
     let ([low, high], [seen_low, seen_high]) = (relief::bounds(map), lens.visible(1.5));
     let (low, high) = ((low - 0.2).max(seen_low), (high + 0.2).min(seen_high));

@@ -35,16 +35,16 @@ impl Spray<'_> {
     }
 
     /// Weather. It lies in a square that repeats, so that it stays put as the view moves.
-    pub fn everywhere(&self, lens: &Lens, height: f32, billboards: &mut Vec<Billboard>) {
+    pub fn everywhere(&self, lens: &Lens, [low, high]: [Vec2; 2], height: f32, billboards: &mut Vec<Billboard>) {
         let seen = lens.viewport / lens.cell_size * vec2(1.2, 1.3 / lens.sin);
         let size = (seen.y / 22.0).max(1.0);
         let span = (seen.max_element() + self.emitter.rise.abs() * size).log2().ceil().exp2();
         let count = self.emitter.count.min(MOST) as f32 * self.share * (span * span / seen.element_product()).min(16.0);
-        billboards.extend((0..count as u32).map(|index| {
+        billboards.extend((0..count as u32).filter_map(|index| {
             let (age, mut dice) = self.life(index, index as f32 * 0.618_034);
             let place = (dice.offset(span / 2.0) - lens.focus).rem_euclid(Vec2::splat(span));
             let place = (place + span / 2.0).rem_euclid(Vec2::splat(span)) - span / 2.0 + lens.focus;
-            self.particle(place.extend(height), Vec2::ZERO, size, age, dice)
+            (place == place.clamp(low, high)).then(|| self.particle(place.extend(height), Vec2::ZERO, size, age, dice))
         }));
     }
 

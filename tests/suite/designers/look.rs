@@ -35,8 +35,9 @@ fn a_tree_casts_its_shadow_to_the_east_near_and_far_and_longer_at_dusk() {
             Scene { camera: Camera { focus: Vec2::splat(32.0), cell_size, ..scene(&map).camera }, ..scene(&map) };
         bare.look.quality = quality;
         let figures = [Figure::new("pine", Vec2::splat(32.0))];
-        let changed = changed_pixels(&studio.shoot(&bare).0, &studio.shoot(&Scene { figures: &figures, ..bare }).0);
-        changed.iter().map(|pixel| (pixel.x - SIZE.x as f32 / 2.0) / cell_size).fold(0.0, f32::max)
+        let [without, with] = [&[][..], &figures].map(|figures| studio.shoot(&Scene { figures, ..bare }).0);
+        let shaded = with.enumerate_pixels().filter(|(x, y, pixel)| without[(*x, *y)][0].saturating_sub(pixel[0]) > 20);
+        shaded.map(|(x, ..)| (x as f32 - SIZE.x as f32 / 2.0) / cell_size).fold(0.0, f32::max)
     };
     let [low, close, far, dusk] = [
         (12.0, 40.0, Quality::Low),

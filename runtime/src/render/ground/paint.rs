@@ -97,13 +97,14 @@ impl<'a> Painter<'a> {
         let is_floor = own.indoors && !own.borrows_ground;
         let grounds = if is_floor { &[(under, 1.0)] } else { near.cells() };
         self.lay_grounds(&mut sample, grounds, point, drift, fine * 0.7 + middling * 0.3);
-        sample.frayed = f32::from(!is_floor);
+        sample.frayed = f32::from(!own.indoors);
         // Wind ripples lie in patches.
         sample.patterns.y *= (0.5 + broad.z * 1.3 + middling.z * 0.5).clamp(0.1, 0.9);
         sample.colour *= 1.0
             + vec3(0.07, 0.035, -0.03) * (broad.y + middling.y * 0.5)
             + vec3(0.12, 0.085, 0.08) * (relief.height.min(1.7) - STEP);
-        self.lay_features(&mut sample, &near, bent, middling + broad * 0.6);
+        let along = if own.indoors { point / patch.key.stride() as f32 } else { bent };
+        self.lay_features(&mut sample, &near, along, middling + broad * 0.6);
         sample
     }
 

@@ -40,7 +40,8 @@ fn paint_ground(in: Ground) -> @location(0) vec4f {
     let detail = grain_at(in.world.xy);
     let field = textureSampleLevel(fields, clamped, in.texel, in.slot, 0.0);
     let paved = saturate((field.a - 0.25) / 0.75);
-    let jitter = vec2f(detail.r, detail.g) * min(0.16 / globals.spacing, 2.4) / SHEET_TEXELS * saturate(field.a * 4.0) * (1.0 - paved);
+    let frayed = saturate(field.a * 4.0) * (1.0 - paved);
+    let jitter = vec2f(detail.r, detail.g) * min(0.16 / globals.spacing, 2.4) / SHEET_TEXELS * frayed;
     let base = textureSampleLevel(colours, clamped, in.texel + jitter, in.slot, 0.0);
     let overlay = textureSampleLevel(overlays, clamped, in.texel, in.slot, 0.0);
     // Faces of cliffs are shaded by their slope, and open water takes a shadow faintly.
@@ -58,7 +59,7 @@ fn paint_ground(in: Ground) -> @location(0) vec4f {
     }
 
     if field.g > 0.3 {
-        let inside = field.g - 0.5 + detail.r * 0.14 + detail.g * 0.05;
+        let inside = field.g - 0.5 + (detail.r * 0.14 + detail.g * 0.05) * frayed;
         let worn = 0.88 + 0.15 * saturate(inside * 7.0) - 0.07 * saturate(1.0 - abs(field.g - 0.66) * 22.0);
         colour *= 1.0 - 0.1 * saturate(1.0 + inside * 12.0);
         colour = mix(colour, overlay.rgb * (worn + detail.g * 0.14), edge(inside, crisp));
@@ -70,7 +71,7 @@ fn paint_ground(in: Ground) -> @location(0) vec4f {
     if field.b > 0.3 {
         // Stones, drawn tall and broken by the fray, read as buttresses and not as masonry.
         let face = grain_at(vec2f(in.world.x * 0.95 + in.world.y * 0.4 + detail.r * 0.07, in.world.z * 0.3 - in.world.y * 0.16));
-        let bed = fract(in.world.z * 3.3 + face.a * 1.1 + face.b * 0.9);
+        let bed = fract(in.world.z * 3.3 + face.a * 0.9 + face.b * 0.7 * (1.1 - in.strata));
         let beds = (saturate(bed * 5.0) - 0.75) * 0.3 + (bed - 0.5) * 0.16;
         let facets = max(face.b, -0.26) * mix(1.15, 0.4, in.strata) + beds * (0.3 + 0.7 * in.strata);
         let rock = lit(in.cliff.rgb, 0.98 + facets + face.g * 0.14);

@@ -17,8 +17,8 @@ use super::Answer;
 use super::form::{self, Form};
 use crate::window::background::Background;
 use crate::window::desk::Desk;
-use crate::window::map::{Plinth, swatches};
-use crate::window::theme::{GAP, RADIUS, to_colour, tokens};
+use crate::window::map::{Plinth, swatches, tag};
+use crate::window::theme::{GAP, ON_MAP, RADIUS, to_colour, tokens};
 use crate::window::widgets::{self, Button, Slider};
 
 const GRIDS: [(Grid, &str, &str); 3] = [
@@ -172,13 +172,9 @@ impl NewMap {
             self.plinth.paint(ui, rect, &desk.stage, scene);
         }
         if is_waiting && self.plan.is_generated {
-            widgets::paint_icon(
-                ui,
-                rect.right_top() + egui::vec2(-18.0, 18.0),
-                icon::HOURGLASS,
-                18.0,
-                tokens(ui).accent,
-            );
+            let is_slow = self.plan.recipe.size.iter().product::<u32>() > 500_000;
+            let words = if is_slow { "Generating. A map of this size takes a while…" } else { "Generating…" };
+            tag(ui, rect.center_top() + egui::vec2(0.0, 20.0), words, ON_MAP.accent);
         }
     }
 

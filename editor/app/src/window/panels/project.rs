@@ -90,10 +90,17 @@ fn file_row(ui: &mut Ui, desk: &mut Desk, file: &FilePath, row: Row<'_>) {
     }
     response.context_menu(|ui| {
         ui.set_width(220.0);
-        if desk.editor.project().document(file).is_some_and(|document| document.map().is_some())
-            && Row::new(icon::TEXTBOX, "Rename…").show(ui).clicked()
+        if let Some(map) =
+            desk.editor.project().document(file).filter(|own| !own.is_partial()).and_then(|own| own.map()).cloned()
         {
-            desk.wishes.renaming = Some(file.clone());
+            if Row::new(icon::TEXTBOX, "Rename…").show(ui).clicked() {
+                desk.wishes.renaming = Some(file.clone());
+            }
+            if Row::new(icon::COPY, &format!("Duplicate {}", file.stem())).show(ui).clicked() {
+                let edits =
+                    operations::add_map_like(desk.editor.project(), &format!("{} copy", file.stem()), map.detached());
+                desk.perform(&format!("Duplicate {}", file.stem()), edits);
+            }
         }
         if Row::new(icon::TRASH, &format!("Delete {}", file.stem())).show(ui).clicked() {
             let edit = operations::remove_file(desk.editor.project(), file);

@@ -54,7 +54,7 @@ fn draped(lens: &Lens<'_>, from: Vec2, to: Vec2) -> impl Iterator<Item = Pos2> {
 }
 
 fn line(ui: &Ui, points: Vec<Pos2>, colour: Color32, is_dashed: bool) {
-    for stroke in [Stroke::new(4.0, ON_MAP.shadow), Stroke::new(1.8, colour)] {
+    for stroke in [Stroke::new(5.5, ON_MAP.shadow), Stroke::new(3.0, colour)] {
         match is_dashed && stroke.color == colour {
             true => ui.painter().extend(Shape::dashed_line(&points, stroke, 7.0, 5.0)),
             false => _ = ui.painter().line(points.clone(), stroke),
@@ -73,7 +73,7 @@ pub fn arrow(ui: &Ui, [from, to]: [Pos2; 2], colour: Color32) -> Pos2 {
         Stroke::NONE,
     );
     line(ui, (0..=24).map(|step| curve.sample(step as f32 / 24.0)).collect(), colour, false);
-    let head = vec![to - way * 4.0, to - way * 16.0 + way.rot90() * 5.5, to - way * 16.0 - way.rot90() * 5.5];
+    let head = vec![to - way * 4.0, to - way * 20.0 + way.rot90() * 7.5, to - way * 20.0 - way.rot90() * 7.5];
     ui.painter().add(Shape::convex_polygon(head, colour, Stroke::new(1.0, ON_MAP.shadow)));
     ui.painter().circle(from, 3.0, colour, Stroke::new(1.0, ON_MAP.shadow));
     curve.sample(0.5)

@@ -16,7 +16,7 @@ use crate::art::{Art, Picture, Shelf};
 
 pub const PIXELS_PER_CELL: f32 = 128.0;
 /// Finer than the pictures are drawn, for close views on dense screens.
-pub const FINEST_TEXELS_PER_CELL: f32 = 176.0;
+const FINEST_TEXELS_PER_CELL: f32 = 176.0;
 const LONGEST_SPRITE: f32 = 768.0;
 const MIPS: u32 = 6;
 /// Sprites lie on a lattice of this many texels, so that no mip level mixes two of them.
@@ -64,9 +64,18 @@ pub struct Atlas {
     pub placeholder: Cutout,
 }
 
+/// The atlas's side, and the most texels that a cell gets. A software device keeps it in the program's own memory.
+pub fn budget(device: &Device) -> (u32, f32) {
+    if device.adapter_info().device_type == wgpu::DeviceType::Cpu {
+        (3072, PIXELS_PER_CELL)
+    } else {
+        (4096, FINEST_TEXELS_PER_CELL)
+    }
+}
+
 impl Atlas {
     pub fn new(device: &Device, queue: &Queue, texels_per_cell: f32) -> Self {
-        let side = device.limits().max_texture_dimension_2d.min(4096);
+        let side = device.limits().max_texture_dimension_2d.min(budget(device).0);
         let texture = texture::create(device, "sprites", uvec3(side, side, 1), MIPS, texture::COLOUR, texture::FILLED);
         let blocks = (side / BLOCK) as i32;
         let mut atlas = Self {
@@ -220,6 +229,8 @@ impl Atlas {
         let inset = (room - size) / 2;
         let padded = RgbaImage::from_fn(room.x, room.y, |x, y| texel(uvec2(x, y).as_ivec2() - inset.as_ivec2()));
         texture::write_with_mips(&self.queue, &self.texture, corner, padded);
+        // Sent at once, or a first frame would hold a second copy of all its sprites.
+        self.queue.submit([]);
         Some((corner + inset).as_vec2())
     }
 

@@ -19,9 +19,12 @@ const REST_SECONDS: f32 = 0.8;
 /// A picture, a frame of it, and the seconds that the file gives that frame.
 type Frames = Arc<[(Picture, usize, Option<f32>)]>;
 
-/// The frames found so far, by sprite, and then by variant, clip and facing.
+/// A variant, a clip and a facing.
+type Take = (usize, String, Facing);
+
+/// The frames found so far, by sprite.
 #[derive(Default)]
-pub struct Reels(HashMap<String, Vec<((usize, String, Facing), Frames)>>);
+pub struct Reels(HashMap<String, Vec<(Take, Frames)>>);
 
 pub struct Moment {
     /// `None` if the sprite has no picture.
@@ -59,7 +62,7 @@ impl Reels {
     fn frames(&mut self, art: &Art, atlas: &mut Atlas, figure: &Figure, clip: &str) -> Frames {
         let variants = art.variants(Shelf::Sprites, &figure.sprite);
         let variant = figure.variant as usize % variants.len().max(1);
-        let is_wanted = |key: &(usize, String, Facing)| (key.0, &*key.1, key.2) == (variant, clip, figure.facing);
+        let is_wanted = |key: &Take| (key.0, &*key.1, key.2) == (variant, clip, figure.facing);
         if let Some((_, frames)) =
             self.0.get(&figure.sprite).and_then(|known| known.iter().find(|(key, _)| is_wanted(key)))
         {

@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3, Vec4, vec4};
 use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::{Device, Queue};
 
-use super::atlas::{Atlas, FINEST_TEXELS_PER_CELL};
+use super::atlas::{Atlas, budget};
 use super::billboard::Billboard;
 use super::camera::Lens;
 use super::clips::Reels;
@@ -50,7 +50,7 @@ impl Renderer {
         };
         Self {
             pipelines: Pipelines::new(device),
-            palette: Palette::new(Atlas::new(device, queue, FINEST_TEXELS_PER_CELL), art),
+            palette: Palette::new(Atlas::new(device, queue, budget(device).1), art),
             reels: Reels::default(),
             atlas_age: THRASHING_FRAMES,
             grain: grain::create(device, queue),
@@ -64,8 +64,7 @@ impl Renderer {
         if art.shares_pictures(&self.palette.art) {
             return self.palette.redefine(art);
         }
-        (self.palette, self.reels) =
-            (Palette::new(Atlas::new(device, queue, FINEST_TEXELS_PER_CELL), art), Reels::default());
+        (self.palette, self.reels) = (Palette::new(Atlas::new(device, queue, budget(device).1), art), Reels::default());
     }
 
     pub(super) fn dresser<'a>(&'a mut self, scene: &'a Scene) -> Dresser<'a> {

@@ -51,6 +51,8 @@ pub struct Start {
     pub node: Option<String>,
     /// The character whose figure stands for the party.
     pub leader: Option<String>,
+    /// The army that fights for the party.
+    pub army: Option<String>,
 }
 
 impl Manifest {

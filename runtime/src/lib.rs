@@ -2,12 +2,14 @@
 //! the renderer and the game's screen. With no features it needs neither wgpu nor egui.
 
 pub mod art;
+pub mod battle;
 pub mod generate;
 #[cfg(feature = "hud")]
 pub mod hud;
 pub mod knowledge;
 #[doc(hidden)]
 pub mod noise;
+mod parallel;
 #[cfg(feature = "player")]
 pub mod player;
 #[cfg(feature = "render")]

@@ -37,6 +37,7 @@ pub fn between(point: Vec2, value: impl Fn(i32, i32) -> Vec4) -> Vec4 {
 }
 
 /// A run of throws that belongs to one cell.
+#[derive(Clone)]
 pub struct Dice(u32);
 
 impl Dice {

@@ -89,6 +89,7 @@ pub fn export_map(name: &str, map: &Map, art: &Art, path: &Path) -> Result<(), O
     if !FilePath::new(&path.to_string_lossy()).has_extension("json") {
         return Err(OperationError::Format { path: path.into(), expected: "JSON (.json)", action: "written" });
     }
+    let map = &map.without_scenery();
     Ok(disk::write(path, map.to_json(name, |cell| walking_cost(map, art, cell)).as_bytes())?)
 }
 

@@ -61,6 +61,32 @@ impl Map {
         map
     }
 
+    /// The first and last cell that can be fought on: all but a battle map's scenery.
+    pub fn field(&self) -> [Cell; 2] {
+        let [across, down] = self.battle.map_or([0; 2], |arena| arena.margin.map(i32::from));
+        let last = Cell::new(self.width as i32 - 1, self.height as i32 - 1);
+        let first = Cell::new(across.min(last.x / 2), down.min(last.y / 2));
+        [first, Cell::new(last.x - first.x, last.y - first.y)]
+    }
+
+    pub fn is_in_field(&self, cell: Cell) -> bool {
+        let [first, last] = self.field();
+        (first.x..=last.x).contains(&cell.x) && (first.y..=last.y).contains(&cell.y)
+    }
+
+    /// A battle map without its scenery. Any other map stays as it is.
+    pub fn without_scenery(&self) -> Self {
+        let [first, last] = self.field();
+        if first == Cell::default() {
+            return self.clone();
+        }
+        let mut map = self.reframed(first, (last.x - first.x + 1) as u32, (last.y - first.y + 1) as u32);
+        map.battle.iter_mut().for_each(|arena| arena.margin = [0; 2]);
+        Arc::make_mut(&mut map.entities)
+            .retain(|id, _| self.entity(id).is_some_and(|entity| self.is_in_field(entity.cell)));
+        map
+    }
+
     /// The first and last cell of each block that may differ from `other`'s. The work follows the change, not the size.
     pub fn changed_blocks(&self, other: &Self) -> Vec<[Cell; 2]> {
         let last = Cell::new(self.width as i32 - 1, self.height as i32 - 1);

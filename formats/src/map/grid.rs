@@ -121,11 +121,16 @@ impl Grid {
             .filter(move |&cell| self.centre(cell).distance(self.centre(middle)) <= radius_cells + 0.01)
     }
 
-    /// An unbroken run of steps from one cell to another, both included.
-    pub fn line(self, from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
+    /// The fewest steps between two cells.
+    pub fn distance(self, from: Cell, to: Cell) -> u32 {
         let apart = self.axial(to) - self.axial(from);
         let across = if self == Self::Square { 0 } else { apart.element_sum().abs() };
-        let count = apart.abs().max_element().max(across);
+        apart.abs().max_element().max(across) as u32
+    }
+
+    /// An unbroken run of steps from one cell to another, both included.
+    pub fn line(self, from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
+        let count = self.distance(from, to) as i32;
         // The nudge keeps a line that runs along edges on one side of them.
         let (start, end) = (self.centre(from) + vec2(0.002, 0.001), self.centre(to) + vec2(0.002, 0.001));
         (0..=count).map(move |step| self.cell_at(start.lerp(end, step as f32 / count.max(1) as f32)))

@@ -48,6 +48,18 @@ impl Default for Sky {
     }
 }
 
+/// What makes a map one to fight on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Arena {
+    /// The columns at each side, and the rows at the top and bottom, that are only scenery.
+    /// With none, the scenery is made from the surroundings of the fight.
+    pub margin: [u16; 2],
+    /// The field takes its biome from the surroundings too.
+    pub takes_biome: bool,
+}
+
 /// A map. Its cells live in shared chunks, so a clone is cheap at any size.
 #[derive(Clone, Debug)]
 pub struct Map {
@@ -56,6 +68,7 @@ pub struct Map {
     height: u32,
     seed: u32,
     pub sky: Sky,
+    pub battle: Option<Arena>,
     layers: Vec<Layer>,
     entities: Arc<BTreeMap<Id, Entity>>,
     origin: Option<Arc<read::Origin>>,
@@ -72,6 +85,7 @@ impl Map {
             height,
             seed,
             sky: Sky::default(),
+            battle: None,
             layers: layers.into(),
             entities: Arc::default(),
             origin: None,
@@ -201,6 +215,7 @@ impl PartialEq for Map {
     fn eq(&self, other: &Self) -> bool {
         self.same_frame(other)
             && self.sky == other.sky
+            && self.battle == other.battle
             && (Arc::ptr_eq(&self.entities, &other.entities) || self.entities == other.entities)
             && self.layers == other.layers
     }

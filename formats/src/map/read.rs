@@ -45,6 +45,7 @@ struct MapFile {
     seed: u32,
     hour: Option<Spanned<f32>>,
     weather: Option<String>,
+    battle: Option<super::Arena>,
     sheets: IndexMap<String, Spanned<Sheet>>,
     layers: IndexMap<String, Spanned<Vec<Spanned<String>>>>,
     entities: BTreeMap<String, Spanned<EntityLine>>,
@@ -113,6 +114,7 @@ impl Map {
         let mut map = Self::new(grid, width, height, source.seed);
         let (width, height) = (map.width as usize, map.height as usize);
         map.sky.weather = source.weather.as_deref().map(Into::into);
+        map.battle = source.battle;
         match source.hour {
             Some(hour) if (0.0..=24.0).contains(hour.get_ref()) => map.sky.hour = hour.into_inner(),
             Some(hour) => damaged(hour.span(), "The hour must be from 0 to 24.".into()),

@@ -38,6 +38,9 @@ impl Map {
         if let Some(weather) = &self.sky.weather {
             writeln!(out, "weather = {}", inline(weather)?)?;
         }
+        if let Some(arena) = &self.battle {
+            writeln!(out, "battle = {}", inline(arena)?)?;
+        }
         for (index, (name, sheet)) in
             self.layers.iter().filter_map(|layer| Some((layer.name(), layer.sheet()?))).enumerate()
         {

@@ -1,8 +1,10 @@
-//! `pack.toml`: the biomes, covers, entity kinds, emitters and motions of an art pack.
+//! `pack.toml`: the biomes, covers, entity kinds, emitters, motions and troops of a pack.
 
+mod battle;
 mod emitter;
 mod motion;
 
+pub use battle::{Army, Effect, Faction, FieldRules, Power, Recruit, Stat, Target, Trait, Unit};
 pub use emitter::Emitter;
 use indexmap::IndexMap;
 pub use motion::{Clip, Key, Motion, Pose};
@@ -22,6 +24,13 @@ pub struct PackFile {
     pub sprites: IndexMap<String, Sprite>,
     pub emitters: IndexMap<String, Emitter>,
     pub motions: IndexMap<String, Motion>,
+    pub factions: IndexMap<String, Faction>,
+    pub units: IndexMap<String, Unit>,
+    pub traits: IndexMap<String, Trait>,
+    pub abilities: IndexMap<String, Power>,
+    pub spells: IndexMap<String, Power>,
+    pub armies: IndexMap<String, Army>,
+    pub battlefields: IndexMap<String, FieldRules>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -174,6 +183,12 @@ pub enum FieldType {
     Emitter,
     /// The clip that it plays.
     Clip,
+    Unit,
+    Army,
+    /// `attacker` or `defender`.
+    Side,
+    /// The name of a battle map, on which fights here take place.
+    Battlefield,
 }
 
 /// How a sprite stands, where that differs from the usual.

@@ -125,6 +125,9 @@ impl Art {
         for (name, emitter) in &pack.emitters {
             need(&["emitters", name], std::slice::from_ref(&emitter.sprite));
         }
+        for (name, unit) in &pack.units {
+            need(&["units", name], std::slice::from_ref(&unit.sprite));
+        }
         for (name, sprite) in &pack.sprites {
             need(&["sprites", name], &sprite.holds.values().cloned().collect::<Vec<_>>());
         }
@@ -134,6 +137,13 @@ impl Art {
         self.definitions.covers.extend(pack.covers);
         self.definitions.entities.extend(pack.entities);
         self.definitions.sprites.extend(pack.sprites);
+        self.definitions.factions.extend(pack.factions);
+        self.definitions.units.extend(pack.units);
+        self.definitions.traits.extend(pack.traits);
+        self.definitions.abilities.extend(pack.abilities);
+        self.definitions.spells.extend(pack.spells);
+        self.definitions.armies.extend(pack.armies);
+        self.definitions.battlefields.extend(pack.battlefields);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Makes a landscape from a seed: land and sea, then rivers, then climate, then towns and their roads.
 
+mod battlefield;
 mod climate;
 mod field;
 mod rivers;
@@ -7,6 +8,7 @@ mod roads;
 mod terrain;
 mod towns;
 
+pub use battlefield::{Site, SiteError, USUAL_RULES, battlefield, dressed, plain};
 use cartouche_formats::map::{Grid, Map};
 
 use crate::art::Art;

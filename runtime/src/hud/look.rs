@@ -14,3 +14,6 @@ pub const GOLD: Color32 = Color32::from_rgb(232, 176, 90);
 pub const LEARNED: Color32 = Color32::from_rgb(128, 190, 240);
 pub const GOOD: Color32 = Color32::from_rgb(140, 205, 140);
 pub const BAD: Color32 = Color32::from_rgb(240, 135, 120);
+pub const ESSENCE: Color32 = Color32::from_rgb(190, 150, 245);
+/// The attacker's and the defender's.
+pub const SIDES: [Color32; 2] = [Color32::from_rgb(74, 130, 222), Color32::from_rgb(214, 78, 68)];

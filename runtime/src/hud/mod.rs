@@ -1,5 +1,6 @@
 //! The game's screen, in egui. The editor's preview and the player both show this one.
 
+mod battle;
 mod dialogue;
 mod fonts;
 mod look;

@@ -3,6 +3,7 @@
 use cartouche_formats::map::Cell;
 use egui::{Align2, Color32, Rect, Sense, Ui, pos2, vec2};
 
+use super::battle::Fighting;
 use super::notices::Notices;
 use super::walking::Walking;
 use super::{Lens, Stage, dialogue, look, prose_font, strong_font};
@@ -14,6 +15,7 @@ use crate::world::Game;
 #[derive(Default)]
 pub struct Screen {
     walking: Walking,
+    fighting: Fighting,
     notices: Notices,
 }
 
@@ -28,12 +30,16 @@ impl Screen {
     /// Forgets the last playthrough's camera and notices.
     pub fn reset(&mut self) {
         self.walking.reset();
+        self.fighting.reset();
         self.notices = Notices::default();
     }
 
-    /// Where a cell of the party's map was last drawn.
+    /// Where a cell of the party's map, or of its battlefield, was last drawn.
     pub fn cell_on_screen(&self, game: &Game, cell: Cell) -> Option<egui::Pos2> {
-        let ((rect, camera), map) = self.walking.shown.zip(game.map())?;
+        let ((rect, camera), map) = match game.fight() {
+            Some(fight) => (self.fighting.shown?, &fight.map),
+            None => self.walking.shown.zip(game.map())?,
+        };
         Some(Lens { map, art: &game.build().art, camera, rect }.screen(map.grid().centre(cell)))
     }
 
@@ -55,14 +61,15 @@ impl Screen {
                 let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
                 ui.painter().image(picture.id(), Rect::from_center_size(rect.center(), size), whole, Color32::WHITE);
             }
+            None if game.fight().is_some() => self.fighting.show(ui, &background, stage, game, has_keys, scale),
             None => self.walking.show(ui, &background, stage, game, has_keys, scale),
         }
         if was_talking {
             dialogue::show(ui, &background, stage, game, has_keys, scale);
         }
         let mut response = ScreenResponse::default();
-        if game.talk().is_none() && (game.ending().is_some() || game.party().is_none()) {
-            response.restart = closing(ui, rect, game.ending(), scale);
+        if game.talk().is_none() && game.fight().is_none() && (game.ending().is_some() || game.party().is_none()) {
+            response.restart = closing(ui, rect, game.ending(), self.fighting.shown.is_some(), scale);
         }
         self.notices.show(ui, rect, game, scale);
         response
@@ -70,11 +77,12 @@ impl Screen {
 }
 
 /// Returns whether the player wants to play again.
-fn closing(ui: &mut Ui, rect: Rect, ending: Option<&str>, scale: f32) -> bool {
+fn closing(ui: &mut Ui, rect: Rect, ending: Option<&str>, has_fought: bool, scale: f32) -> bool {
     let painter = ui.painter();
     painter.rect_filled(rect, 0.0, look::VEIL);
     let (heading, title) = match ending {
         Some(ending) => ("THE END", label(ending)),
+        None if has_fought => ("", "The battle is over".into()),
         None => ("", "The dialogue is over".into()),
     };
     painter.text(

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use cartouche_formats::look::{Look, Projection, Quality};
-use cartouche_formats::map::{Cell, Map};
+use cartouche_formats::map::{Cell, LayerId, Map};
 use egui::emath::GuiRounding;
 use egui::{Color32, Pos2, Rect, TextureHandle, TextureId, pos2};
 use egui_wgpu::RenderState;
@@ -106,6 +106,30 @@ impl Stage {
         overviews.retain(|own, (old, _)| own != name || old == scene.map);
         let draw = || (scene.map.clone(), self.snapshot(&Scene { figures: &figures(), ..scene }));
         overviews.entry(name.into()).or_insert_with(draw).1.id
+    }
+
+    /// A figure's head and shoulders on a plain colour, drawn once.
+    pub fn bust(&self, figure: &Figure, backing: Color32) -> TextureId {
+        const SIDE: f32 = 128.0;
+        let draw = || {
+            let mut map = crate::generate::plain(LayerId::BIOME.blank(), 0);
+            map.fill(LayerId::GROUND, crate::art::VOID);
+            let mut camera = Camera {
+                focus: Vec2::ZERO,
+                cell_size: SIDE * 1.25,
+                viewport: Vec2::splat(SIDE),
+                projection: Projection::Orthographic,
+            };
+            let [low, high] = self.renderer.borrow_mut().outline(&Scene::new(&map, camera), figure).bounds;
+            camera.pan(vec2(SIDE / 2.0, low.y.midpoint(high.y).min(low.y + SIDE * 0.5)), Vec2::splat(SIDE / 2.0));
+            self.snapshot(&Scene {
+                figures: std::slice::from_ref(figure),
+                background: [backing.r(), backing.g(), backing.b()],
+                ..Scene::new(&map, camera)
+            })
+        };
+        let key = format!("{} {:?} {:?} {backing:?}", figure.sprite, figure.team, figure.facing);
+        self.thumbnails.borrow_mut().entry(key).or_insert_with(draw).id
     }
 
     fn snapshot(&self, scene: &Scene<'_>) -> Registered {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use cartouche_formats::Colour;
 use cartouche_formats::map::{Cell, Entity, Map};
 use egui::{Align2, Key, Response, Stroke, Ui};
+use egui_phosphor::regular as icon;
 use glam::{Vec2, vec2};
 
 use super::{Lens, Stage, Viewport, icon_font, look, strong_font};
@@ -69,7 +70,7 @@ impl Walking {
         // A game that nobody is playing stands still, and costs no frames. So does one on a software driver,
         // where wind and water alone would take every core.
         let is_lively = has_keys && game.ending().is_none() && !stage.is_software();
-        if behind.is_some() || !party.path.is_empty() || pose.is_some() || is_lively {
+        if behind.is_some() || !party.path.is_empty() || pose.is_some() || is_lively || game.is_astir() {
             self.time += seconds;
             ui.ctx().request_repaint();
         }
@@ -113,14 +114,13 @@ impl Walking {
         for (index, (entity, figure)) in shown.into_iter().zip(&figures).enumerate() {
             if game.responds(entity) && figure.opacity > 0.0 && rect.contains(lens.screen(figure.position)) {
                 let name = (hovered == Some(index)).then(|| world::name_of(entity));
+                let symbol = match game.talk_of(entity) {
+                    _ if entity.kind == world::ENCOUNTER_KIND => icon::SWORD,
+                    Some(_) => icon::CHAT_TEARDROP_DOTS,
+                    None => icon::DOOR_OPEN,
+                };
                 let bob = egui::vec2(0.0, 2.0 * (time * 3.0 + figure.position.x).sin());
-                speech_mark(
-                    ui,
-                    stage.figure_rect(&lens, figure).center_top() + bob,
-                    name,
-                    game.talk_of(entity).is_some(),
-                    scale,
-                );
+                speech_mark(ui, stage.figure_rect(&lens, figure).center_top() + bob, name, symbol, scale);
             }
         }
         self.show_route(ui, &lens, game, &party, goal);
@@ -148,13 +148,7 @@ impl Walking {
         match &self.route.get_or_insert_with(|| Route { ends, map: map.clone(), path: game.path_to(goal) }).path {
             Some(path) => dots(&mut path.iter(), look::TEXT),
             None => {
-                ui.painter().text(
-                    at(goal),
-                    Align2::CENTER_CENTER,
-                    egui_phosphor::regular::PROHIBIT,
-                    icon_font(unit * 6.0),
-                    look::BAD,
-                );
+                ui.painter().text(at(goal), Align2::CENTER_CENTER, icon::PROHIBIT, icon_font(unit * 6.0), look::BAD);
             }
         }
     }
@@ -181,8 +175,7 @@ fn leader(game: &Game, party: &Party) -> Figure {
 }
 
 /// Marks something to talk to or go through, with its name while the pointer is on it.
-fn speech_mark(ui: &Ui, top: egui::Pos2, name: Option<String>, talks: bool, scale: f32) {
-    let symbol = if talks { egui_phosphor::regular::CHAT_TEARDROP_DOTS } else { egui_phosphor::regular::DOOR_OPEN };
+fn speech_mark(ui: &Ui, top: egui::Pos2, name: Option<String>, symbol: &str, scale: f32) {
     let galley = match name {
         Some(name) => ui.painter().layout_no_wrap(name, strong_font(14.0 * scale), look::TEXT),
         None => ui.painter().layout_no_wrap(symbol.into(), icon_font(16.0 * scale), look::GOLD),

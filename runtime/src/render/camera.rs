@@ -34,15 +34,31 @@ impl Camera {
         let back_row = (0..map.width() as i32).map(|x| map.level(Cell::new(x, 0)));
         let skyline = f32::from(back_row.max().unwrap_or(0)) * relief::STEP + 1.2;
         let corners = [low.extend(skyline), vec3(low.x, high.y, FLOOR), high.extend(0.4), vec3(low.x, high.y, 0.4)];
-        // The tilt depends on the zoom, so the fit is found by closing in on it.
-        for _ in 0..12 {
-            let seen = corners.map(|corner| camera.project(corner));
-            let (from, to) = (seen.into_iter().fold(seen[0], Vec2::min), seen.into_iter().fold(seen[0], Vec2::max));
-            camera.pan(from.midpoint(to), viewport / 2.0);
-            let fit = (room * 0.97 / (to - from)).min_element();
-            camera.cell_size = (camera.cell_size * fit).clamp(CELL_SIZES.0, CELL_SIZES.1);
-        }
+        camera.close_in(&corners, viewport / 2.0, room * 0.97);
         camera
+    }
+
+    /// Fits a battle map's field into the part of the viewport between two corners. Its scenery fills the rest.
+    pub fn on_field(map: &Map, viewport: Vec2, [from, to]: [Vec2; 2], projection: Projection) -> Self {
+        let [first, last] = map.field();
+        let (low, high) = (map.grid().centre(first) - 0.6, map.grid().centre(last) + Vec2::new(1.1, 0.5));
+        let height = f32::from(map.level(map.grid().cell_at(low.midpoint(high)))) * relief::STEP;
+        let corners = [low.extend(height + 0.8), vec3(low.x, high.y, height), high.extend(height)];
+        let room = (to - from).max(Vec2::ONE);
+        let mut camera =
+            Self { focus: low.midpoint(high), cell_size: (room / (high - low)).min_element(), viewport, projection };
+        camera.close_in(&corners, from.midpoint(to), room);
+        camera
+    }
+
+    /// The tilt depends on the zoom, so a fit is found by closing in on it.
+    fn close_in(&mut self, corners: &[Vec3], middle: Vec2, room: Vec2) {
+        for _ in 0..12 {
+            let seen = corners.iter().map(|&corner| self.project(corner));
+            let (from, to) = seen.fold((Vec2::MAX, Vec2::MIN), |(from, to), point| (from.min(point), to.max(point)));
+            self.pan(from.midpoint(to), middle);
+            self.cell_size = (self.cell_size * (room / (to - from)).min_element()).clamp(CELL_SIZES.0, CELL_SIZES.1);
+        }
     }
 
     /// The camera in a pose of a motion: its offset is cells east and north, and the width of its scale is the zoom.

@@ -132,6 +132,23 @@ pub struct Wash {
     pub stride: u32,
     /// Not premultiplied.
     pub colours: image::RgbaImage,
+    /// It lies on the ground alone, with a line round each cell that has any.
+    pub is_board: bool,
+}
+
+impl Wash {
+    /// A board over a map's field. `colour` gives each cell's, with its opacity; at 0 the cell is left bare.
+    pub fn board(map: &Map, colour: impl Fn(Cell) -> [u8; 4]) -> Self {
+        let [first, last] = map.field();
+        // With a clear rim, since the cells beyond a wash take the colour of its edge.
+        let first = Cell::new(first.x - 1, first.y - 1);
+        let colours =
+            image::RgbaImage::from_fn((last.x - first.x + 2) as u32, (last.y - first.y + 2) as u32, |x, y| {
+                let cell = Cell::new(first.x + x as i32, first.y + y as i32);
+                if map.is_in_field(cell) { colour(cell) } else { [0; 4] }.into()
+            });
+        Self { first, stride: 1, colours, is_board: true }
+    }
 }
 
 /// One sprite of a cell's cover.

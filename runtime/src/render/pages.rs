@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use cartouche_formats::map::{Cell, Map};
 use glam::{UVec2, ivec2, uvec3};
@@ -130,7 +129,7 @@ impl Pages {
             jobs.push((key, keeps_ground));
         }
 
-        let baked = in_parallel(&jobs, |(key, keeps_ground)| {
+        let baked = crate::parallel::map(&jobs, |(key, keeps_ground)| {
             let Page { patch, slot, .. } = &self.pages[key];
             let roads = Roads::new(patch, &palette.looks);
             let ground = (!keeps_ground).then(|| ground::bake(patch, &palette.looks, &roads, *slot));
@@ -207,21 +206,4 @@ fn wanted(map: &Map, lens: &Lens, size: UVec2) -> Vec<PageKey> {
         (keys.len() <= SLOTS).then_some(keys)
     });
     fitting.unwrap_or_default()
-}
-
-/// The results come in no particular order.
-fn in_parallel<Job: Sync, Done: Send>(jobs: &[Job], work: impl Fn(&Job) -> Done + Sync) -> Vec<Done> {
-    let next = AtomicUsize::new(0);
-    let drain = || std::iter::from_fn(|| jobs.get(next.fetch_add(1, Ordering::Relaxed)).map(&work)).collect::<Vec<_>>();
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
-    std::thread::scope(|scope| {
-        // Where no thread can be started, this one does all the work.
-        let others: Vec<_> =
-            (1..threads).filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, drain).ok()).collect();
-        let mut done = drain();
-        for other in others {
-            done.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        }
-        done
-    })
 }

@@ -136,9 +136,9 @@ impl Renderer {
         Globals {
             clip_from_world: lens.clip_from_world(),
             cascades: cascades.fit(lens, daylight.fall, target.pages.heights),
-            wash: scene
-                .wash
-                .map_or(Vec4::ZERO, |wash| vec4(wash.first.x as f32, wash.first.y as f32, wash.stride as f32, 0.0)),
+            wash: scene.wash.map_or(Vec4::ZERO, |wash| {
+                vec4(wash.first.x as f32, wash.first.y as f32, wash.stride as f32, wash.is_board.into())
+            }),
             grade: vec4(exposure, contrast, saturation, warmth).clamp(Vec4::NEG_ONE, Vec4::ONE),
             background: Vec3::from(scene.background.map(f32::from)) / 255.0,
             time: scene.time,

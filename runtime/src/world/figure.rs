@@ -16,12 +16,16 @@ pub fn figure_of(project: &Project, art: &Art, map: &Map, id: &Id, entity: &Enti
         .into_iter()
         .flat_map(|kind| &kind.fields)
         .filter(|(name, own)| **own == FieldType::Sprite && *name != SPRITE_FIELD);
+    let of_faction = super::unit_of(art, entity)
+        .and_then(|unit| art.definitions().factions.get(&unit.faction))
+        .map(|faction| faction.colour);
+    let of_side = crate::battle::Side::of(entity).map(|side| super::SIDE_COLOURS[side as usize]);
     Figure {
         variant: entity.variant.unwrap_or_else(|| id.lot()),
         facing: entity.facing,
         size: entity.size,
         rotation: entity.rotation,
-        team: field(FieldType::Colour).and_then(|colour| colour.parse().ok()),
+        team: field(FieldType::Colour).and_then(|colour| colour.parse().ok()).or(of_faction).or(of_side),
         clip: field(FieldType::Clip).unwrap_or_default().into(),
         holds: hands.filter_map(|(point, _)| Some((point.clone(), entity.text(point)?.into()))).collect(),
         emitter: field(FieldType::Emitter).map(String::from),

@@ -7,8 +7,12 @@ use cartouche_formats::map::{Cell, Entity, LayerId, Map};
 use cartouche_formats::pack::FieldType;
 use cartouche_formats::{Diagnostic, Id, Project};
 
+use super::fight::{Campaign, Matchup};
 use super::notice::Standing;
-use super::{Notice, NoticeKind, Party, REGION_KIND, START_KIND, blocks, field, find_path, walking_cost};
+use super::roaming::Roamers;
+use super::{
+    ENCOUNTER_KIND, Notice, NoticeKind, Party, REGION_KIND, START_KIND, blocks, field, find_path, walking_cost,
+};
 use crate::art::Art;
 use crate::knowledge::Knowledge;
 use crate::story::{self, Choice, Event, Line, Program, Resumed, RunError, Runner};
@@ -50,17 +54,19 @@ pub struct Talk {
 }
 
 pub struct Game {
-    build: Build,
+    pub(super) build: Build,
     knowledge: Knowledge,
-    runner: Runner,
-    party: Option<Party>,
-    talk: Option<Talk>,
+    pub(super) runner: Runner,
+    pub(super) party: Option<Party>,
+    pub(super) talk: Option<Talk>,
     /// The title of the last ending entered, which closes the game once its talk is over.
-    ending: Option<String>,
-    notices: Vec<Notice>,
+    pub(super) ending: Option<String>,
+    pub(super) notices: Vec<Notice>,
     /// The map and entrance that the party goes on to once its talk is over.
     departure: Option<(String, Option<Id>)>,
     camera_move: Option<String>,
+    pub(super) campaign: Campaign,
+    pub(super) roamers: Roamers,
 }
 
 impl Build {
@@ -100,7 +106,11 @@ impl Build {
 
 impl Game {
     pub fn new(build: Build, start: &Start, seed: u64) -> Self {
-        let first_map = build.project.start().map.or_else(|| build.project.maps().next().map(|(name, _)| name.into()));
+        let first_map = build
+            .project
+            .start()
+            .map
+            .or_else(|| build.project.maps().find(|(_, map)| map.battle.is_none()).map(|(name, _)| name.into()));
         let (map, cell, node) = match start {
             Start::Beginning => (first_map, None, build.first_node()),
             Start::Node(node) => {
@@ -110,7 +120,9 @@ impl Game {
             Start::Map(map) => (Some(map.clone()), None, None),
             Start::Cell { map, cell } => (Some(map.clone()), Some(*cell), None),
         };
-        let party = map.and_then(|name| build.party_on(&name, cell));
+        let (arena, map): (Vec<String>, Vec<String>) =
+            map.into_iter().partition(|name| build.project.map(name).is_some_and(|map| map.battle.is_some()));
+        let party = map.first().and_then(|name| build.party_on(name, cell));
         let (knowledge, runner) = (Knowledge::read(&build.project), Runner::new(build.program.clone(), seed));
         let mut game = Self {
             build,
@@ -122,10 +134,14 @@ impl Game {
             notices: Vec::new(),
             departure: None,
             camera_move: None,
+            campaign: Campaign::new(seed),
+            roamers: Roamers::new(seed),
         };
         game.runner.configure(&game.build.project);
-        if let Some(node) = node {
-            game.begin_talk(&node);
+        match (node, arena.into_iter().next()) {
+            (Some(node), _) => game.begin_talk(&node),
+            (None, Some(map)) => _ = game.begin_fight(Matchup { map: Some(map), ..Matchup::default() }, None),
+            (None, None) => {}
         }
         game
     }
@@ -146,6 +162,7 @@ impl Game {
         });
         if story_changed {
             self.knowledge = Knowledge::read(&self.build.project);
+            self.campaign.paused.iter_mut().for_each(|paused| drop(paused.reload(self.build.program.clone())));
             if let Resumed::Moved(text) = self.runner.reload(self.build.program.clone()) {
                 self.notices.push(Notice { kind: NoticeKind::Problem, text });
             }
@@ -182,7 +199,7 @@ impl Game {
 
     /// The ending that closed the game, if one has.
     pub fn ending(&self) -> Option<&str> {
-        self.ending.as_deref().filter(|_| self.talk.is_none())
+        self.ending.as_deref().filter(|_| self.talk.is_none() && self.fight().is_none())
     }
 
     /// What has happened since this was last called.
@@ -197,15 +214,24 @@ impl Game {
 
     /// The entities of the party's map whose conditions hold.
     pub fn entities(&self) -> impl Iterator<Item = (&Id, &Entity)> {
-        self.map().into_iter().flat_map(|map| map.entities()).filter(|(_, entity)| {
-            let condition = self.field(entity, FieldType::Condition);
-            condition.is_none_or(|condition| self.runner.test(condition).unwrap_or(true))
+        let map = self.party.as_ref().map_or("", |party| &party.map);
+        let placed = self
+            .map()
+            .into_iter()
+            .flat_map(|map| map.entities())
+            .map(move |(id, entity)| (id, self.roamers.now(map, id, entity)));
+        placed.filter(move |(id, entity)| {
+            self.is_there(entity) && (entity.kind != ENCOUNTER_KIND || !self.campaign.has_beaten(map, id))
         })
+    }
+
+    pub(super) fn is_there(&self, entity: &Entity) -> bool {
+        self.field(entity, FieldType::Condition).is_none_or(|condition| self.runner.test(condition).unwrap_or(true))
     }
 
     /// The node that meeting an entity starts.
     pub fn talk_of<'a>(&self, entity: &'a Entity) -> Option<&'a str> {
-        self.field(entity, FieldType::Node)
+        if entity.kind == ENCOUNTER_KIND { entity.text("talk") } else { self.field(entity, FieldType::Node) }
     }
 
     fn field<'a>(&self, entity: &'a Entity, wanted: FieldType) -> Option<&'a str> {
@@ -225,7 +251,8 @@ impl Game {
 
     /// Sets off for a cell, or for whoever stands there. Returns whether there is a way.
     pub fn walk_to(&mut self, cell: Cell) -> bool {
-        let path = self.path_to(cell).filter(|_| self.talk.is_none() && self.ending.is_none());
+        let path =
+            self.path_to(cell).filter(|_| self.talk.is_none() && self.ending.is_none() && self.fight().is_none());
         let meeting = self.talker_at(cell).map(|(id, _)| id.clone());
         let (Some(path), Some(party)) = (path, &mut self.party) else { return false };
         party.path = [party.next_cell()].into_iter().chain(path).collect();
@@ -237,9 +264,9 @@ impl Game {
         self.entities().find(|(_, entity)| entity.cell == cell && entity.kind != REGION_KIND && self.responds(entity))
     }
 
-    /// Whether meeting an entity starts a talk or leads to another map.
+    /// Whether meeting an entity starts a talk or a fight, or leads to another map.
     pub fn responds(&self, entity: &Entity) -> bool {
-        self.talk_of(entity).or(self.field(entity, FieldType::Map)).is_some()
+        self.talk_of(entity).or(self.field(entity, FieldType::Map)).is_some() || entity.kind == ENCOUNTER_KIND
     }
 
     /// The region with something to say that a step leads into.
@@ -252,20 +279,28 @@ impl Game {
     /// Lets time pass: the party walks, and talks to whom it meets.
     pub fn tick(&mut self, mut seconds: f32) {
         let Some(grid) = self.map().map(|map| map.grid()) else { return };
+        self.roamers.glide(seconds);
         while let Some(party) = &mut self.party {
             let left = party.cell;
             let Some(spare) = party.step(grid, seconds) else { return };
             seconds = spare;
             let (cell, meeting) = (party.cell, party.meeting.take_if(|_| party.path.is_empty()));
-            let sought = meeting.and_then(|id| self.entities().find(|(own, _)| **own == id));
+            let sought = meeting.and_then(|id| {
+                self.entities().find(|(own, entity)| **own == id && grid.distance(entity.cell, cell) <= 1)
+            });
             let trodden = self.talker_at(cell).filter(|_| cell != left);
-            if let Some((_, entity)) = sought.or(trodden).or_else(|| self.region_entered(left, cell)) {
-                self.meet(&entity.clone(), grid.centre(entity.cell));
+            let met = sought
+                .or(trodden)
+                .or_else(|| self.region_entered(left, cell))
+                .map(|(id, entity)| (id.clone(), entity.clone()));
+            if let Some((id, entity)) = met.or_else(|| (cell != left).then(|| self.roam()).flatten()) {
+                self.meet(id, &entity, grid.centre(entity.cell));
             }
         }
     }
 
-    fn meet(&mut self, entity: &Entity, place: glam::Vec2) {
+    fn meet(&mut self, id: Id, entity: &Entity, place: glam::Vec2) {
+        self.campaign.challenger = (entity.kind == ENCOUNTER_KIND).then_some(id);
         if let Some(party) = &mut self.party {
             party.path.clear();
             party.meeting = None;
@@ -281,7 +316,11 @@ impl Game {
         }
     }
 
-    fn depart(&mut self) {
+    /// Does what waits for a talk to be over.
+    pub(super) fn depart(&mut self) {
+        if self.fight().is_some() || self.answer_challenge() {
+            return;
+        }
         let Some((name, entrance)) = self.departure.take().filter(|_| self.ending.is_none()) else { return };
         let cell = entrance.and_then(|id| Some(self.build.project.map(&name)?.entity(&id)?.cell));
         match self.build.party_on(&name, cell) {
@@ -292,7 +331,7 @@ impl Game {
         }
     }
 
-    fn begin_talk(&mut self, node: &str) {
+    pub(super) fn begin_talk(&mut self, node: &str) {
         self.run(|runner| runner.start(node));
     }
 
@@ -312,7 +351,7 @@ impl Game {
     }
 
     /// Does `first`, then runs the story up to the next thing that waits for the player.
-    fn run(&mut self, first: impl FnOnce(&mut Runner) -> Result<(), RunError>) {
+    pub(super) fn run(&mut self, first: impl FnOnce(&mut Runner) -> Result<(), RunError>) {
         let before = Standing::of(&self.knowledge, &self.runner);
         let talk = Talk { options: Vec::new(), ..self.talk.take().unwrap_or_default() };
         match first(&mut self.runner).and_then(|()| self.next_talk(talk)) {
@@ -334,6 +373,14 @@ impl Game {
                 Event::Line(line) => talk.line = Some(line),
                 Event::Options(options) if options.iter().any(|option| option.open) => talk.options = options,
                 Event::Options(_) => continue,
+                Event::Command(text) if let Some(matchup) = Matchup::of_command(&self.build.art, &text) => {
+                    if self.begin_fight(matchup, None) {
+                        self.campaign.paused = Some(self.runner.clone());
+                        self.runner.stop();
+                        return Ok(None);
+                    }
+                    continue;
+                }
                 Event::Command(text) => {
                     let motion = text.strip_prefix("camera ").map(str::trim);
                     match motion.filter(|name| self.build.art.definitions().motions.contains_key(*name)) {

@@ -1,21 +1,26 @@
 //! The rules of the world: where the party can walk, and what happens when it meets someone.
 
+mod fight;
 #[cfg(feature = "render")]
 mod figure;
 mod game;
 mod notice;
 mod party;
+mod paths;
+mod roaming;
 mod walking;
 
 use cartouche_formats::map::{Entity, LayerId, Map};
-use cartouche_formats::pack::{EntityKind, FieldType};
-use cartouche_formats::{Project, Value};
+use cartouche_formats::pack::{EntityKind, FieldType, Unit};
+use cartouche_formats::{Colour, Project, Value};
+pub use fight::{BATTLE_WON, Fight, FightError, Matchup};
 #[cfg(feature = "render")]
 pub use figure::{figure_in_play, figure_of, is_marker};
 pub use game::{Build, Game, Start, Talk};
 pub use notice::{Notice, NoticeKind};
 pub use party::Party;
-pub use walking::{GROUND_COST, find_path, step_cost, walking_cost};
+pub use paths::{Reached, Search, TENTHS, Terrain};
+pub use walking::{GROUND_COST, Land, find_path, step_cost, walking_cost};
 
 use crate::art::Art;
 
@@ -25,6 +30,8 @@ pub const START_KIND: &str = "start";
 pub const REGION_KIND: &str = "region";
 /// The kind of entity that is any one sprite, such as a tree that has been pinned.
 pub const PROP_KIND: &str = "prop";
+/// The kind of entity that attacks the party, or is attacked by it.
+pub const ENCOUNTER_KIND: &str = "encounter";
 /// The field that replaces the sprite of an entity's kind.
 pub const SPRITE_FIELD: &str = "sprite";
 
@@ -46,14 +53,36 @@ pub fn sprite_of<'a>(project: &'a Project, art: &'a Art, map: &Map, entity: &'a 
     let Some(kind) = art.entity_kind(&entity.kind) else { return &entity.kind };
     let character = field(kind, entity, FieldType::Character).and_then(|name| project.character(name));
     let in_biome = kind.biomes.get(&**map.get(LayerId::BIOME, entity.cell));
-    let usual = character.and_then(|character| character.figure.as_ref()).or(in_biome).unwrap_or(&kind.sprite);
+    let usual = character
+        .and_then(|character| character.figure.as_ref())
+        .or(unit_of(art, entity).map(|unit| &unit.sprite))
+        .or(in_biome)
+        .unwrap_or(&kind.sprite);
     entity.text(SPRITE_FIELD).unwrap_or(usual)
 }
 
+/// The unit that a troop is of, or that leads an encounter's army.
+pub fn unit_of<'a>(art: &'a Art, entity: &Entity) -> Option<&'a Unit> {
+    let (pack, kind) = (art.definitions(), art.entity_kind(&entity.kind).filter(|kind| !kind.marker)?);
+    let leader = || Some(pack.armies.get(field(kind, entity, FieldType::Army)?)?.stacks.first()?.unit.as_str());
+    pack.units.get(field(kind, entity, FieldType::Unit).or_else(leader)?)
+}
+
+/// The colours of the attacker and the defender, where no faction gives one.
+pub const SIDE_COLOURS: [Colour; 2] = [Colour([0x3a, 0x6c, 0xc8]), Colour([0xc8, 0x3c, 0x38])];
+
 /// What to call an entity: its character, its name or its kind.
 pub fn name_of(entity: &Entity) -> String {
-    entity
-        .text("character")
-        .or(entity.text("name"))
-        .map_or_else(|| crate::knowledge::label(entity.text(SPRITE_FIELD).unwrap_or(&entity.kind)), String::from)
+    entity.text("character").or(entity.text("name")).map_or_else(
+        || {
+            crate::knowledge::label(
+                [SPRITE_FIELD, "unit"]
+                    .iter()
+                    .find_map(|field| entity.text(field))
+                    .or(entity.text("army").filter(|_| entity.kind == ENCOUNTER_KIND))
+                    .unwrap_or(&entity.kind),
+            )
+        },
+        String::from,
+    )
 }

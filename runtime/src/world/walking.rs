@@ -1,8 +1,9 @@
-//! What it costs to walk on a cell, and the cheapest way between two.
+//! What it costs to walk on a map's cells.
 
 use cartouche_formats::map::{Cell, Grid, LayerId, Map, UNREADABLE};
 use cartouche_formats::pack::Shape;
 
+use super::Terrain;
 use crate::art::{Art, DEEP_WATER, ROAD, VOID, WATER};
 
 /// Open ground costs twice as much as a road.
@@ -38,20 +39,33 @@ pub fn walking_cost(map: &Map, art: &Art, cell: Cell) -> Option<u32> {
     Some(at(LayerId::COST).parse().unwrap_or(cost).clamp(ROAD_COST, HIGHEST_COST))
 }
 
-/// The cost of one of the grid's steps. It climbs no cliff, enters no cell that is `occupied`, and on squares cuts no
-/// blocked corner.
+/// A map, as something to walk on.
+#[derive(Clone, Copy)]
+pub struct Land<'a> {
+    pub map: &'a Map,
+    pub art: &'a Art,
+}
+
+impl Terrain for Land<'_> {
+    fn grid(&self) -> Grid {
+        self.map.grid()
+    }
+
+    fn cost(&self, cell: Cell) -> Option<u32> {
+        walking_cost(self.map, self.art, cell)
+    }
+
+    fn level(&self, cell: Cell) -> u8 {
+        self.map.level(cell)
+    }
+}
+
+/// [`Terrain::step_cost`] on a map.
 pub fn step_cost(map: &Map, art: &Art, from: Cell, to: Cell, occupied: impl Fn(Cell) -> bool) -> Option<u32> {
-    let entry = |to: Cell| walking_cost(map, art, to).filter(|_| is_level(map, from, to) && !occupied(to));
-    let is_diagonal = map.grid() == Grid::Square && to.x != from.x && to.y != from.y;
-    let sides = [Cell::new(to.x, from.y), Cell::new(from.x, to.y)];
-    entry(to).filter(|_| !is_diagonal || sides.into_iter().all(|side| entry(side).is_some()))
+    Land { map, art }.step_cost(from, to, occupied)
 }
 
-fn is_level(map: &Map, from: Cell, to: Cell) -> bool {
-    map.level(from).abs_diff(map.level(to)) <= 1
-}
-
-/// The cheapest walk from `from` to `to`, without `from`; or, with `stop_beside`, to a cell next to `to`.
+/// [`Terrain::path`] on a map.
 pub fn find_path(
     map: &Map,
     art: &Art,
@@ -60,24 +74,7 @@ pub fn find_path(
     stop_beside: bool,
     occupied: impl Fn(Cell) -> bool,
 ) -> Option<Vec<Cell>> {
-    const SCALE: f32 = 10.0;
-    let grid = map.grid();
-    let occupied = &occupied;
-    if !stop_beside && step_cost(map, art, to, to, occupied).is_none() {
-        return None;
-    }
-    let length = |a: Cell, b: Cell| (grid.centre(a).distance(grid.centre(b)) * SCALE).round() as u64;
-    let steps = |&cell: &Cell| {
-        grid.steps(cell).filter_map(move |next| {
-            Some((next, u64::from(step_cost(map, art, cell, next, occupied)?) * length(cell, next)))
-        })
-    };
-    // A little under the length of a road straight there, less the last step if that is not taken.
-    let estimate = |&cell: &Cell| (length(cell, to) * 49 / 50).saturating_sub(if stop_beside { 15 } else { 1 });
-    let arrived = |&cell: &Cell| {
-        cell == to || (stop_beside && is_level(map, cell, to) && grid.steps(cell).any(|next| next == to))
-    };
-    pathfinding::prelude::astar(&from, steps, estimate, arrived).map(|(path, _)| path[1..].to_vec())
+    Land { map, art }.path(from, to, stop_beside, occupied)
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ struct Globals {
     clip_from_world: mat4x4f,
     // For each, its corner on the plane of height zero, and one over its size.
     cascades: array<vec4f, 3>,
-    // The wash's first cell and its stride, which is 0 if there is none.
+    // The wash's first cell its stride, which is 0 if there is none, and whether it is a board.
     wash: vec4f,
     // Exposure, contrast, saturation and warmth.
     grade: vec4f,

@@ -59,11 +59,13 @@ fn wash_at(world: vec2f) -> vec4f {
 // With the wash and the grid.
 fn marked(bare: vec3f, world: vec2f) -> vec3f {
     var colour = bare;
+    var is_lined = globals.shows_grid != 0u;
     if globals.wash.z > 0.0 {
         let over = wash_at(world);
         colour = mix(colour, over.rgb, over.a);
+        is_lined = is_lined || over.a * globals.wash.w > 0.0;
     }
-    if globals.shows_grid != 0u {
+    if is_lined {
         let away = abs(from_centre(world));
         let gap = 0.5 - max(away.x, select(dot(away, vec2f(0.5, 0.8660254)), away.y, globals.grid == 1u));
         let line = saturate(1.1 - gap * globals.pixels_per_cell);

@@ -123,6 +123,11 @@ impl Runner {
         (self.rest, self.steps, self.events_since_choice) = (Rest::Nothing, 0, 0);
     }
 
+    /// Goes back to where a copy of this runner was left, with all that has been set and seen since.
+    pub(crate) fn return_to(&mut self, left: Self) {
+        (self.frames, self.rest) = (left.frames, left.rest);
+    }
+
     pub fn is_running(&self) -> bool {
         !self.frames.is_empty()
     }

@@ -140,7 +140,7 @@ impl Tinter {
                     .unwrap_or_default();
                 Rgba([colour.r(), colour.g(), colour.b(), opacity])
             });
-            (key, Wash { first, stride, colours })
+            (key, Wash { first, stride, colours, is_board: false })
         };
         Some(&self.made.get_or_insert_with(make).1)
     }

@@ -36,7 +36,7 @@ fn it_has_no_diagnostics() {
 fn random_playthroughs_all_end_and_between_them_show_every_line_and_ending() {
     let project = open();
     let program = Arc::new(compile(project.scripts(), &project.stand_ins()).0);
-    let talks = fields(&project, "talk");
+    let talks = ["talk", "won", "lost"].map(|field| fields(&project, field)).concat();
     let mut endings: BTreeSet<&str> = BTreeSet::new();
     let mut unseen: BTreeSet<&str> = BTreeSet::new();
     for (_, script) in project.scripts() {
@@ -57,7 +57,10 @@ fn random_playthroughs_all_end_and_between_them_show_every_line_and_ending() {
                     runner.choose(index).unwrap();
                     choices[index].line.clone()
                 }
-                Event::Command(_) => return None,
+                Event::Command(_) => {
+                    runner.set("$battle_won", cartouche_formats::Value::Bool(below(2) == 0)).unwrap();
+                    return None;
+                }
                 Event::Finished => {
                     let reached =
                         ENDINGS.into_iter().find(|title| runner.test(&format!("visited({title:?})")).unwrap());

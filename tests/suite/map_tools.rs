@@ -137,7 +137,7 @@ fn two_branches_that_paint_place_and_add_maps_merge_in_git() {
         let mut painter = Painter::blank(&folder, name, Grid::Square);
         painter.file = FilePath::map("meadow");
         painter.stroke(Tool::Brush, paint, 1, &[(0, row), (9, row)]);
-        painter.stroke(Tool::Brush, Paint::Entity { kind: "well".into(), character: None }, 1, &[(20, row)]);
+        painter.stroke(Tool::Brush, Paint::Entity { kind: "well".into(), preset: None }, 1, &[(20, row)]);
         painter.editor.save().unwrap();
         folder.change("story/main.yarn", old, name);
         git("add -A");

@@ -145,7 +145,7 @@ fn project_edit(editor: &Editor, random: &mut Rng) -> Result<Vec<Edit>, EditErro
 }
 
 fn any_stroke(painter: &mut Painter, random: &mut Rng) {
-    let house = Paint::Entity { kind: "house".into(), character: None };
+    let house = Paint::Entity { kind: "house".into(), preset: None };
     let paints = [
         trees(),
         water(),

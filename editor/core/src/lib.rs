@@ -1,6 +1,7 @@
 //! Editing without a window: the open project and its history, the map tools, edits to the story,
 //! the checks, and the operations that the window and the command line share.
 
+pub mod balance;
 pub mod checks;
 mod edit;
 mod editor;

@@ -8,6 +8,7 @@ use cartouche_formats::map::{Cell, Entity, Grid, LARGEST_SIDE, LayerId, Map, She
 use cartouche_formats::pack::FieldType;
 use cartouche_formats::{Diagnostic, Document, FilePath, Id, Layout, Project, Settings, check_file_name};
 use cartouche_runtime::art::Art;
+use cartouche_runtime::battle::{DEPLOYMENT_KIND, Side};
 use cartouche_runtime::world::walking_cost;
 
 use crate::editor::apply_all;
@@ -165,7 +166,11 @@ pub fn rename_map(project: &Project, art: &Art, file: &FilePath, name: &str) -> 
     let names_it = |entity: &Entity, field: &str| {
         let sort = art.entity_kind(&entity.kind).and_then(|kind| kind.fields.get(field));
         entity.text(field) == Some(old)
-            && if is_stamp { field == crate::maps::templates::TEMPLATE_FIELD } else { sort == Some(&FieldType::Map) }
+            && if is_stamp {
+                field == crate::maps::templates::TEMPLATE_FIELD
+            } else {
+                matches!(sort, Some(FieldType::Map | FieldType::Battlefield))
+            }
     };
     for (own, map) in project.documents().filter_map(|(own, document)| Some((own, document.map()?))) {
         for (id, entity) in map.entities() {
@@ -205,6 +210,20 @@ pub fn blank_map(art: &Art, grid: Grid, [width, height]: [u32; 2], biome: &str, 
     map.fill(LayerId::HEIGHT, &PLAIN_LEVEL.to_string());
     if let Some((ground, _)) = art.biome(biome).and_then(|biome| biome.grounds.first()) {
         map.fill(LayerId::GROUND, ground);
+    }
+    map
+}
+
+/// A level battle map, with two columns at each end to deploy on.
+pub fn blank_battle_map(art: &Art, grid: Grid, size: [u32; 2], biome: &str, seed: u32) -> Map {
+    let mut map = blank_map(art, grid, size, biome, seed);
+    map.battle = Some(Default::default());
+    for cell in map.cells().filter(|cell| size[0] > 4 && size[1] <= 64 && (1..size[1] as i32 - 1).contains(&cell.y)) {
+        let side =
+            if cell.x < 2 { Some(Side::Attacker) } else { (cell.x >= size[0] as i32 - 2).then_some(Side::Defender) };
+        side.into_iter().for_each(|side| {
+            drop(map.replace_entity(&Id::random(), Some(Entity::new(DEPLOYMENT_KIND, cell).with("side", side.name()))))
+        });
     }
     map
 }

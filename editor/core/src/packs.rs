@@ -23,6 +23,13 @@ pub enum Section {
     Entities,
     Emitters,
     Motions,
+    Factions,
+    Units,
+    Traits,
+    Abilities,
+    Spells,
+    Armies,
+    Battlefields,
 }
 
 impl Section {
@@ -34,6 +41,13 @@ impl Section {
             Self::Entities => "entities",
             Self::Emitters => "emitters",
             Self::Motions => "motions",
+            Self::Factions => "factions",
+            Self::Units => "units",
+            Self::Traits => "traits",
+            Self::Abilities => "abilities",
+            Self::Spells => "spells",
+            Self::Armies => "armies",
+            Self::Battlefields => "battlefields",
         }
     }
 
@@ -45,6 +59,13 @@ impl Section {
             Self::Entities => pack.entities.keys().collect(),
             Self::Emitters => pack.emitters.keys().collect(),
             Self::Motions => pack.motions.keys().collect(),
+            Self::Factions => pack.factions.keys().collect(),
+            Self::Units => pack.units.keys().collect(),
+            Self::Traits => pack.traits.keys().collect(),
+            Self::Abilities => pack.abilities.keys().collect(),
+            Self::Spells => pack.spells.keys().collect(),
+            Self::Armies => pack.armies.keys().collect(),
+            Self::Battlefields => pack.battlefields.keys().collect(),
         }
     }
 
@@ -112,6 +133,13 @@ pub fn add_like(project: &Project, art: &Art, section: Section, model: &str, nam
         Section::Entities => pack.entities.get(model).map(|own| define(project, section, name, own)),
         Section::Emitters => pack.emitters.get(model).map(|own| define(project, section, name, own)),
         Section::Motions => pack.motions.get(model).map(|own| define(project, section, name, own)),
+        Section::Factions => pack.factions.get(model).map(|own| define(project, section, name, own)),
+        Section::Units => pack.units.get(model).map(|own| define(project, section, name, own)),
+        Section::Traits => pack.traits.get(model).map(|own| define(project, section, name, own)),
+        Section::Abilities => pack.abilities.get(model).map(|own| define(project, section, name, own)),
+        Section::Spells => pack.spells.get(model).map(|own| define(project, section, name, own)),
+        Section::Armies => pack.armies.get(model).map(|own| define(project, section, name, own)),
+        Section::Battlefields => pack.battlefields.get(model).map(|own| define(project, section, name, own)),
     };
     defined.unwrap_or_else(|| Err(EditError::Refused(format!("There is no “{model}” to start from."))))
 }

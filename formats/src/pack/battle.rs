@@ -214,8 +214,8 @@ impl Default for FieldRules {
     fn default() -> Self {
         Self {
             size: [15, 11],
-            obstacles: 0.06,
-            covers: ["rocks", "trees", "shrubs", "shrubs"].map(String::from).into(),
+            obstacles: 0.1,
+            covers: ["rocks", "trees", "trees", "shrubs", "shrubs"].map(String::from).into(),
             clearing: 0.55,
             hills: 0.15,
             scenery: 0.14,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use cartouche_formats::map::{Cell, LayerId, Map};
+use cartouche_formats::map::{Cell, Entity, LayerId, Map};
 use cartouche_formats::pack::Recruit;
 use cartouche_formats::{Id, Value, did_you_mean};
 
@@ -86,6 +86,22 @@ impl Campaign {
 }
 
 impl Matchup {
+    pub fn on_map(name: &str) -> Self {
+        Self { map: Some(name.into()), ..Self::default() }
+    }
+
+    /// That of the encounter that is placed on a cell, if one is.
+    pub fn at(map: &Map, cell: Cell) -> Self {
+        map.entities()
+            .find(|(_, entity)| entity.cell == cell && entity.kind == super::ENCOUNTER_KIND)
+            .map_or_else(Self::default, |(_, entity)| Self::of_encounter(entity))
+    }
+
+    fn of_encounter(entity: &Entity) -> Self {
+        let [defender, map] = ["army", "battlefield"].map(|field| entity.text(field).map(String::from));
+        Self { attacker: None, defender, map }
+    }
+
     /// Reads `battle ARMY`, `battle MAP` or `battle ARMY MAP`; `None` for any other command.
     pub fn of_command(art: &Art, command: &str) -> Option<Self> {
         let rest = command
@@ -101,16 +117,22 @@ impl Matchup {
 }
 
 impl Build {
-    /// The field and armies of a fight at `site`. A region there can pin a battle map, if the matchup names none.
-    pub fn setup(&self, matchup: &Matchup, site: Option<Site<'_>>) -> Result<Setup, FightError> {
+    /// The field of a fight at `site`, in its scenery. A region there can pin a battle map, if the matchup names none.
+    pub fn field(&self, matchup: &Matchup, site: Option<Site<'_>>) -> Result<Map, FightError> {
+        site.iter().try_for_each(|site| site.check(&self.art))?;
         let region = site.and_then(|site| site.map.entity(&(&**site.map.get(LayerId::REGION, site.cell)).into()));
-        let map = match matchup.map.as_deref().or(region.and_then(|region| region.text("battlefield"))) {
+        Ok(match matchup.map.as_deref().or(region.and_then(|region| region.text("battlefield"))) {
             Some(name) => generate::dressed(&self.art, self.battle_map(name)?, site),
             None => {
                 let plain = generate::plain(LayerId::BIOME.blank(), 0);
                 generate::battlefield(&self.art, site.unwrap_or(Site { map: &plain, cell: Cell::default(), seed: 0 }))?
             }
-        };
+        })
+    }
+
+    /// As [`Self::field`], with the armies.
+    pub fn setup(&self, matchup: &Matchup, site: Option<Site<'_>>) -> Result<Setup, FightError> {
+        let map = self.field(matchup, site)?;
         let has = |kind: &str, side: Side| {
             map.entities().any(|(_, entity)| entity.kind == kind && Side::of_troop(entity) == side)
         };
@@ -239,16 +261,15 @@ impl Game {
         let challenger = self.campaign.challenger.take().filter(|_| self.ending.is_none());
         self.roamers.truce = if challenger.is_some() { TRUCE } else { self.roamers.truce };
         let Some((id, entity)) = self.entities().find(|(id, _)| Some(*id) == challenger.as_ref()) else { return false };
-        let [defender, map] = ["army", "battlefield"].map(|field| entity.text(field).map(String::from));
-        self.begin_fight(Matchup { attacker: None, defender, map }, Some((id.clone(), entity.cell)))
+        self.begin_fight(Matchup::of_encounter(entity), Some((Some(id.clone()), entity.cell)))
     }
 
     /// Returns whether it could begin. If not, the player is told why, and it counts as lost.
-    pub(super) fn begin_fight(&mut self, matchup: Matchup, encounter: Option<(Id, Cell)>) -> bool {
+    pub(super) fn begin_fight(&mut self, matchup: Matchup, encounter: Option<(Option<Id>, Cell)>) -> bool {
         let (encounter, cell) = encounter.unzip();
         let site = self.map().cloned().zip(cell.or(self.party.as_ref().map(|party| party.cell)));
         self.party.iter_mut().for_each(|party| party.path.truncate(1));
-        let has_begun = self.open(&matchup, site, encounter, None);
+        let has_begun = self.open(&matchup, site, encounter.flatten(), None);
         if !has_begun {
             self.record(false);
         }

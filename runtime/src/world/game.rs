@@ -34,6 +34,11 @@ pub enum Start {
     Node(String),
     /// Where a map marks its start, with no talk.
     Map(String),
+    /// A fight at a cell of an adventure map.
+    Fight {
+        map: String,
+        cell: Cell,
+    },
     /// A cell, or the nearest free one.
     Cell {
         map: String,
@@ -118,7 +123,7 @@ impl Game {
                 (map.or(first_map), cell, Some(node.clone()))
             }
             Start::Map(map) => (Some(map.clone()), None, None),
-            Start::Cell { map, cell } => (Some(map.clone()), Some(*cell), None),
+            Start::Cell { map, cell } | Start::Fight { map, cell } => (Some(map.clone()), Some(*cell), None),
         };
         let (arena, map): (Vec<String>, Vec<String>) =
             map.into_iter().partition(|name| build.project.map(name).is_some_and(|map| map.battle.is_some()));
@@ -140,8 +145,16 @@ impl Game {
         game.runner.configure(&game.build.project);
         match (node, arena.into_iter().next()) {
             (Some(node), _) => game.begin_talk(&node),
-            (None, Some(map)) => _ = game.begin_fight(Matchup { map: Some(map), ..Matchup::default() }, None),
-            (None, None) => {}
+            (None, Some(map)) => _ = game.begin_fight(Matchup::on_map(&map), None),
+            (None, None) => {
+                if let Start::Fight { cell, .. } = *start
+                    && let Some(map) = game.map().cloned()
+                {
+                    let encounter =
+                        map.entities().find(|(_, entity)| entity.cell == cell && entity.kind == ENCOUNTER_KIND);
+                    game.begin_fight(Matchup::at(&map, cell), Some((encounter.map(|(id, _)| id.clone()), cell)));
+                }
+            }
         }
         game
     }

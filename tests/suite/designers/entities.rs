@@ -70,7 +70,7 @@ fn copies_follow_their_template_but_for_what_was_changed_in_them() {
 fn an_entity_stands_anywhere_in_its_cell_and_is_saved_there() {
     let folder = Folder::starter();
     let mut painter = Painter::blank(&folder, "new", Grid::Square);
-    painter.tools.hold(Paint::Entity { kind: "well".into(), character: None });
+    painter.tools.hold(Paint::Entity { kind: "well".into(), preset: None });
     painter
         .tools
         .press(

@@ -89,7 +89,7 @@ fn every_symmetry_gives_each_player_the_same() {
         let mut painter = Painter::blank(&folder, "new", grid);
         painter.tools.symmetry = symmetry;
         painter.stroke(Tool::Brush, trees(), 1, &[(3, 3)]);
-        painter.stroke(Tool::Brush, Paint::Entity { kind: "well".into(), character: None }, 1, &[(7, 3)]);
+        painter.stroke(Tool::Brush, Paint::Entity { kind: "well".into(), preset: None }, 1, &[(7, 3)]);
         let players = match symmetry {
             Symmetry::None => 1,
             Symmetry::FourCorners => 4,

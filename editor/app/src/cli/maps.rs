@@ -21,11 +21,11 @@ use super::{Outcome, Verdict, check, source};
 const BACKGROUND: [u8; 3] = [20, 23, 30];
 
 #[derive(clap::Args)]
-struct MapSource {
+pub(super) struct MapSource {
     /// A project folder
     project: PathBuf,
     /// The name of one of its maps
-    map: String,
+    pub map: String,
 }
 
 #[derive(clap::Args)]
@@ -92,7 +92,7 @@ pub(super) fn parse_size(text: &str) -> Result<UVec2, String> {
     sides.ok_or_else(|| "write the width and height as in 1280x720".into())
 }
 
-fn parse_cell(text: &str) -> Result<Cell, String> {
+pub(super) fn parse_cell(text: &str) -> Result<Cell, String> {
     let cell = text.split_once(',').and_then(|(x, y)| Some(Cell::new(x.trim().parse().ok()?, y.trim().parse().ok()?)));
     cell.ok_or_else(|| "write the column and row as in 20,14".into())
 }
@@ -107,7 +107,7 @@ pub(super) fn parse_within(text: &str, most: f32) -> Result<f32, String> {
 
 impl MapSource {
     /// Reads the map, and prints what is wrong with it and with the art.
-    fn open(&self) -> anyhow::Result<(Analysis, Arc<Map>, Verdict)> {
+    pub fn open(&self) -> anyhow::Result<(Analysis, Arc<Map>, Verdict)> {
         let project = Project::open(&self.project)?;
         let names: Vec<&str> = project.maps().map(|(name, _)| name).collect();
         let map = project.map(&self.map).cloned().ok_or_else(|| {
@@ -140,6 +140,8 @@ impl Render {
         }
         let (analysis, map, verdict) = self.source.open()?;
         let Build { project, art, .. } = &analysis.build;
+        let is_staged = map.battle.is_some() && self.at.is_none();
+        let map = if is_staged { cartouche_runtime::generate::dressed(art, &map, None).into() } else { map };
         let figures: Vec<Figure> =
             map.entities().filter_map(|(id, entity)| world::figure_in_play(project, art, &map, id, entity)).collect();
         let (mut map, mut look) = (Map::clone(&map), project.look());
@@ -164,7 +166,11 @@ impl Render {
         } else {
             usual
         };
-        let mut camera = Camera::framing(map, self.size.as_vec2(), projection);
+        let size = self.size.as_vec2();
+        let mut camera = match map.battle {
+            Some(_) => Camera::on_field(map, size, [size * 0.13, size * 0.9], projection),
+            None => Camera::framing(map, size, projection),
+        };
         camera.cell_size = self.across.map_or(camera.cell_size, |cells| self.size.x as f32 / cells as f32);
         if let Some(cell) = self.at {
             if !map.contains(cell) {

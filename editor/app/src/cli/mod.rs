@@ -1,5 +1,6 @@
 //! The command line: its arguments, and the exit status that each outcome gives.
 
+mod battles;
 mod check;
 mod generate;
 mod maps;
@@ -61,6 +62,10 @@ enum Command {
     /// Makes new content from a seed
     #[command(subcommand)]
     Generate(generate::Generate),
+    /// Adds the battle map for a fight at a cell of an adventure map
+    Battlefield(battles::Battlefield),
+    /// Fights a battle many times, and reports who wins
+    Balance(battles::Balance),
     /// Adds a Wesnoth map to a project
     Import(maps::Import),
     /// Writes a map as JSON
@@ -126,6 +131,8 @@ fn run(arguments: Arguments) -> Outcome {
         Some(Command::Rename(rename)) => rename.run(),
         Some(Command::Render(render)) => render.run(),
         Some(Command::Generate(generate)) => generate.run(),
+        Some(Command::Battlefield(battlefield)) => battlefield.run(),
+        Some(Command::Balance(balance)) => balance.run(),
         Some(Command::Import(import)) => import.run(),
         Some(Command::Export(export)) => export.run(),
     }

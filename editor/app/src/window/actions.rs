@@ -153,6 +153,23 @@ impl App {
                     .or_else(|| desk.start_at_selection());
                 start.into_iter().for_each(|start| panels.preview.play(desk, start));
             }
+            Command::NewBattleMap => *dialog = Some(Dialog::new_battle_map()),
+            Command::KeepBattlefield => desk.keep_battlefield(),
+            Command::RerollBattlefield => {
+                (desk.site.seed, desk.wishes.pane) = (desk.site.seed.wrapping_add(1), Some(Pane::Battlefield))
+            }
+            Command::Fight => {
+                desk.editor.settle();
+                let (map, cell) =
+                    (desk.map.as_ref().map_or("", |file| file.stem()).into(), desk.fight_site().map(|site| site.cell));
+                panels.preview.play(
+                    desk,
+                    match cell {
+                        Some(cell) => Start::Fight { map, cell },
+                        None => Start::Map(map),
+                    },
+                );
+            }
             Command::Stop => panels.preview.stop(desk),
         }
     }

@@ -19,6 +19,7 @@ impl Command {
             Self::Undo => (history.done().len() > 0 || desk.editor.is_in_transaction(), "There is nothing to undo."),
             Self::Redo => (history.undone().len() > 0, "There is nothing to redo."),
             Self::NewMap
+            | Self::NewBattleMap
             | Self::NewScript
             | Self::NewCharacter
             | Self::NewLocation
@@ -36,6 +37,10 @@ impl Command {
             | Self::Overlay(_)
             | Self::Resize
             | Self::NewLayer => (desk.map.is_some(), "The project has no map yet."),
+            Self::Fight if desk.open_map().is_some_and(|(_, map)| map.battle.is_some()) => return None,
+            Self::KeepBattlefield | Self::RerollBattlefield | Self::Fight => {
+                (desk.fight_site().is_some(), "Point at a cell of an adventure map first.")
+            }
             Self::WiderBrush => (desk.tools.brush.size < LARGEST_BRUSH, "The brush is at its widest."),
             Self::NarrowerBrush => (desk.tools.brush.size > 1, "The brush is one cell wide."),
             Self::Turn(_) => {

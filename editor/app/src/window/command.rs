@@ -65,6 +65,10 @@ pub enum Command {
     NewLayer,
     AddPictures,
     Look,
+    NewBattleMap,
+    KeepBattlefield,
+    RerollBattlefield,
+    Fight,
     NewCard(CardKind),
     Arrange,
     Play,
@@ -90,7 +94,7 @@ const fn entry(command: Command, icon: &'static str, label: &'static str, keys: 
 
 /// Each menu's name, and its groups of commands.
 #[rustfmt::skip]
-pub static MENUS: [(&str, &[&[Entry]]); 7] = {
+pub static MENUS: [(&str, &[&[Entry]]); 8] = {
     use Command::*;
     use {cartouche_editor::maps::Turn as Way, super::map::Overlay as Tint};
     [
@@ -220,6 +224,25 @@ pub static MENUS: [(&str, &[&[Entry]]); 7] = {
                 entry(NarrowerBrush, icon::MINUS, "Narrower brush", &[(BARE, Key::OpenBracket)]),
             ],
         ]),
+        ("Battles", &[
+            &[
+                entry(Panel(Pane::Battlefield), icon::HEXAGON, "Battlefield under the pointer", &[]),
+                entry(RerollBattlefield, icon::DICE_FIVE, "Reroll the battlefield", &[(BARE, Key::N)]),
+                entry(KeepBattlefield, icon::PUSH_PIN, "Keep the battlefield as a map", &[(BARE, Key::K)]),
+                entry(NewBattleMap, icon::PLUS, "New battle map…", &[]),
+            ],
+            &[
+                entry(Fight, icon::SWORD, "Fight here", &[(BARE, Key::F6)]),
+                entry(Panel(Pane::Battle), icon::SCALES, "Balance and biomes", &[]),
+                entry(Panel(Pane::Troops), icon::TABLE, "Troops, spells and armies", &[]),
+            ],
+            &[
+                entry(Overlay(Tint::Movement), icon::PERSON_SIMPLE_WALK, "Show movement range", &[(BARE, Key::Num5)]),
+                entry(Overlay(Tint::Sight), icon::EYE, "Show line of sight", &[(BARE, Key::Num6)]),
+                entry(Overlay(Tint::HighGround), icon::MOUNTAINS, "Show high ground", &[(BARE, Key::Num7)]),
+                entry(Overlay(Tint::Chokes), icon::HOURGLASS, "Show choke points", &[(BARE, Key::Num8)]),
+            ],
+        ]),
         ("Dialogue", &[
             &[
                 entry(NewCard(CardKind::Talk), icon::CHAT_TEARDROP_TEXT, "New talk", &[(BARE, Key::N)]),
@@ -273,6 +296,8 @@ impl Command {
             | Self::NarrowerBrush
             | Self::Camera(_)
             | Self::Overlay(_)
+            | Self::KeepBattlefield
+            | Self::RerollBattlefield
             | Self::Turn(_) => Some(Mode::Map),
             Self::NewCard(_) | Self::Cluster => Some(Mode::Story),
             _ => None,
@@ -286,7 +311,7 @@ impl Command {
             let is_typing = if held.command {
                 matches!(pressed, Key::A | Key::C | Key::X | Key::V)
             } else {
-                !matches!(pressed, Key::F2 | Key::F5 | Key::F7 | Key::F12)
+                !matches!(pressed, Key::F2 | Key::F5 | Key::F6 | Key::F7 | Key::F12)
             };
             // On many keyboards these signs need Shift or AltGr.
             let is_sign = matches!(pressed, Key::Plus | Key::Equals | Key::OpenBracket | Key::CloseBracket);

@@ -18,6 +18,9 @@ pub enum Pane {
     Canvas,
     World,
     Art,
+    Troops,
+    Battle,
+    Battlefield,
     Graph,
     Script,
     StoryMap,
@@ -36,7 +39,14 @@ pub enum Pane {
 impl Pane {
     /// The layout in which a command shows it.
     pub fn home(self) -> Mode {
-        if matches!(self, Self::Palette | Self::Canvas | Self::World | Self::Art) { Mode::Map } else { Mode::Story }
+        if matches!(
+            self,
+            Self::Palette | Self::Canvas | Self::World | Self::Art | Self::Troops | Self::Battle | Self::Battlefield
+        ) {
+            Mode::Map
+        } else {
+            Mode::Story
+        }
     }
 }
 
@@ -55,8 +65,8 @@ fn columns(mode: Mode) -> &'static [Column] {
     match mode {
         Mode::Map => &[
             (0.19, &[(0.24, &[Project]), (0.76, &[Palette])]),
-            (0.59, &[(0.86, &[Canvas, World, Art]), (0.14, &[Problems, History])]),
-            (0.22, &[(0.74, &[Inspector]), (0.26, &[Preview])]),
+            (0.59, &[(0.86, &[Canvas, World, Art, Troops, Battle]), (0.14, &[Problems, History])]),
+            (0.22, &[(0.68, &[Inspector]), (0.32, &[Preview, Battlefield])]),
         ],
         Mode::Story => &[
             (0.13, &[(1.0, &[Project])]),

@@ -120,7 +120,7 @@ impl Launch {
             was_typing: false,
             last_typed: f64::MIN,
             may_close: false,
-            showed_art: false,
+            showed_art: [false; 2],
             title: String::new(),
         };
         app.remember_project();

@@ -1,6 +1,7 @@
 //! What the commands do to the open map and its selection.
 
 use cartouche_editor::maps::{Area, MapTools, Stamp, Tool};
+use cartouche_editor::packs::{self, Section};
 use cartouche_editor::{Edit, EditError, Editor};
 use cartouche_formats::FilePath;
 use cartouche_formats::look::Projection;
@@ -26,6 +27,15 @@ impl Desk {
         change(&mut map);
         let edits = vec![Edit::map(file, map)];
         let made = self.editor.perform_in_run(name, Some(egui::Id::new(name).value()), edits);
+        self.report(made);
+    }
+
+    /// Stores a definition in the project's pack. A drag on one definition makes one step.
+    pub fn define(&mut self, section: Section, name: &str, value: &impl serde::Serialize) {
+        let (step, run) =
+            (format!("Change the {} {name}", super::art::look_of(section).1), egui::Id::new((section, name)).value());
+        let edit = packs::define(self.editor.project(), section, name, value);
+        let made = edit.and_then(|edit| self.editor.perform_in_run(&step, Some(run), vec![edit]));
         self.report(made);
     }
 

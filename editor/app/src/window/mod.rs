@@ -6,6 +6,7 @@ mod authoring;
 mod availability;
 mod background;
 mod bars;
+mod battle;
 mod command;
 mod desk;
 mod dialogs;
@@ -62,7 +63,8 @@ pub struct App {
     /// When a key last went into a field, in egui's seconds.
     last_typed: f64,
     may_close: bool,
-    showed_art: bool,
+    /// The Art tab, and the Troops tab.
+    showed_art: [bool; 2],
     title: String,
 }
 
@@ -196,8 +198,9 @@ impl App {
         if let Some(pane) = desk.wishes.pane.take().or(needs_graph.then_some(Pane::Graph)) {
             dock.raise(pane.home(), pane);
         }
-        let shows_art = dock.is_raised(Mode::Map, Pane::Art);
-        if std::mem::replace(&mut self.showed_art, shows_art) && !shows_art {
+        let shows_art = [Pane::Art, Pane::Troops].map(|pane| dock.is_raised(Mode::Map, pane));
+        desk.site.is_shown = [Pane::Battlefield, Pane::Battle].into_iter().any(|pane| dock.is_raised(Mode::Map, pane));
+        if std::mem::replace(&mut self.showed_art, shows_art).into_iter().zip(shows_art).any(|(was, is)| was && !is) {
             desk.aside.take_if(|aside| matches!(aside, Aside::Art(..)));
         }
         // Taken up by the script's text only if that shows now: later, it would be a place in another text.

@@ -6,6 +6,7 @@ use cartouche_formats::map::{Cell, Entity, HIGHEST, LayerId, Map, UNREADABLE};
 use cartouche_formats::pack::FieldType;
 use cartouche_formats::{Colour, Diagnostic, FilePath, Position, Value, did_you_mean};
 use cartouche_runtime::art::{Art, DEEP_WATER, NO_COVER, Shelf, WATER};
+use cartouche_runtime::battle::{Setup, Side};
 use cartouche_runtime::world::{self, Build, START_KIND, name_of, walking_cost};
 
 pub(super) fn check(build: &Build, diagnostics: &mut Vec<Diagnostic>) {
@@ -23,6 +24,7 @@ pub(super) fn check(build: &Build, diagnostics: &mut Vec<Diagnostic>) {
 
 fn check_map(build: &Build, file: &FilePath, map: &Map, diagnostics: &mut Vec<Diagnostic>) {
     check_layers(file, map, &build.art, diagnostics);
+    super::battles::check_map(build, file, map, diagnostics);
     for sheet in map.layers().filter_map(|(_, layer)| layer.sheet()) {
         let missing = super::missing_picture(&build.art, Shelf::Tiles, &sheet.picture);
         diagnostics.extend(missing.map(|message| {
@@ -115,6 +117,19 @@ fn entity_faults(build: &Build, map: &Map, entity: &Entity) -> Vec<(&'static str
             }
             (FieldType::Map, Value::Text(name)) if project.map(name).is_none() => {
                 Some(("unknown-map", format!("names the map “{name}”, which does not exist.")))
+            }
+            (FieldType::Battlefield, Value::Text(name)) => {
+                build.battle_map(name).err().map(|fault| ("unknown-map", format!("has no field to fight on. {fault}")))
+            }
+            (FieldType::Army, Value::Text(name)) => {
+                Setup::army(art, Some(name)).err().map(|fault| ("unknown-army", format!("cannot fight. {fault}")))
+            }
+            (FieldType::Unit, Value::Text(name)) if !art.definitions().units.contains_key(&**name) => {
+                let guess = did_you_mean(name, art.definitions().units.keys().map(String::as_str));
+                Some(("unknown-unit", format!("is of the unit “{name}”, which no pack has.{guess}")))
+            }
+            (FieldType::Side, Value::Text(name)) if Side::BOTH.iter().all(|side| side.name() != &**name) => {
+                Some(("bad-field", format!("is on the side “{name}”. Write attacker or defender.")))
             }
             (FieldType::Entity, Value::Text(id)) if map.entity(&(&**id).into()).is_none() => {
                 Some(("unknown-entity", format!("refers in “{field}” to an entity that is no longer on this map.")))

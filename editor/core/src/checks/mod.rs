@@ -1,5 +1,6 @@
 //! Everything that can be found wrong with a project without playing it.
 
+mod battles;
 mod knowledge;
 mod maps;
 mod settings;
@@ -98,6 +99,7 @@ impl Analysis {
             .collect();
         maps::check(&build, &mut diagnostics);
         settings::check(&build, &mut diagnostics);
+        battles::check(&build, &mut diagnostics);
         let references = References::gather(&build.project, &build.art);
         story::check(&build, &references, &mut diagnostics);
         let known_at_first = |fact: &str| {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use cartouche_formats::map::{Cell, Entity, LayerId, Map};
 use cartouche_formats::{Id, Value};
 use cartouche_runtime::art::NO_COVER;
+use cartouche_runtime::battle::{DEPLOYMENT_KIND, Side};
 use cartouche_runtime::render::Plant;
 use cartouche_runtime::world::{PROP_KIND, REGION_KIND, SPRITE_FIELD, START_KIND};
 use glam::Vec2;
@@ -20,7 +21,11 @@ pub(super) fn tidy(offset: Vec2) -> Vec2 {
 
 /// The entity that `entity` would stand on top of.
 pub(super) fn in_the_way<'a>(map: &'a Map, entity: &Entity, except: &BTreeSet<Id>) -> Option<&'a Id> {
-    let is_there = |other: &Entity| other.cell == entity.cell && other.offset.distance(entity.offset) < 0.12;
+    let is_there = |other: &Entity| {
+        other.cell == entity.cell
+            && other.offset.distance(entity.offset) < 0.12
+            && (other.kind == DEPLOYMENT_KIND) == (entity.kind == DEPLOYMENT_KIND)
+    };
     map.entities().find(|(id, other)| is_there(other) && !except.contains(id)).map(|(id, _)| id)
 }
 
@@ -33,7 +38,7 @@ pub(super) fn place(easel: &mut Easel<'_>, entity: &Entity, symmetry: Symmetry) 
     for (index, image) in symmetry.images(&easel.map).into_iter().enumerate() {
         let (id, copy) = (
             if index == 0 { own.clone() } else { Id::random() },
-            turned_entity(entity, image.of(entity.cell), image.turn),
+            on_side(turned_entity(entity, image.of(entity.cell), image.turn), index),
         );
         if in_the_way(&easel.map, &copy, &BTreeSet::new()).is_none() {
             for cell in easel.map.grid().disc(copy.cell, 1.5).filter(|_| entity.kind == REGION_KIND) {
@@ -43,6 +48,25 @@ pub(super) fn place(easel: &mut Easel<'_>, entity: &Entity, symmetry: Symmetry) 
         }
     }
     own
+}
+
+/// An entity as the nth copy that a symmetry makes: every other one is on the other side.
+pub(super) fn on_side(entity: Entity, copy: usize) -> Entity {
+    match Side::of(&entity).filter(|_| copy % 2 == 1) {
+        Some(side) => entity.with("side", side.other().name()),
+        None => entity,
+    }
+}
+
+/// Puts a mark on a cell of the field that can be stood on, in place of any of its kind.
+pub(super) fn mark(easel: &mut Easel<'_>, mark: Entity) {
+    let old =
+        easel.map.entities().find(|(_, own)| own.cell == mark.cell && own.kind == mark.kind).map(|(id, _)| id.clone());
+    if easel.map.is_in_field(mark.cell)
+        && cartouche_runtime::world::walking_cost(&easel.map, easel.art, mark.cell).is_some()
+    {
+        easel.put(&old.unwrap_or_else(Id::random), mark);
+    }
 }
 
 /// Moves entities together. Returns false, and moves none, if one would leave the map or stand on another.

@@ -54,7 +54,7 @@ impl MapTools {
         let grabs = under.is_some_and(|id| match self.tool {
             Tool::Select => true,
             Tool::Tree => !pointer.shift && before.entity(id).is_some_and(|entity| entity.kind == PROP_KIND),
-            tool => tool.paints() && self.paint.is_entity() && self.selection.contains(id),
+            tool => tool.paints() && self.paint.is_placed() && self.selection.contains(id),
         });
         let kind = match (self.tool, self.paint.clone()) {
             (Tool::Pick, _) => {
@@ -80,8 +80,11 @@ impl MapTools {
                 editor.begin(if tool == Tool::Road { "Draw a road" } else { "Draw a river" });
                 Kind::Route(if tool == Tool::Road { Route::Road } else { Route::River })
             }
-            (tool, Paint::Entity { kind, character }) if tool != Tool::Erase => {
-                let entity = Entity::new(&kind, pointer.cell).with("character", &character.unwrap_or_default());
+            (tool, paint)
+                if tool != Tool::Erase
+                    && paint.is_placed()
+                    && let Some(entity) = paint.entity(&before, &art, pointer.cell) =>
+            {
                 self.place(editor, file, &before, entity, pointer)?
             }
             (tool, paint) => {
@@ -329,10 +332,14 @@ impl MapTools {
     /// `map` with the cells and their mirror images painted, or erased by the eraser.
     fn painted(&self, map: &Map, before: &Map, art: &Art, paint: &Paint, cells: Vec<Cell>, pointer: &Pointer) -> Map {
         let (mut easel, cells) = (Easel::new(map, art, &self.limits), self.brush.thinned(cells, self.strokes));
-        for image in self.symmetry.images(map) {
+        for (copy, image) in self.symmetry.images(map).into_iter().enumerate() {
             let paint = paint.turned(image.turn);
             let cells = cells.iter().map(|&cell| image.of(cell)).filter(|&cell| self.admits(before, cell));
-            if paint.is_entity() {
+            if paint.is_entity() && self.tool != Tool::Erase {
+                cells
+                    .filter_map(|cell| paint.entity(map, art, cell))
+                    .for_each(|mark| entities::mark(&mut easel, entities::on_side(mark, copy)));
+            } else if paint.is_entity() {
                 let swept = Area::new(&cells.collect::<Vec<Cell>>());
                 let is_hit = |id: &Id, entity: &Entity| {
                     pointer.entity.as_ref() == Some(id)

@@ -34,7 +34,7 @@ impl MapTools {
             Tool::Stamp if self.stamp.is_none() => &[("Ctrl+V", "paste, or choose a stamp in the palette")],
             Tool::Stamp => &[("Click", "stamp"), ("X Y", "flip"), ("Z", "turn"), ("Esc", "put it away")],
             Tool::Erase => &[("Drag", &erase), ("[ ]", "size")],
-            _ if self.paint.is_entity() => &[("Click", &action), ("Ctrl+click", "place freely")],
+            _ if self.paint.is_placed() => &[("Click", &action), ("Ctrl+click", "place freely")],
             Tool::Fill => &[("Click", &area)],
             Tool::Replace => &[("Click", &all)],
             Tool::Brush => &[("Drag", &action), ("Shift+click", "line"), ("[ ]", "size")],

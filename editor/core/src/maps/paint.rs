@@ -1,8 +1,10 @@
 //! What each kind of paint does to a cell.
 
-use cartouche_formats::map::{Cell, HIGHEST, LayerId, Map, Tile};
+use cartouche_formats::Value;
+use cartouche_formats::map::{Cell, Entity, Facing, HIGHEST, LayerId, Map, Tile};
 use cartouche_formats::pack::Shape;
 use cartouche_runtime::art::{Art, DEEP_WATER, NO_COVER, ROAD, VOID, WATER};
+use cartouche_runtime::battle::{DEPLOYMENT_KIND, Side, TROOP_KIND};
 use cartouche_runtime::knowledge::words;
 use glam::Mat2;
 
@@ -35,10 +37,10 @@ pub enum Paint {
         layer: String,
         tile: Tile,
     },
-    /// An entity of this kind, which stands for a member of the cast if one is named.
+    /// An entity of this kind, with the character, unit or side that it stands for.
     Entity {
         kind: String,
-        character: Option<String>,
+        preset: Option<String>,
     },
 }
 
@@ -59,6 +61,24 @@ impl Paint {
         matches!(self, Self::Entity { .. })
     }
 
+    /// Whether it is an entity that is put down one at a time, and not painted over an area.
+    pub fn is_placed(&self) -> bool {
+        matches!(self, Self::Entity { kind, .. } if kind != DEPLOYMENT_KIND)
+    }
+
+    /// The entity that it would put on a cell. A troop joins the side on whose half of the map it stands.
+    pub fn entity(&self, map: &Map, art: &Art, cell: Cell) -> Option<Entity> {
+        let Self::Entity { kind, preset } = self else { return None };
+        let mut entity = Entity::new(kind, cell).with(preset_field(kind), preset.as_deref().unwrap_or_default());
+        if let Some(unit) = art.definitions().units.get(entity.text("unit").unwrap_or_default()) {
+            let side = if cell.x * 2 < map.width() as i32 - 1 { Side::Attacker } else { Side::Defender };
+            entity.fields.insert("count".into(), Value::Number(unit.count.into()));
+            entity.facing = if side == Side::Attacker { Facing::East } else { Facing::West };
+            entity = entity.with("side", side.name());
+        }
+        Some(entity)
+    }
+
     /// What using it does, as in "paint trees".
     pub fn action(&self) -> String {
         match self {
@@ -72,7 +92,11 @@ impl Paint {
             Self::Value { layer, .. } if layer == "region" => "paint a region".into(),
             Self::Value { layer, value } => format!("set {} to {value}", words(layer)),
             Self::Tile { .. } => "lay tiles".into(),
-            Self::Entity { kind, character } => format!("place {}", character.clone().unwrap_or_else(|| words(kind))),
+            Self::Entity { kind, preset } => match preset {
+                Some(side) if kind == DEPLOYMENT_KIND => format!("paint the {side}'s deployment"),
+                Some(unit) if kind == TROOP_KIND => format!("place a troop: {}", words(unit)),
+                _ => format!("place {}", preset.clone().unwrap_or_else(|| words(kind))),
+            },
         }
     }
 
@@ -184,4 +208,13 @@ pub(super) fn is_deck(art: &Art, cover: &str) -> bool {
 /// The cover that a bridge is made of.
 pub(super) fn deck(art: &Art) -> Option<&str> {
     art.covers().map(|(name, _)| name.as_str()).find(|name| is_deck(art, name))
+}
+
+/// The field that an entity of this kind takes from the palette.
+pub(super) fn preset_field(kind: &str) -> &'static str {
+    match kind {
+        DEPLOYMENT_KIND => "side",
+        TROOP_KIND => "unit",
+        _ => "character",
+    }
 }

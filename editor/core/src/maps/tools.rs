@@ -114,7 +114,7 @@ impl Default for MapTools {
 impl MapTools {
     /// Holds a paint, with a tool that can use it.
     pub fn hold(&mut self, paint: Paint) {
-        if !self.tool.paints() || paint.is_entity() {
+        if !self.tool.paints() || paint.is_placed() {
             self.tool = Tool::Brush;
         }
         self.paint = paint;
@@ -130,7 +130,7 @@ impl MapTools {
         match pointer.entity.as_ref().and_then(|id| map.entity(id)) {
             Some(entity) => self.hold(Paint::Entity {
                 kind: entity.kind.clone(),
-                character: entity.text("character").map(String::from),
+                preset: entity.text(super::paint::preset_field(&entity.kind)).map(String::from),
             }),
             None if map.contains(pointer.cell) => self.hold(self.paint.picked(map, pointer.cell)),
             None => {}
@@ -185,6 +185,9 @@ impl MapTools {
             (Tool::Brush | Tool::Line, Some(_), _) | (Tool::Erase, ..) => {
                 let from = self.anchor.filter(|_| pointer.shift && self.tool != Tool::Line).unwrap_or(pointer.cell);
                 self.brush.swept(map.grid(), from, pointer.cell, self.strokes)
+            }
+            (Tool::Brush | Tool::Line, ..) if self.paint.is_entity() && !self.paint.is_placed() => {
+                self.brush.swept(map.grid(), pointer.cell, pointer.cell, self.strokes)
             }
             (Tool::Stamp, _, Some(stamp)) if size(stamp.map()) <= limit && !stamp.is_landless() => {
                 stamp.cover(map, pointer.cell).into_iter().map(|(cell, _)| cell).collect()

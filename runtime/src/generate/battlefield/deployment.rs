@@ -7,7 +7,7 @@ use cartouche_formats::pack::FieldRules;
 use glam::Vec2;
 
 use super::id_at;
-use super::land::{role, set};
+use super::land::{is_wet, role, set};
 use super::lens::Lens;
 use crate::art::{Art, NO_COVER};
 use crate::battle::{Board, DEPLOYMENT_KIND, Side};
@@ -59,7 +59,9 @@ fn open_ground(map: &mut Map, art: &Art, lens: &Lens<'_>, rules: &FieldRules) ->
         for cell in board.cells().filter(|&cell| lens.outward(grid.centre(cell)).length() < radius) {
             let biome = map.get(LayerId::BIOME, cell).clone();
             if board.cost(cell).is_none() {
-                set(map, cell, [&biome, role(art, &biome, 0), NO_COVER], level);
+                // What was water becomes a shoal.
+                let ground = role(art, &biome, if is_wet(map, cell) { 3 } else { 0 });
+                set(map, cell, [&biome, ground, NO_COVER], level);
             } else if !open.contains(&cell) || board.level(cell).abs_diff(level) > 1 {
                 map.set(LayerId::HEIGHT, cell, &level.to_string());
             }

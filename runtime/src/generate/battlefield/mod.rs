@@ -125,7 +125,7 @@ fn mirror<'a>(
 }
 
 impl Site<'_> {
-    fn check(&self, art: &Art) -> Result<(), SiteError> {
+    pub(crate) fn check(&self, art: &Art) -> Result<(), SiteError> {
         let (cell, is_open) = (self.cell, walking_cost(self.map, art, self.cell).is_some());
         match &**self.map.get(LayerId::GROUND, cell) {
             _ if !self.map.contains(cell) => {

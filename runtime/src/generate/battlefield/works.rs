@@ -130,9 +130,11 @@ fn trace(
                 && (is_part(Cell::new(to.x, from.y)) || is_part(Cell::new(from.x, to.y)))
         };
         // Off the map's edge, a cell reads as the last one, so what reaches the edge runs on.
-        for to in
-            land.grid().steps(from).filter(|&to| is_part(to) && !cuts_corner(to) && (to > from || !land.contains(to)))
-        {
+        for to in land.grid().steps(from).filter(|&to| {
+            is_part(to)
+                && !cuts_corner(to)
+                && if land.contains(to) { to > from } else { to.x == from.x || to.y == from.y }
+        }) {
             let end = if land.contains(to) {
                 image(to)
             } else {

@@ -32,8 +32,24 @@ pub struct Workshop {
 
 /// A section's icon, and what one of its entries is called.
 pub fn look_of(section: Section) -> (&'static str, String) {
-    let (_, symbol, title) = SECTIONS.into_iter().find(|(own, ..)| *own == section).unwrap_or(SECTIONS[0]);
-    (symbol, title.trim_end_matches('s').to_lowercase())
+    let (_, symbol, title) =
+        SECTIONS.into_iter().chain(super::battle::SECTIONS).find(|(own, ..)| *own == section).unwrap_or(SECTIONS[0]);
+    (symbol, title.replace("ies", "y").trim_end_matches('s').to_lowercase())
+}
+
+/// A button that asks for a name, and adds a definition like `model`. Returns whether one was added.
+pub fn add_button(ui: &mut Ui, desk: &mut Desk, section: Section, model: &str) -> bool {
+    let sort = look_of(section).1;
+    let button = Button::new(icon::PLUS, &format!("New {sort}")).plain().show(ui);
+    let key = |typed: &str| typed.to_lowercase().split_whitespace().collect::<Vec<&str>>().join("-");
+    let offer = |typed: &str| format!("Make “{}” from {}", key(typed), words(model));
+    let Some(name) = widgets::ask(&button, "Its name", offer).map(|typed| key(&typed)) else { return false };
+    let edit = packs::add_like(desk.editor.project(), desk.editor.art(), section, model, &name);
+    let is_added = desk.perform(&format!("Add the {sort} {name}"), edit.map(|edit| vec![edit]));
+    if is_added {
+        desk.aside = Some(Aside::Art(section, name));
+    }
+    is_added
 }
 
 pub fn lead(ui: &Ui, desk: &Desk, section: Section, name: &str, side: f32) -> Lead {
@@ -44,7 +60,13 @@ pub fn lead(ui: &Ui, desk: &Desk, section: Section, name: &str, side: f32) -> Le
         Section::Biomes => art.cover_look(name, "trees").and_then(|look| first(&look.sprites)),
         Section::Covers => art.cover(name).and_then(|cover| first(&cover.look.sprites)),
         Section::Entities => art.entity_kind(name).map(|kind| kind.sprite.clone()),
-        Section::Emitters | Section::Motions => None,
+        Section::Units => art.definitions().units.get(name).map(|unit| unit.sprite.clone()),
+        Section::Armies => art
+            .definitions()
+            .armies
+            .get(name)
+            .and_then(|army| Some(art.definitions().units.get(&army.stacks.first()?.unit)?.sprite.clone())),
+        _ => None,
     };
     sprite
         .and_then(|sprite| desk.stage.picture(ui.ctx(), Shelf::Sprites, &sprite, side))
@@ -61,7 +83,9 @@ fn names(art: &Art, section: Section) -> Vec<&str> {
 impl Workshop {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let (art, before) = (desk.editor.art().clone(), (self.section, self.name.clone()));
-        if let Some(Aside::Art(section, name)) = &desk.aside {
+        if let Some(Aside::Art(section, name)) = &desk.aside
+            && SECTIONS.iter().any(|own| own.0 == *section)
+        {
             (self.section, self.name) = (*section, name.clone());
         }
         let mut is_chosen = widgets::toolbar(ui, |ui| widgets::choose(ui, &mut self.section, &SECTIONS));
@@ -87,21 +111,12 @@ impl Workshop {
 
     /// Returns whether an entry was chosen.
     fn list(&mut self, ui: &mut Ui, desk: &mut Desk, mut names: Vec<&str>, reveals: bool) -> bool {
-        let (section, sort) = (self.section, look_of(self.section).1);
+        let section = self.section;
         let mut chosen: Option<String> = None;
         if section == Section::Sprites {
             Command::AddPictures.show_as(ui, desk, Button::new(icon::PLUS, "Add pictures…").plain());
-        } else {
-            let button = Button::new(icon::PLUS, &format!("New {sort}")).plain().show(ui);
-            let key = |typed: &str| typed.to_lowercase().split_whitespace().collect::<Vec<&str>>().join("-");
-            let offer = |typed: &str| format!("Make “{}” from {}", key(typed), words(&self.name));
-            if let Some(name) = widgets::ask(&button, "Its name", offer).map(|typed| key(&typed)) {
-                let edit = packs::add_like(desk.editor.project(), desk.editor.art(), section, &self.name, &name);
-                if desk.perform(&format!("Add the {sort} {name}"), edit.map(|edit| vec![edit])) {
-                    // The list shows it once the art has it.
-                    (self.sought, desk.aside) = (String::new(), Some(Aside::Art(section, name)));
-                }
-            }
+        } else if add_button(ui, desk, section, &self.name) {
+            self.sought.clear();
         }
         let typed = Field::new(Id::new("art search"), "Find in the art", &self.sought).hint("Find").show(ui).text;
         self.sought = typed.unwrap_or(std::mem::take(&mut self.sought));

@@ -79,7 +79,7 @@ impl Viewer {
             Section::Emitters | Section::Motions => {
                 near(Plinth::MIDDLE, if map.sky.weather.is_some() { 9.0 } else { 3.0 })
             }
-            Section::Sprites | Section::Entities => {
+            _ => {
                 spread(desk, &map, &mut figures, rect);
                 Plinth::framing(&desk.stage, art, &map, &figures, rect, 240.0)
             }
@@ -126,7 +126,7 @@ impl Viewer {
             Section::Emitters => {
                 vec![Figure { emitter: Some(name.into()), opacity: 0.0, ..Figure::new(MODEL, Plinth::MIDDLE) }]
             }
-            Section::Motions => vec![Figure { clip: name.into(), ..Figure::new(MODEL, Plinth::MIDDLE) }],
+            _ => vec![Figure { clip: name.into(), ..Figure::new(MODEL, Plinth::MIDDLE) }],
         };
         (map, figures)
     }
@@ -212,10 +212,7 @@ fn drag_anchor(ui: &Ui, desk: &mut Desk, lens: &Lens<'_>, figure: &Figure) {
         let across = if figure.facing == Facing::West { -by.x } else { by.x };
         sprite.anchor = [sprite.anchor[0] + across, sprite.anchor[1] + by.y]
             .map(|part| (part.clamp(0.0, 1.0) * 1000.0).round() / 1000.0);
-        let edit = cartouche_editor::packs::define(desk.editor.project(), Section::Sprites, &figure.sprite, &sprite);
-        let (step, run) = (format!("Move the anchor of {}", figure.sprite), Some(response.id.value()));
-        let made = edit.and_then(|edit| desk.editor.perform_in_run(&step, run, vec![edit]));
-        desk.report(made);
+        desk.define(Section::Sprites, &figure.sprite, &sprite);
     }
 }
 

@@ -76,6 +76,10 @@ impl Dialog {
         Self::NewMap(Default::default())
     }
 
+    pub fn new_battle_map() -> Self {
+        Self::NewMap(new_map::NewMap::for_battle().into())
+    }
+
     pub fn import(path: Option<&Path>) -> Self {
         Self::Import(maps::Import::new(path))
     }

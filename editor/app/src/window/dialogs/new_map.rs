@@ -2,7 +2,7 @@
 
 use anyhow::Context as _;
 use cartouche_editor::maps::Paint;
-use cartouche_editor::operations::blank_map;
+use cartouche_editor::operations::{blank_battle_map, blank_map};
 use cartouche_formats::look::Projection;
 use cartouche_formats::map::{Grid, LARGEST_SIDE, Map, Shifted};
 use cartouche_runtime::art::Art;
@@ -43,6 +43,7 @@ pub struct NewMap {
 #[derive(Clone, PartialEq)]
 struct Plan {
     is_generated: bool,
+    is_battle: bool,
     biome: String,
     recipe: Recipe,
 }
@@ -50,7 +51,13 @@ struct Plan {
 impl Plan {
     fn make(&self, art: &Art) -> Map {
         let Recipe { grid, size, seed, .. } = self.recipe;
-        if self.is_generated { landscape(art, &self.recipe) } else { blank_map(art, grid, size, &self.biome, seed) }
+        if self.is_generated {
+            landscape(art, &self.recipe)
+        } else if self.is_battle {
+            blank_battle_map(art, grid, size, &self.biome, seed)
+        } else {
+            blank_map(art, grid, size, &self.biome, seed)
+        }
     }
 }
 
@@ -62,7 +69,7 @@ impl Default for NewMap {
             name: String::new(),
             sides: recipe.size.map(|side| side.to_string()),
             seed: recipe.seed.to_string(),
-            plan: Plan { is_generated: false, biome: "temperate".into(), recipe },
+            plan: Plan { is_generated: false, is_battle: false, biome: "temperate".into(), recipe },
             made: Background::default(),
             plinth: Plinth::default(),
             is_wanted: false,
@@ -71,8 +78,14 @@ impl Default for NewMap {
 }
 
 impl NewMap {
+    pub fn for_battle() -> Self {
+        let mut new = Self { sides: ["15", "11"].map(String::from), ..Self::default() };
+        (new.plan.is_battle, new.plan.recipe.grid) = (true, Grid::HexRows(Shifted::Odd));
+        new
+    }
+
     pub(super) fn show(&mut self, context: &Context, desk: &mut Desk) -> Answer {
-        form::wide_dialog(context, "New map", 820.0, |ui| {
+        form::wide_dialog(context, if self.plan.is_battle { "New battle map" } else { "New map" }, 820.0, |ui| {
             let (_, room) = ui.allocate_space(egui::vec2(ui.available_width(), 324.0));
             let (fields, picture) = room.split_left_right_at_x(room.left() + 340.0);
             self.fields(&mut ui.new_child(egui::UiBuilder::new().max_rect(fields)), desk);
@@ -114,7 +127,9 @@ impl NewMap {
         });
         widgets::property(ui, "Grid", |ui| widgets::choose(ui, &mut self.plan.recipe.grid, &GRIDS));
         let starts = [(false, icon::SQUARE, "Blank"), (true, icon::MOUNTAINS, "Generated")];
-        widgets::property(ui, "Land", |ui| widgets::choose(ui, &mut self.plan.is_generated, &starts));
+        if !self.plan.is_battle {
+            widgets::property(ui, "Land", |ui| widgets::choose(ui, &mut self.plan.is_generated, &starts));
+        }
         if !self.plan.is_generated {
             widgets::property(ui, "Biome", |ui| {
                 egui::ScrollArea::vertical().show(ui, |ui| ui.vertical(|ui| self.biomes(ui, desk)))

@@ -6,6 +6,7 @@ use cartouche_editor::{Edit, settings};
 use cartouche_formats::map::{Entity, Map};
 use cartouche_formats::pack::FieldType;
 use cartouche_formats::{Colour, Value};
+use cartouche_runtime::battle::Side;
 use cartouche_runtime::knowledge::label;
 use cartouche_runtime::world::{self, name_of, sprite_of};
 use egui::Ui;
@@ -64,6 +65,20 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, map: &Map, selected: &Selected,
                 lists::entities(ui, desk, target, |_| true)
             })
         }
+        FieldType::Unit => pick(ui, labelled, "None", "Find a unit", &|ui, _| lists::defined(ui, desk, Section::Units)),
+        FieldType::Army => {
+            pick(ui, labelled, "None", "Find an army", &|ui, _| lists::defined(ui, desk, Section::Armies))
+        }
+        FieldType::Side => pick(ui, labelled, "Either", "Which side?", &|_, _| {
+            Side::BOTH.map(|side| Item::new(icon::FLAG, label(side.name()), side.name().into())).into()
+        }),
+        FieldType::Battlefield => pick(ui, plain, "From the land", "Find a battle map", &|_, _| {
+            project
+                .maps()
+                .filter(|(_, map)| map.battle.is_some())
+                .map(|(name, _)| Item::new(icon::SWORD, name, name.into()))
+                .collect()
+        }),
         FieldType::Sprite => pick(ui, labelled, "As usual", "Find a sprite", &|ui, _| lists::sprites(ui, desk)),
         FieldType::Emitter => pick(ui, labelled, "None", "Find an emitter", &|_, _| lists::emitters(desk, false)),
         FieldType::Clip => pick(ui, labelled, "Idle", "Find a clip", &|_, _| {
@@ -126,7 +141,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, map: &Map, selected: &Selected,
             }));
             selected.perform(desk, field, edits);
         }
-        (None, FieldType::Node, _) if shared.is_some() => {
+        (None, FieldType::Node, _) if shared.is_some() && (text.is_some() || !matches!(field, "won" | "lost")) => {
             widgets::property(ui, "", |ui| talk_button(ui, desk, selected, field))
         }
         (None, FieldType::Entity, _) => {
@@ -138,6 +153,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, map: &Map, selected: &Selected,
                 (desk.tools.tool, desk.tools.linking) =
                     (cartouche_editor::maps::Tool::Select, (!is_on).then(|| field.into()));
             }
+        }
+        (None, FieldType::Army, Some(name)) if offers(ui, icon::PENCIL_SIMPLE, "Edit the army") => {
+            desk.inspect(Aside::Art(Section::Armies, name.into()))
         }
         (None, FieldType::Emitter, Some(name)) if offers(ui, icon::PENCIL_SIMPLE, "Edit the emitter") => {
             desk.inspect(Aside::Art(Section::Emitters, name.into()))

@@ -124,3 +124,15 @@ pub fn entities(ui: &Ui, desk: &Desk, map: &Map, is_wanted: impl Fn(&Id) -> bool
     });
     entities.into_iter().map(item).collect()
 }
+
+/// All that the packs define of one sort.
+pub fn defined(ui: &Ui, desk: &Desk, section: cartouche_editor::packs::Section) -> Vec<Item<String>> {
+    let item = |name: &String| {
+        Item::new(
+            crate::window::art::lead(ui, desk, section, name, 20.0),
+            cartouche_runtime::knowledge::label(name),
+            name.clone(),
+        )
+    };
+    section.names(desk.editor.art().definitions()).into_iter().map(item).collect()
+}

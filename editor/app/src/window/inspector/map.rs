@@ -31,6 +31,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     widgets::scrolled(ui, file.as_str(), |ui| {
         heading(ui, &Lead::Icon(symbol), 44.0, file.stem(), &format!("{} × {} {cells}", map.width(), map.height()));
         sky(ui, desk, &map);
+        arena(ui, desk, &map);
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             for (command, name) in [(Command::Resize, "Resize…"), (Command::Look, "Look and quality")] {
@@ -43,6 +44,23 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             desk.tools.tool = Tool::Select;
         }
     });
+}
+
+fn arena(ui: &mut Ui, desk: &mut Desk, map: &Map) {
+    let (mut is_battle, mut arena) = (map.battle.is_some(), map.battle.unwrap_or_default());
+    widgets::toggle(ui, "Use", "Battle map", &mut is_battle);
+    if is_battle {
+        widgets::toggle(ui, "Biome", "From the surroundings", &mut arena.takes_biome);
+        Slider::new("Margin across", 0.0..=(map.width() as f32 / 2.0 - 1.0).max(1.0)).row(ui, &mut arena.margin[0]);
+        Slider::new("Margin down", 0.0..=(map.height() as f32 / 2.0 - 1.0).max(1.0)).row(ui, &mut arena.margin[1]);
+        if arena.margin == [0; 2] {
+            widgets::note(ui, "With no margin, its scenery comes from where it is fought.");
+        }
+        widgets::property(ui, "", |ui| Command::Fight.show_as(ui, desk, Command::Fight.labelled("Fight it").plain()));
+    }
+    if is_battle.then_some(arena) != map.battle {
+        desk.change_map("Change how the map is fought on", |map| map.battle = is_battle.then_some(arena));
+    }
 }
 
 fn sky(ui: &mut Ui, desk: &mut Desk, map: &Map) {
@@ -83,8 +101,12 @@ fn list(ui: &mut Ui, desk: &mut Desk, map: &Map) -> Option<Id> {
         let text = fields.chain([words(&entity.kind)]).collect::<Vec<String>>().join(" ").to_lowercase();
         needle.split_whitespace().all(|word| text.contains(word))
     };
-    let mut entities: Vec<(&Id, &Entity)> =
-        map.entities().filter(|(_, entity)| needle.is_empty() || matches(entity)).collect();
+    let mut entities: Vec<(&Id, &Entity)> = map
+        .entities()
+        .filter(|(_, entity)| {
+            if needle.is_empty() { entity.kind != cartouche_runtime::battle::DEPLOYMENT_KIND } else { matches(entity) }
+        })
+        .collect();
     entities.sort_by_key(|(_, entity)| {
         let name = entity.text("character").or(entity.text("name"));
         (

@@ -30,7 +30,7 @@ mod writing;
 use egui::{Id, RichText, Ui, Vec2};
 pub use entity::facing_buttons;
 pub use entity_field::team_buttons;
-pub use lists::{backdrop, statuses};
+pub use lists::{backdrop, defined, or_none, statuses};
 pub use page::references;
 pub use variable::look as variable_look;
 

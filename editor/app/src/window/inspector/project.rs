@@ -52,10 +52,13 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         widgets::property(ui, "", |ui| Command::Look.labelled(Command::Look.entry().label).plain().show(ui)).clicked();
     desk.commands.extend(wants_look.then_some(Command::Look));
     widgets::section(ui, "Where play begins");
-    let rows: [(&str, &str, &Option<String>, &str, List<'_>); 3] = [
+    let rows: [(&str, &str, &Option<String>, &str, List<'_>); 4] = [
         ("Map", "map", &manifest.start.map, "The first map", &|_| lists::maps(project)),
         ("First card", "node", &manifest.start.node, "None", &|ui| lists::cards(ui, project, "", |title| title)),
         ("Leader", "leader", &manifest.start.leader, "Nobody in the cast", &|ui| lists::cast(ui, desk, |name| name)),
+        ("Army", "army", &manifest.start.army, "The first army", &|ui| {
+            lists::defined(ui, desk, cartouche_editor::packs::Section::Armies)
+        }),
     ];
     for (name, key, value, none, list) in rows {
         let button = widgets::property(ui, name, |ui| Button::choice(name, value.as_deref().unwrap_or(none)).show(ui));

@@ -78,6 +78,7 @@ impl Canvas {
                 || (has_keys && ui.input(|input| input.key_down(Key::Space))));
         let Some(camera) = self.steer(ui, &response, desk, &file, is_panning) else { return };
         self.shown = Some((rect, camera));
+        desk.site.is_pointed = false;
         let pointer = if is_panning { None } else { self.use_tool(ui, &response, desk, &file, camera) };
         ui.scope_builder(egui::UiBuilder::new().max_rect(rect), |ui| {
             ui.shrink_clip_rect(rect);
@@ -178,6 +179,13 @@ impl Canvas {
             desk.tools.release(&mut desk.editor, file);
         }
         let pointer = locate(desk, response.hover_pos().or(response.interact_pointer_pos())?)?;
+        let cell = desk
+            .entity()
+            .filter(|(_, id, _)| pointer.entity.as_ref() == Some(id))
+            .map_or(pointer.cell, |(.., entity)| entity.cell);
+        if desk.open_map()?.1.contains(cell) {
+            desk.site.point(file, cell, response.clicked() && desk.tools.tool == Tool::Select);
+        }
         if response.secondary_clicked() {
             let map = desk.open_map()?.1.clone();
             desk.tools.pick(&map, &pointer);
@@ -237,7 +245,7 @@ impl Canvas {
             grid: desk.view.shows_grid,
             background: to_colour(tokens(ui).canvas).0,
             look: project.look(),
-            wash: self.tinter.wash(ui, desk, &lens),
+            wash: self.tinter.wash(ui, desk, &lens, pointer.map(|pointer| pointer.cell)),
             ..Scene::new(map, camera)
         };
         desk.stage.paint(ui.painter(), rect, &mut self.viewport, &scene);
@@ -302,8 +310,7 @@ fn foretaste(desk: &Desk, map: &Map, pointer: &Pointer) -> Option<Figure> {
             ..Figure::new(&plant.sprite, plant.position)
         });
     }
-    let Paint::Entity { kind, character } = &desk.tools.paint else { return None };
-    let mut ghost = Entity::new(kind, pointer.cell).with("character", character.as_deref().unwrap_or_default());
+    let mut ghost = desk.tools.paint.entity(map, desk.editor.art(), pointer.cell)?;
     if desk.tools.snaps == pointer.control {
         ghost.offset = pointer.offset;
     }

@@ -28,6 +28,10 @@ pub fn show(ui: &Ui, desk: &Desk, lens: &Lens<'_>, entities: &[(&Id, &Entity)]) 
     if let Some(area) = tools.area.as_ref().filter(|area| area.count() <= MOST_OUTLINED) {
         marks::outline(ui, lens, &area.cells().collect::<Vec<Cell>>(), ON_MAP.accent);
     }
+    if let Some(site) = desk.fight_site().filter(|_| desk.site.is_shown && !desk.site.is_pointed) {
+        marks::outline(ui, lens, &[site.cell], ON_MAP.error);
+        tag(ui, lens.screen(grid.centre(site.cell)) + vec2(0.0, 22.0), "Battlefield", ON_MAP.strong);
+    }
     let sketch = tools.sketch();
     let sides = sketch.iter().zip(sketch.iter().cycle().skip(1));
     line(ui, sides.flat_map(|(&from, &to)| draped(lens, from, to)).collect(), ON_MAP.accent, true);

@@ -8,6 +8,7 @@ mod options;
 mod overlay;
 mod palette;
 mod plinth;
+pub mod tactics;
 mod toolbars;
 mod view;
 pub mod world;

@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     egui::ScrollArea::horizontal().id_salt("tool options").show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         let tool = desk.tools.tool;
-        let holds_entity = tool.paints() && desk.tools.paint.is_entity();
+        let holds_entity = tool.paints() && desk.tools.paint.is_placed();
         let lays = tool.paints() || matches!(tool, Tool::Erase | Tool::Road | Tool::River | Tool::Stamp);
         if lays && desk.tools.area.is_some() {
             let button = Button::new(icon::X, "In the selection")

@@ -32,10 +32,16 @@ pub enum Overlay {
     Height,
     Unreachable,
     Regions,
+    Movement,
+    Sight,
+    HighGround,
+    Chokes,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Subject {
+    /// What bears on a fight. With no overlay, the deployment cells.
+    Field(Option<Overlay>),
     Passability,
     Height,
     Unreachable,
@@ -54,6 +60,7 @@ struct Key {
 
 #[derive(Default)]
 pub struct Tinter {
+    tactics: super::tactics::Tactics,
     search: Background<(FilePath, u64), (FilePath, Option<Area>)>,
     reached: Option<Arc<(FilePath, Option<Area>)>>,
     made: Option<(Key, Wash)>,
@@ -71,7 +78,11 @@ fn subject(desk: &Desk, map: &Map) -> Option<Subject> {
         (Some(Overlay::Height), _) => Some(Subject::Height),
         (Some(Overlay::Unreachable), _) => Some(Subject::Unreachable),
         (Some(Overlay::Regions), _) => Some(Subject::Values(LayerId::REGION)),
-        (None, held) => held.or(has_region.then_some(LayerId::REGION)).map(Subject::Values),
+        (overlay @ Some(_), _) => Some(Subject::Field(overlay)),
+        (None, held) => held
+            .or(has_region.then_some(LayerId::REGION))
+            .map(Subject::Values)
+            .or(map.battle.map(|_| Subject::Field(None))),
     }
 }
 
@@ -92,6 +103,7 @@ impl Subject {
         let cost = || walking_cost(map, art, cell).filter(|_| !occupied.contains(&cell));
         match self {
             Self::Passability => Some(cost().map_or(BLOCKED, |cost| if cost > GROUND_COST { SLOW } else { OPEN })),
+            Self::Field(_) => None,
             Self::Height => Some(HEIGHT_COLOURS[usize::from(map.level(cell))]),
             Self::Unreachable => (!reached?.contains(cell) && cost().is_some()).then_some(BLOCKED),
             Self::Values(layer) => {
@@ -103,11 +115,16 @@ impl Subject {
 
 impl Tinter {
     /// Covers only the cells in view, so that it costs the same on any map.
-    pub fn wash(&mut self, ui: &Ui, desk: &Desk, lens: &Lens<'_>) -> Option<&Wash> {
+    pub fn wash(&mut self, ui: &Ui, desk: &Desk, lens: &Lens<'_>, pointed: Option<Cell>) -> Option<&Wash> {
         let ((file, map), art) = (desk.open_map()?, desk.editor.art());
         let (subject, area, revision) = (subject(desk, map), desk.tools.area.clone(), desk.editor.revision());
         if subject.is_none() && area.is_none() {
             return None;
+        }
+        if let Some(Subject::Field(overlay)) = subject
+            && area.is_none()
+        {
+            return self.tactics.wash(desk, overlay, pointed);
         }
         if subject == Some(Subject::Unreachable) {
             let found = self.search.get(ui.ctx(), (file.clone(), revision), || {
@@ -150,6 +167,7 @@ impl Tinter {
             return;
         };
         let mut entries: Vec<(Option<Color32>, String)> = match subject {
+            Subject::Field(overlay) => self.tactics.legend(overlay),
             Subject::Passability => [(OPEN, "Open"), (SLOW, "Slow"), (BLOCKED, "Blocked")]
                 .map(|(colour, name)| (Some(colour), name.into()))
                 .into(),

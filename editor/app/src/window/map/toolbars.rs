@@ -30,8 +30,17 @@ pub fn show(ui: &Ui, canvas: Rect, desk: &mut Desk) {
     });
     widgets::floating(ui, "map view", canvas, Align2::RIGHT_TOP, |ui| {
         ui.horizontal(|ui| {
-            let overlays =
-                [Overlay::Passability, Overlay::Height, Overlay::Unreachable, Overlay::Regions].map(Command::Overlay);
+            let overlays = [
+                Overlay::Passability,
+                Overlay::Height,
+                Overlay::Unreachable,
+                Overlay::Regions,
+                Overlay::Movement,
+                Overlay::Sight,
+                Overlay::HighGround,
+                Overlay::Chokes,
+            ]
+            .map(Command::Overlay);
             let shown = desk.view.overlay.map_or(icon::STACK_SIMPLE, |overlay| Command::Overlay(overlay).entry().icon);
             let button = Button::icon(shown, "Overlays").on(desk.view.overlay.is_some());
             menu(ui, desk, button, &overlays);

@@ -21,7 +21,7 @@ pub use review::{Filter, filter_button};
 
 use super::desk::Desk;
 use super::dock::Pane;
-use super::{art, graph, inspector, map};
+use super::{art, battle, graph, inspector, map};
 
 #[derive(Default)]
 pub struct Panels {
@@ -31,6 +31,9 @@ pub struct Panels {
     palette: map::Palette,
 
     art: art::Workshop,
+    troops: battle::Tables,
+    trial: battle::Proving,
+    battlefield: battle::Battlefield,
     script: script::ScriptText,
     story_map: story_map::Atlas,
     facts: facts::Facts,
@@ -50,6 +53,9 @@ impl Panels {
             Pane::Canvas => self.canvas.show(ui, desk, canvas_has_keys),
             Pane::World => map::world::show(ui, desk),
             Pane::Art => self.art.show(ui, desk),
+            Pane::Troops => self.troops.show(ui, desk),
+            Pane::Battle => self.trial.show(ui, desk),
+            Pane::Battlefield => self.battlefield.show(ui, desk),
             Pane::Graph => self.graph.show(ui, desk, canvas_has_keys),
             Pane::Script => self.script.show(ui, desk),
             Pane::StoryMap => self.story_map.show(ui, desk, canvas_has_keys),

@@ -112,9 +112,9 @@ impl Preview {
             return;
         }
         // A game that has ended has no place to keep.
-        let has_ended = self
-            .game()
-            .is_some_and(|game| game.ending().is_some() || (game.talk().is_none() && game.party().is_none()));
+        let has_ended = self.game().is_some_and(|game| {
+            game.ending().is_some() || (game.talk().is_none() && game.party().is_none() && game.fight().is_none())
+        });
         desk.is_playing &= desk.mode == Mode::Play || !has_ended;
         if !desk.is_playing {
             let is_played = |start: &Start| {
@@ -168,6 +168,9 @@ impl Preview {
             let hint: &[(&str, &str)] = match playing.game.talk() {
                 Some(talk) if talk.options.is_empty() => &[("Click or Space", "go on")],
                 Some(_) => &[("Click or 1–9", "choose")],
+                None if playing.game.fight().is_some() => {
+                    &[("Click", "move, attack or aim"), ("Right-click", "put away"), ("D", "defend"), ("S", "spells")]
+                }
                 None => &[("Click", "walk there, or talk"), ("Arrows", "step"), ("Wheel", "zoom")],
             };
             desk.status.hint = hint

@@ -23,7 +23,13 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
 
         header(ui, desk, "Maps", Command::NewMap, project.maps().next().is_none());
         for (name, map) in project.maps() {
-            let symbol = if map.grid() == Grid::Square { icon::MAP_TRIFOLD } else { icon::HEXAGON };
+            let symbol = if map.battle.is_some() {
+                icon::SWORD
+            } else if map.grid() == Grid::Square {
+                icon::MAP_TRIFOLD
+            } else {
+                icon::HEXAGON
+            };
             file_row(ui, desk, &FilePath::map(name), Row::new(symbol, name));
         }
         header(ui, desk, "Story", Command::NewScript, project.scripts().next().is_none());

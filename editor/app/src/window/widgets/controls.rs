@@ -20,6 +20,7 @@ pub struct Slider<'a> {
     factor: f64,
     shows_name: bool,
     is_mixed: bool,
+    is_open: bool,
     width: f32,
 }
 
@@ -33,6 +34,7 @@ impl<'a> Slider<'a> {
             factor: 1.0,
             shows_name: false,
             is_mixed: false,
+            is_open: false,
             width: f32::INFINITY,
         }
     }
@@ -57,6 +59,11 @@ impl<'a> Slider<'a> {
     /// With its name inside it.
     pub fn titled(self) -> Self {
         Self { shows_name: true, ..self }
+    }
+
+    /// Lets the number go past the bar's end.
+    pub fn open(self) -> Self {
+        Self { is_open: true, ..self }
     }
 
     /// Says that the things which it sets do not all have this number.
@@ -86,7 +93,7 @@ impl<'a> Slider<'a> {
         ui.visuals_mut().widgets.inactive.fg_stroke.color = tokens(ui).strong;
         (ui.spacing_mut().button_padding.x, ui.spacing_mut().interact_size.x) = (2.0, ROW);
         let drag = egui::DragValue::new(&mut number)
-            .range(low..=high)
+            .range(low..=if self.is_open { N::MAX.to_f64() } else { high })
             .clamp_existing_to_range(false)
             .update_while_editing(false);
         let drag = drag.speed((high - low) / f64::from(rect.width().max(120.0))).fixed_decimals(if N::INTEGRAL {

@@ -9,7 +9,7 @@ use super::form;
 use crate::window::desk::Desk;
 use crate::window::widgets::{self, Button, Field};
 
-const TYPES: [(FieldType, &str); 13] = [
+const TYPES: [(FieldType, &str); 17] = [
     (FieldType::Text, "Text"),
     (FieldType::Number, "Number"),
     (FieldType::Bool, "Yes or no"),
@@ -23,6 +23,10 @@ const TYPES: [(FieldType, &str); 13] = [
     (FieldType::Sprite, "Sprite"),
     (FieldType::Emitter, "Emitter"),
     (FieldType::Clip, "Clip"),
+    (FieldType::Unit, "Unit"),
+    (FieldType::Army, "Army"),
+    (FieldType::Side, "Side"),
+    (FieldType::Battlefield, "Battle map"),
 ];
 
 /// A map's file keeps these for every entity.

@@ -5,8 +5,9 @@ mod form;
 mod kind;
 mod land;
 mod sprite;
+mod troops;
 
-use cartouche_editor::packs::{self, Section};
+use cartouche_editor::packs::Section;
 use cartouche_editor::settings;
 use cartouche_runtime::art::Art;
 use cartouche_runtime::knowledge::label;
@@ -50,6 +51,13 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, section: Section, name: &str) {
         Section::Entities => page.edit(ui, desk, pack.entities.get(name), kind::show),
         Section::Emitters => page.edit(ui, desk, pack.emitters.get(name), effects::emitter),
         Section::Motions => page.edit(ui, desk, pack.motions.get(name), effects::motion),
+        Section::Factions => page.edit(ui, desk, pack.factions.get(name), troops::faction),
+        Section::Units => page.edit(ui, desk, pack.units.get(name), troops::unit),
+        Section::Traits => page.edit(ui, desk, pack.traits.get(name), troops::own_trait),
+        Section::Abilities => page.edit(ui, desk, pack.abilities.get(name), troops::ability),
+        Section::Spells => page.edit(ui, desk, pack.spells.get(name), troops::spell),
+        Section::Armies => page.edit(ui, desk, pack.armies.get(name), troops::army),
+        Section::Battlefields => page.edit(ui, desk, pack.battlefields.get(name), troops::rules),
     }
 }
 
@@ -70,10 +78,7 @@ impl Page<'_> {
         let (Some(mut own), id) = (before.cloned(), egui::Id::new((self.section, self.name))) else { return };
         ui.scope_builder(egui::UiBuilder::new().id(id), |ui| form(ui, desk, &mut own));
         if Some(&own) != before {
-            let step = format!("Change the {} {}", look_of(self.section).1, self.name);
-            let edit = packs::define(desk.editor.project(), self.section, self.name, &own);
-            let made = edit.and_then(|edit| desk.editor.perform_in_run(&step, Some(id.value()), vec![edit]));
-            desk.report(made);
+            desk.define(self.section, self.name, &own);
         }
     }
 }

@@ -83,7 +83,7 @@ impl Layers {
                 let regions = map.entities().filter(|(_, entity)| entity.kind == REGION_KIND);
                 regions.for_each(|(id, entity)| value_row(ui, desk, &map, layer, &name_of(entity), id.as_str()));
                 if Button::new(icon::PLUS, "Place a new region").slight().show(ui).clicked() {
-                    hold(desk, Paint::Entity { kind: REGION_KIND.into(), character: None });
+                    hold(desk, Paint::Entity { kind: REGION_KIND.into(), preset: None });
                 }
             }
             _ => {
@@ -171,7 +171,7 @@ fn first_paint(map: &Map, name: &str) -> Option<Paint> {
         LayerId::PASSABLE => Paint::Value { layer, value: "no".into() },
         LayerId::REGION => used
             .filter(|id| map.entity(&id.as_str().into()).is_some())
-            .map_or(Paint::Entity { kind: REGION_KIND.into(), character: None }, |value| Paint::Value { layer, value }),
+            .map_or(Paint::Entity { kind: REGION_KIND.into(), preset: None }, |value| Paint::Value { layer, value }),
         _ if map.layer(id).sheet().is_some() => Paint::Tile { layer, tile: Tile::default() },
         _ => Paint::Value { layer, value: used.unwrap_or("1".into()) },
     })

@@ -11,7 +11,9 @@ use cartouche_formats::map::{Cell, HIGHEST, LayerId};
 use cartouche_formats::pack::FieldType;
 use cartouche_formats::{FilePath, Project};
 use cartouche_runtime::art::{Art, DEEP_WATER, ROAD, VOID, WATER};
+use cartouche_runtime::battle::{DEPLOYMENT_KIND, EVENT_KIND, NEXT_PART_KIND, Side, TROOP_KIND};
 use cartouche_runtime::knowledge::label;
+use cartouche_runtime::world::ENCOUNTER_KIND;
 use egui::Ui;
 use egui_phosphor::regular as icon;
 use indexmap::IndexMap;
@@ -61,6 +63,7 @@ impl Palette {
             return widgets::empty(ui, icon::PALETTE, "Add a map, and what you can paint on it shows here.", |_| {});
         };
         let (art, project) = (desk.editor.art().clone(), desk.editor.project().clone());
+        let is_battle = map.battle.is_some();
         self.biome.take_if(|(own, biome)| own != file || art.biome(biome).is_none());
         if self.held.replace(desk.tools.paint.clone()).is_some_and(|held| held != desk.tools.paint) {
             self.page = match desk.tools.paint {
@@ -106,7 +109,7 @@ impl Palette {
                     .show(ui)
                     .text;
                 self.sought = typed.unwrap_or(std::mem::take(&mut self.sought));
-                let groups = entities(&project, &art, &biome, &self.sought.trim().to_lowercase());
+                let groups = entities(&project, &art, &biome, is_battle, &self.sought.trim().to_lowercase());
                 if groups.is_empty() {
                     widgets::note(ui, "Nothing matches.");
                 }
@@ -148,24 +151,48 @@ fn land(ui: &mut Ui, desk: &mut Desk, art: &Art, biome: &str) {
 }
 
 /// The kinds in their groups, with each of the cast beside the kind that can be one.
-fn entities<'a>(project: &Project, art: &'a Art, biome: &str, sought: &str) -> IndexMap<&'a str, Vec<Offer>> {
+fn entities<'a>(
+    project: &Project,
+    art: &'a Art,
+    biome: &str,
+    is_battle: bool,
+    sought: &str,
+) -> IndexMap<&'a str, Vec<Offer>> {
     let mut groups: IndexMap<&str, Vec<Offer>> = IndexMap::new();
     for (name, kind) in art.entity_kinds() {
-        let offer = |label: String, character: Option<&String>, sprite: Option<&String>| -> Offer {
+        let offer = |label: String, preset: Option<&String>, sprite: Option<&String>| -> Offer {
             (
                 label,
-                Paint::Entity { kind: name.clone(), character: character.cloned() },
+                Paint::Entity { kind: name.clone(), preset: preset.cloned() },
                 sprite.or(kind.biomes.get(biome)).or(Some(&kind.sprite)).cloned(),
             )
         };
         let cast = project.characters().filter(|_| kind.fields.get("character") == Some(&FieldType::Character));
-        let offers = cast
-            .map(|(own, character)| offer(own.clone(), Some(own), character.figure.as_ref()))
-            .chain([offer(label(name), None, None)]);
+        let offers: Vec<Offer> = match name.as_str() {
+            TROOP_KIND => art
+                .definitions()
+                .units
+                .iter()
+                .map(|(own, unit)| offer(label(own), Some(own), Some(&unit.sprite)))
+                .collect(),
+            DEPLOYMENT_KIND => Side::BOTH.map(|side| offer(label(side.name()), Some(&side.name().into()), None)).into(),
+            _ => cast
+                .map(|(own, character)| offer(own.clone(), Some(own), character.figure.as_ref()))
+                .chain([offer(label(name), None, None)])
+                .collect(),
+        };
+        // A battle map has troops, and an adventure map has encounters.
+        let is_out_of_place = if is_battle {
+            name == ENCOUNTER_KIND
+        } else {
+            [TROOP_KIND, DEPLOYMENT_KIND, EVENT_KIND, NEXT_PART_KIND].contains(&name.as_str())
+        };
+        let offers = offers.into_iter().filter(|_| !is_out_of_place);
         for offer in offers.filter(|(label, ..)| label.to_lowercase().contains(sought)) {
             groups.entry(if kind.group.is_empty() { "Others" } else { &kind.group }).or_default().push(offer);
         }
     }
+    groups.sort_by_cached_key(|title, _| !is_battle || *title != "Battle");
     groups
 }
 

@@ -33,12 +33,22 @@ pub struct Aim {
 }
 
 impl Pointer {
-    /// A stack is pointed at by its cell, or by its picture where that hides another stack's or an obstacle's.
-    pub fn at(view: &View<'_>, playback: &Playback, point: Pos2) -> Self {
+    /// A stack is pointed at by its cell, or by its picture, unless the player more likely means the cell that this hides.
+    pub(super) fn at(view: &View<'_>, playback: &Playback, hand: &Hand, point: Pos2) -> Self {
         let (ground, grid) = (view.lens.ground(point), view.lens.map.grid());
         let (ids, figures): (Vec<StackId>, Vec<_>) =
             view.figures(playback).filter(|(id, _)| playback.actors[*id].health > 0).unzip();
-        let stack = view.stage.figure_at(&view.lens, &figures, point).map(|index| ids[index]);
+        let side = |id: StackId| view.battle.stacks()[id].side;
+        let is_meant = |&id: &StackId| match hand {
+            Hand::Stack(_) => false,
+            Hand::Power(..) => true,
+            _ => {
+                view.battle.active().is_none_or(|active| side(active) != side(id))
+                    || view.battle.path(grid.cell_at(ground)).is_none()
+            }
+        };
+        let pictured = view.stage.figure_at(&view.lens, &figures, point).map(|index| ids[index]).filter(is_meant);
+        let stack = pictured.or(view.battle.stack_at(grid.cell_at(ground)).filter(|id| ids.contains(id)));
         Self { cell: stack.map_or(grid.cell_at(ground), |id| view.battle.stacks()[id].cell), ground, stack }
     }
 }

@@ -66,7 +66,7 @@ impl Portrait {
             ui,
             row(27.0),
             Align2::LEFT_CENTER,
-            format!("Health {foremost} of {}   Damage {blows}   Essence +{}", stack.unit.health, stack.unit.essence),
+            format!("Health {foremost}/{}  Damage {blows}  Essence +{}", stack.unit.health, stack.unit.essence),
             12.0,
             look::NARRATION,
         );

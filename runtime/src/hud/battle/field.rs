@@ -10,13 +10,13 @@ use egui_phosphor::regular as icon;
 use super::aiming::Aim;
 use super::playback::{DEATH_SECONDS, FLOAT_SECONDS, Playback};
 use super::{Fighting, Hand, View};
-use crate::battle::{Phase, Side, Stack, StackId, TROOP_KIND};
+use crate::battle::{Phase, Side, Stack, StackId, TROOP_KIND, survey};
 use crate::hud::{look, strong_font};
 use crate::render::{Figure, Scene, Wash};
 use crate::world::{self, Build, SIDE_COLOURS, Terrain};
 
 /// Soldiers are drawn larger than on an adventure map.
-const STATURE: f32 = 1.25;
+const STATURE: f32 = 1.1;
 
 impl View<'_> {
     /// Two sides of one faction are told apart by the sides' own colours.
@@ -150,7 +150,11 @@ impl Fighting {
         hovered: Option<StackId>,
         aim: &Aim,
     ) -> HashMap<Cell, (Color32, u8)> {
-        let (battle, mut tints) = (view.battle, HashMap::new());
+        let battle = view.battle;
+        // High ground is a little paler.
+        let high = survey::heights(battle.board()).into_iter().filter(|(_, rise)| *rise > 0);
+        let mut tints: HashMap<Cell, (Color32, u8)> =
+            high.map(|(cell, rise)| (cell, (look::TEXT, 34 * rise.min(2) as u8))).collect();
         let reach = |id: StackId| battle.reach(id).into_iter().map(|reached| reached.cell);
         match (battle.phase(), &self.hand) {
             (Phase::Deploying, _) => {
@@ -195,8 +199,8 @@ impl Fighting {
                 look::TEXT,
             );
             let rect = Rect::from_center_size(
-                view.lens.screen(actor.position) + vec2(0.0, 13.0 * scale),
-                vec2(galley.size().x.max(18.0 * scale) + 10.0 * scale, 19.0 * scale),
+                view.lens.screen(actor.position) + vec2(15.0, 5.0) * scale,
+                vec2(galley.size().x.max(14.0 * scale) + 8.0 * scale, 18.0 * scale),
             );
             let colour = look::SIDES[stack.side as usize];
             ui.painter().rect(

@@ -104,8 +104,10 @@ impl Fighting {
                 Phase::Turn(id) => self.is_human(fight.battle.stacks()[id].side),
                 phase => phase == Phase::Deploying,
             };
-        let pointer =
-            response.hover_pos().filter(|_| is_free).map(|point| aiming::Pointer::at(&view, &self.playback, point));
+        let pointer = response
+            .hover_pos()
+            .filter(|_| is_free)
+            .map(|point| aiming::Pointer::at(&view, &self.playback, &self.hand, point));
         let aim = pointer.filter(|_| is_mine).map(|pointer| self.aim(&view, pointer)).unwrap_or_default();
         self.paint(ui, &view, build, is_mine, pointer.and_then(|pointer| pointer.stack), &aim);
         let mut wish = if is_mine { self.act(ui, &view, response, aim) } else { None }.map(orders::Wish::Order);

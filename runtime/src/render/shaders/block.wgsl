@@ -74,7 +74,8 @@ fn paint_block(in: BlockFace) -> @location(0) vec4f {
     let colour = lit(in.colour.rgb * (1.0 + pattern + detail.g * 0.14), in.facing.x + rim);
     let shadow = sun_shadow(in.world, in.clip.y * globals.pixel.y) * in.facing.y;
     let lamps = textureSampleLevel(mask, clamped, in.clip.xy * globals.pixel, 0.0).rgb;
-    return vec4f(colour * with_lamps(mix(globals.sun, globals.shade, shadow * 0.8), lamps * 0.6), 1.0);
+    let shown = colour * with_lamps(mix(globals.sun, globals.shade, shadow * 0.8), lamps * 0.6);
+    return vec4f(mix(shown, marked(shown, in.world.xy), in.facing.y), 1.0);
 }
 
 @vertex

@@ -51,8 +51,8 @@ fn arena(ui: &mut Ui, desk: &mut Desk, map: &Map) {
     widgets::toggle(ui, "Use", "Battle map", &mut is_battle);
     if is_battle {
         widgets::toggle(ui, "Biome", "From the surroundings", &mut arena.takes_biome);
-        Slider::new("Margin across", 0.0..=(map.width() as f32 / 2.0 - 1.0).max(1.0)).row(ui, &mut arena.margin[0]);
-        Slider::new("Margin down", 0.0..=(map.height() as f32 / 2.0 - 1.0).max(1.0)).row(ui, &mut arena.margin[1]);
+        Slider::new("Margin x", 0.0..=(map.width() as f32 / 2.0 - 1.0).max(1.0)).row(ui, &mut arena.margin[0]);
+        Slider::new("Margin y", 0.0..=(map.height() as f32 / 2.0 - 1.0).max(1.0)).row(ui, &mut arena.margin[1]);
         if arena.margin == [0; 2] {
             widgets::note(ui, "With no margin, its scenery comes from where it is fought.");
         }

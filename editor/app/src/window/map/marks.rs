@@ -66,6 +66,7 @@ pub fn entities<'a>(
         let symbol = match () {
             () if faulty.contains(&entity.cell) => Some((icon::WARNING, ON_MAP.error)),
             () if entity.kind == START_KIND => Some((icon::FLAG, ON_MAP.good)),
+            () if entity.kind == world::ENCOUNTER_KIND => Some((icon::SWORD, ON_MAP.error)),
             () if entity.text("map").is_some() => Some((icon::DOOR_OPEN, ON_MAP.knowledge)),
             () => entity.text("talk").map(|_| (icon::CHAT_TEARDROP_DOTS, ON_MAP.accent)),
         };

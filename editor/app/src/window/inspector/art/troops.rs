@@ -37,7 +37,7 @@ pub fn unit(ui: &mut Ui, desk: &mut Desk, unit: &mut Unit) {
 
 pub fn own_trait(ui: &mut Ui, desk: &mut Desk, own: &mut Trait) {
     description(ui, &mut own.description);
-    Slider::new("Extra retaliations", 0.0..=9.0).row(ui, &mut own.retaliations);
+    Slider::new("Extra replies", 0.0..=9.0).row(ui, &mut own.retaliations);
     widgets::toggle(ui, "Its attacks", "Are never answered", &mut own.unanswered);
     effects(ui, desk, "To whom it hits", &mut own.on_hit);
     effects(ui, desk, "To itself, each turn", &mut own.each_turn);
@@ -74,7 +74,7 @@ pub fn army(ui: &mut Ui, desk: &mut Desk, army: &mut Army) {
     let mut number = 0;
     army.stacks.retain_mut(|stack| {
         number += 1;
-        form::entry(ui, &format!("{number}. {}", label(&stack.unit)), true, |ui| {
+        form::entry(ui, &format!("{} ({number})", stack.unit), true, |ui| {
             _ = Slider::new("Soldiers", 1.0..=60.0).open().row(ui, &mut stack.count)
         })
     });
@@ -98,7 +98,7 @@ pub fn rules(ui: &mut Ui, desk: &mut Desk, rules: &mut FieldRules) {
     }
     Slider::new("Deployment", 1.0..=30.0).unit(" cells").row(ui, &mut rules.deployment);
     Slider::new("A town has", 1.0..=12.0).unit(" buildings").row(ui, &mut rules.town);
-    names(ui, desk, "Obstacles are", Section::Covers, &mut rules.covers);
+    names(ui, desk, "Made of", Section::Covers, &mut rules.covers);
     names(ui, desk, "Decorations", Section::Entities, &mut rules.decorations);
 }
 
@@ -159,7 +159,7 @@ fn effects(ui: &mut Ui, desk: &Desk, title: &str, effects: &mut Vec<Effect>) {
     effects.retain_mut(|effect| {
         number += 1;
         let form = |ui: &mut Ui| {
-            form::entry(ui, &format!("{number}. {}", look(effect).1), true, |ui| match effect {
+            form::entry(ui, &format!("{} ({number})", look(effect).1), true, |ui| match effect {
                 Effect::Damage { amount } | Effect::Heal { amount } => {
                     _ = Slider::new("Amount", 0.0..=100.0).open().row(ui, amount)
                 }

@@ -175,7 +175,15 @@ fn entities<'a>(
                 .iter()
                 .map(|(own, unit)| offer(label(own), Some(own), Some(&unit.sprite)))
                 .collect(),
-            DEPLOYMENT_KIND => Side::BOTH.map(|side| offer(label(side.name()), Some(&side.name().into()), None)).into(),
+            DEPLOYMENT_KIND => Side::BOTH
+                .map(|side| {
+                    offer(
+                        label(side.name()),
+                        Some(&side.name().into()),
+                        (side == Side::Attacker).then(|| "marker-attacker".into()).as_ref(),
+                    )
+                })
+                .into(),
             _ => cast
                 .map(|(own, character)| offer(own.clone(), Some(own), character.figure.as_ref()))
                 .chain([offer(label(name), None, None)])

@@ -2,6 +2,7 @@
 //! and the ignored ones read other people's files from the folder in `CARTOUCHE_CORPUS`.
 
 mod bad_input;
+mod battles;
 mod command_line;
 mod corpus;
 mod designers;

@@ -24,6 +24,16 @@ impl Trial {
         Ok(Self { map: setup.map, battles: [battle.clone(), battle.swapped()?] })
     }
 
+    /// Who fights for a side, in words.
+    pub fn line_up(&self, side: Side) -> String {
+        let stacks = self.battles[0].stacks().iter().filter(|stack| stack.side == side);
+        format!(
+            "The {}: {}",
+            side.name(),
+            stacks.map(|stack| format!("{} {}", stack.count(), stack.kind)).collect::<Vec<String>>().join(", ")
+        )
+    }
+
     /// `progress` counts to twice `runs`.
     pub fn run(&self, runs: u32, seed: u64, progress: &Progress) -> Balance {
         let [placed, swapped] = self.battles.each_ref().map(|battle| Tally::of(battle, runs, seed, None, progress));

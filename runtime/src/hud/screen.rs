@@ -69,7 +69,13 @@ impl Screen {
         }
         let mut response = ScreenResponse::default();
         if game.talk().is_none() && game.fight().is_none() && (game.ending().is_some() || game.party().is_none()) {
-            response.restart = closing(ui, rect, game.ending(), self.fighting.shown.is_some(), scale);
+            let (heading, title) = match (game.ending(), game.fight_failure()) {
+                (Some(ending), _) => ("THE END".into(), label(ending)),
+                (None, Some(failure)) => (failure.to_string(), "The battle cannot begin".into()),
+                (None, None) if self.fighting.shown.is_some() => (String::new(), "The battle is over".into()),
+                (None, None) => (String::new(), "The dialogue is over".into()),
+            };
+            response.restart = closing(ui, rect, &heading, &title, scale);
         }
         self.notices.show(ui, rect, game, scale);
         response
@@ -77,14 +83,9 @@ impl Screen {
 }
 
 /// Returns whether the player wants to play again.
-fn closing(ui: &mut Ui, rect: Rect, ending: Option<&str>, has_fought: bool, scale: f32) -> bool {
+fn closing(ui: &mut Ui, rect: Rect, heading: &str, title: &str, scale: f32) -> bool {
     let painter = ui.painter();
     painter.rect_filled(rect, 0.0, look::VEIL);
-    let (heading, title) = match ending {
-        Some(ending) => ("THE END", label(ending)),
-        None if has_fought => ("", "The battle is over".into()),
-        None => ("", "The dialogue is over".into()),
-    };
     painter.text(
         rect.center() - vec2(0.0, 64.0 * scale),
         Align2::CENTER_CENTER,

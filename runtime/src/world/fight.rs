@@ -7,6 +7,8 @@ use cartouche_formats::map::{Cell, Entity, LayerId, Map};
 use cartouche_formats::pack::Recruit;
 use cartouche_formats::{Id, Value, did_you_mean};
 
+use glam::Vec2;
+
 use super::{Build, Game, Notice, NoticeKind};
 use crate::art::Art;
 use crate::battle::{
@@ -72,12 +74,23 @@ pub(super) struct Campaign {
     beaten: BTreeSet<(String, Id)>,
     experience: u32,
     fought: u32,
+    /// Why the last battle could not begin.
+    failure: Option<FightError>,
     seed: u64,
 }
 
 impl Campaign {
     pub fn new(seed: u64) -> Self {
-        Self { fight: None, paused: None, challenger: None, beaten: BTreeSet::new(), experience: 0, fought: 0, seed }
+        Self {
+            fight: None,
+            paused: None,
+            challenger: None,
+            beaten: BTreeSet::new(),
+            experience: 0,
+            fought: 0,
+            failure: None,
+            seed,
+        }
     }
 
     pub fn has_beaten(&self, map: &str, id: &Id) -> bool {
@@ -175,6 +188,11 @@ impl Build {
 impl Game {
     pub fn fight(&self) -> Option<&Fight> {
         self.campaign.fight.as_ref()
+    }
+
+    /// Why the last battle could not begin, if so.
+    pub fn fight_failure(&self) -> Option<&FightError> {
+        self.campaign.failure.as_ref()
     }
 
     /// What the party has earned in battle. All its stacks share it.
@@ -284,6 +302,7 @@ impl Game {
         before: Option<&Fight>,
     ) -> bool {
         self.campaign.fought += 1;
+        self.campaign.failure = None;
         match self.muster(matchup, site.as_ref().map(|(map, cell)| Site { map, cell: *cell, seed: 0 }), before) {
             Ok((battle, map)) => {
                 let (part, number) = (before.map_or(1, |before| before.part + 1), self.campaign.fought);
@@ -293,6 +312,7 @@ impl Game {
             Err(error) => {
                 self.notices
                     .push(Notice { kind: NoticeKind::Problem, text: format!("The battle cannot begin. {error}") });
+                self.campaign.failure = Some(error);
                 false
             }
         }
@@ -311,6 +331,12 @@ impl Game {
         let absent: Vec<Id> =
             setup.map.entities().filter(|(_, entity)| !self.is_there(entity)).map(|(id, _)| id.clone()).collect();
         absent.iter().for_each(|id| drop(setup.map.replace_entity(id, None)));
+        if let Some((site, party)) = site
+            .zip(self.party.as_ref())
+            .filter(|_| matchup.map.is_none() && setup.map.entities().all(|(_, own)| own.kind != TROOP_KIND))
+        {
+            enter_from(&mut setup.map, site.map.grid().centre(party.cell) - site.map.grid().centre(site.cell));
+        }
         setup.levels[0] = self.level();
         if let Some(before) = before {
             let survivors = before
@@ -323,5 +349,24 @@ impl Game {
         }
         let seed = self.campaign.seed.wrapping_add(self.campaign.fought.into());
         Ok((Battle::new(&setup, self.build.art.clone(), seed)?, setup.map))
+    }
+}
+
+/// Gives the attacker the end of the field that lies more toward `way`, from which the party came.
+fn enter_from(map: &mut Map, way: Vec2) {
+    let marks: Vec<(Id, Entity, Side)> = map
+        .entities()
+        .filter(|(_, entity)| entity.kind == DEPLOYMENT_KIND)
+        .filter_map(|(id, entity)| Some((id.clone(), entity.clone(), Side::of(entity)?)))
+        .collect();
+    let middle = |side: Side| {
+        let places: Vec<Vec2> =
+            marks.iter().filter(|mark| mark.2 == side).map(|mark| map.grid().centre(mark.1.cell)).collect();
+        places.iter().sum::<Vec2>() / places.len().max(1) as f32
+    };
+    if (middle(Side::Defender) - middle(Side::Attacker)).normalize_or_zero().dot(way.normalize_or_zero()) > 0.5 {
+        marks.into_iter().for_each(|(id, entity, side)| {
+            drop(map.replace_entity(&id, Some(entity.with("side", side.other().name()))))
+        });
     }
 }

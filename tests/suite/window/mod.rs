@@ -1,6 +1,7 @@
 //! Drives the editor's window with a mouse and a keyboard, finding controls by the names that screen readers get.
 
 mod designing;
+mod fighting;
 mod files;
 mod journey;
 mod monkey;

@@ -60,6 +60,9 @@ impl Battlefield {
     pub fn run(self) -> Outcome {
         check_file_name(&self.name)?;
         let (analysis, map, verdict) = self.source.open()?;
+        if map.battle.is_some() {
+            bail!("“{}” is a battle map already. Name an adventure map.", self.source.map);
+        }
         let project = &analysis.build.project;
         let field = battlefield(
             &analysis.build.art,
@@ -85,11 +88,19 @@ impl Balance {
         (matchup.attacker, matchup.defender) = (self.attacker.clone(), self.defender.clone().or(matchup.defender));
         let trial = match Trial::new(&analysis.build, &matchup, self.at.map(|cell| Site { map: &map, cell, seed: 0 })) {
             Err(FightError::Setup(fault)) => {
-                eprintln!("error: {fault}");
+                // The check may have printed the same already.
+                if !analysis
+                    .diagnostics
+                    .iter()
+                    .any(|own| own.message == fault.to_string() && own.file.stem() == self.source.map)
+                {
+                    eprintln!("error: {fault}");
+                }
                 return Ok(Verdict::ContentHasErrors);
             }
             other => other?,
         };
+        Side::BOTH.into_iter().for_each(|side| eprintln!("{}", trial.line_up(side)));
         let balance = self.fight(&trial);
         let mut output = std::io::stdout().lock();
         if self.json {
@@ -156,7 +167,7 @@ fn as_text(tally: &Tally, map: &Map) -> String {
         );
     }
     text += &format!(
-        "  {:.1} rounds on average, {} stalemates\n  Where soldiers fall, from 1 to 9:\n",
+        "  {:.1} rounds on average. Stalemates: {}\n  Where soldiers fall, from 1 to 9:\n",
         tally.mean_rounds(),
         tally.stalemates()
     );

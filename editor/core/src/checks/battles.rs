@@ -6,7 +6,7 @@ use cartouche_formats::map::{Cell, LayerId, Map};
 use cartouche_formats::pack::Effect;
 use cartouche_formats::yarn::{Kind, Part};
 use cartouche_formats::{Diagnostic, FilePath, did_you_mean};
-use cartouche_runtime::battle::{Battle, NEXT_PART_KIND, Setup, SetupError, Side};
+use cartouche_runtime::battle::{Battle, EVENT_KIND, NEXT_PART_KIND, Setup, SetupError, Side};
 use cartouche_runtime::world::{Build, Matchup};
 
 use crate::packs::Section;
@@ -50,6 +50,14 @@ pub(super) fn check_map(build: &Build, file: &FilePath, map: &Map, diagnostics: 
         let fault = fault.at_position(map.cell_position(LayerId::GROUND, cell.unwrap_or_default()));
         diagnostics.push(cell.into_iter().fold(fault, Diagnostic::at_cell));
     };
+    for (_, event) in map.entities().filter(|(_, entity)| entity.kind == EVENT_KIND && entity.text("talk").is_none()) {
+        report(
+            false,
+            "bad-battle",
+            format!("The battle event at {} has no talk, so it does nothing.", event.cell),
+            Some(event.cell),
+        );
+    }
     let mut seen: BTreeSet<&str> = BTreeSet::new();
     let stage = std::iter::successors(next_part(map), |name| next_part(build.project.map(name)?));
     for name in stage.take_while(|name| seen.insert(name)) {

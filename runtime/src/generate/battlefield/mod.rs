@@ -64,11 +64,10 @@ pub fn dressed(art: &Art, layout: &Map, site: Option<Site<'_>>) -> Map {
     }
     let (is_placed, site) = (site.is_some(), site.unwrap_or(Site { map: &plain, cell: Cell::default(), seed: 0 }));
     let (rules, [across, down]) = (site.rules(art), MARGIN.map(i32::from));
-    let mut rim: Vec<u8> = layout
-        .cells()
-        .filter(|cell| cell.x == 0 || cell.y == 0 || cell.x == last.x || cell.y == last.y)
-        .map(|cell| layout.level(cell))
-        .collect();
+    let edge = || layout.cells().filter(|cell| cell.x == 0 || cell.y == 0 || cell.x == last.x || cell.y == last.y);
+    // A layout with water all round it, such as a ship, has the shores of wherever it is.
+    let is_afloat = is_placed && edge().all(|cell| land::is_wet(layout, cell));
+    let mut rim: Vec<u8> = edge().map(|cell| layout.level(cell)).collect();
     rim.sort_unstable();
     let (mut around, lens) =
         mirror(art, site, &rules, layout.grid(), [layout.width(), layout.height()], Some(rim[rim.len() / 2]));
@@ -80,8 +79,14 @@ pub fn dressed(art: &Art, layout: &Map, site: Option<Site<'_>>) -> Map {
     map.sky = if is_placed { around.sky.clone() } else { layout.sky.clone() };
     for cell in around.cells() {
         let is_field = around.is_in_field(cell);
-        let runs_on = crate::art::SHARED_GROUNDS.contains(&&**map.get(LayerId::GROUND, cell));
-        if !is_field || (arena.takes_biome && is_placed) {
+        let is_ashore = is_afloat
+            && layout
+                .grid()
+                .distance(cell, Cell::new(cell.x.clamp(across, across + last.x), cell.y.clamp(down, down + last.y)))
+                > 1
+            && !land::is_wet(&around, cell);
+        let runs_on = crate::art::SHARED_GROUNDS.contains(&&**map.get(LayerId::GROUND, cell)) && !is_ashore;
+        if (!is_field && !runs_on) || (arena.takes_biome && is_placed) {
             map.set(LayerId::BIOME, cell, around.get(LayerId::BIOME, cell));
         }
         if !is_field && !runs_on {

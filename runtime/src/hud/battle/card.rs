@@ -9,9 +9,9 @@ use super::View;
 use super::parts::span;
 use super::playback::Playback;
 use crate::battle::StackId;
-use crate::hud::{Viewport, look};
+use crate::hud::{Lens, Viewport, look};
 use crate::knowledge::label;
-use crate::render::{self, Camera, Figure, Scene};
+use crate::render::{Camera, Figure, Scene};
 
 const STATS: [(Stat, &str, &str); 8] = [
     (Stat::Offence, icon::SWORD, "Offence: each point over the target's defence adds 5% to the damage"),
@@ -32,9 +32,7 @@ impl Portrait {
         let (stack, actor, scale) = (&view.battle.stacks()[id], &playback.actors[id], view.scale);
         let whole = Align2::LEFT_BOTTOM
             .anchor_size(view.lens.rect.left_bottom() + vec2(10.0, -10.0) * scale, vec2(356.0, 112.0) * scale);
-        let troop =
-            stack.entity.as_ref().and_then(|id| view.lens.map.entity(id)).and_then(|entity| entity.text("name"));
-        let name = troop.map_or_else(|| label(&stack.kind), String::from);
+        let name = view.own_name(stack).map_or_else(|| label(&stack.kind), String::from);
         view.plate(ui, &format!("Card of {name}"), whole);
         let inner = whole.shrink(8.0 * scale);
         let (picture, words) = inner.split_left_right_at_x(inner.left() + 84.0 * scale);
@@ -47,8 +45,16 @@ impl Portrait {
             viewport,
             projection: Projection::Orthographic,
         };
-        let foot = actor.position.extend(render::ground_height(view.lens.map, view.lens.art, actor.position));
-        camera.pan(camera.project(foot), viewport * glam::vec2(0.5, 0.9));
+        let at_rest = Figure {
+            position: actor.position,
+            facing: actor.facing,
+            size: super::field::STATURE,
+            ..view.figure(stack)
+        };
+        let seen = |camera: Camera| view.stage.figure_rect(&Lens { camera, rect: picture, ..view.lens }, &at_rest);
+        camera.cell_size *= (picture.size() * 0.86 / seen(camera).size()).min_elem().clamp(0.2, 1.4);
+        let middle = seen(camera).center() - picture.min;
+        camera.pan(glam::vec2(middle.x, middle.y), viewport / 2.0);
         view.stage.paint(
             ui.painter(),
             picture,

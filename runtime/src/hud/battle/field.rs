@@ -16,7 +16,7 @@ use crate::render::{Figure, Scene, Wash};
 use crate::world::{self, Build, SIDE_COLOURS, Terrain};
 
 /// Soldiers are drawn larger than on an adventure map.
-const STATURE: f32 = 1.1;
+pub const STATURE: f32 = 1.1;
 
 impl View<'_> {
     /// Two sides of one faction are told apart by the sides' own colours.
@@ -31,6 +31,11 @@ impl View<'_> {
             team: Some(faction.map_or(SIDE_COLOURS[stack.side as usize], |faction| faction.colour)),
             ..Figure::new(&stack.unit.sprite, glam::Vec2::ZERO)
         }
+    }
+
+    /// What its troop on the map is called, if anything.
+    pub fn own_name(&self, stack: &Stack) -> Option<&str> {
+        self.lens.map.entity(stack.entity.as_ref()?)?.text("name")
     }
 
     pub fn figures(&self, playback: &Playback) -> impl Iterator<Item = (StackId, Figure)> {
@@ -165,16 +170,25 @@ impl Fighting {
                 }
             }
             (Phase::Turn(id), Hand::Power(source, name)) if is_mine => {
-                let power = source.find(view.lens.art.definitions(), name);
-                let aims = battle
-                    .board()
-                    .cells()
-                    .filter(|&cell| power.is_some_and(|power| battle.touched(id, power, cell).is_ok()));
-                tints.extend(aims.map(|cell| (cell, (look::ESSENCE, 50))));
+                let (Some(power), from) = (source.find(view.lens.art.definitions(), name), battle.stacks()[id].cell)
+                else {
+                    return tints;
+                };
+                for cell in battle.board().cells() {
+                    let is_in_range = battle.board().grid().distance(from, cell) <= power.range.into()
+                        && battle.board().sees(from, cell);
+                    match battle.touched(id, power, cell) {
+                        Ok(_) if battle.stack_at(cell).is_some() => tints.insert(cell, (look::ESSENCE, 210)),
+                        aimed if aimed.is_ok() || is_in_range => tints.insert(cell, (look::ESSENCE, 70)),
+                        _ => None,
+                    };
+                }
             }
             (Phase::Turn(id), _) if is_mine => {
                 let threat = hovered.filter(|&other| other != id && aim.area.is_empty());
-                tints.extend(reach(id).map(|cell| (cell, (look::LEARNED, 85))));
+                tints.extend(
+                    reach(id).map(|cell| (cell, ([look::LEARNED, look::BAD][battle.stacks()[id].side as usize], 85))),
+                );
                 tints.extend(threat.into_iter().flat_map(|other| {
                     reach(other).map(move |cell| (cell, (look::SIDES[battle.stacks()[other].side as usize], 70)))
                 }));
@@ -183,7 +197,11 @@ impl Fighting {
             _ => {}
         }
         tints.extend(aim.path.last().map(|&cell| (cell, (look::TEXT, 140))));
-        tints.extend(aim.area.iter().map(|&cell| (cell, (look::BAD, 150))));
+        tints.extend(
+            aim.area
+                .iter()
+                .map(|&cell| (cell, (if matches!(self.hand, Hand::Power(..)) { look::GOLD } else { look::BAD }, 150))),
+        );
         tints
     }
 
@@ -216,6 +234,12 @@ impl Fighting {
             );
             ui.painter().rect_filled(bar, 1.0, look::GOOD);
             ui.painter().galley(rect.center() - galley.size() / 2.0 - vec2(0.0, 2.0 * scale), galley, look::TEXT);
+            if let Some(name) = view.own_name(stack) {
+                let galley = ui.painter().layout_no_wrap(name.into(), strong_font(10.5 * scale), look::GOLD);
+                let tag = Align2::CENTER_TOP.anchor_size(rect.center_bottom() + vec2(0.0, 2.0), galley.size());
+                ui.painter().rect_filled(tag.expand2(vec2(4.0, 0.5)), 4.0, look::PANEL);
+                ui.painter().galley(tag.min, galley, look::GOLD);
+            }
             let mark = match stack.boosts.iter().map(|boost| boost.amount).min() {
                 _ if stack.stunned > 0 => Some((icon::SPIRAL, look::GOLD)),
                 Some(..0) => Some((icon::CARET_DOUBLE_DOWN, look::BAD)),

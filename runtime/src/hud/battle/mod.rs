@@ -59,7 +59,7 @@ struct View<'a> {
 
 impl Fighting {
     pub fn reset(&mut self) {
-        (self.number, self.shown) = (None, None);
+        (self.number, self.shown, self.is_automatic, self.has_second_player) = (None, None, false, false);
     }
 
     fn is_human(&self, side: Side) -> bool {

@@ -119,6 +119,19 @@ impl Fighting {
             "End the turn, with 4 more defence until the next",
         ));
         let (rect, chosen) = view.bar(ui, "Orders", place, &actions);
+        if self.has_second_player && self.hand == Hand::Empty {
+            let side = battle.stacks()[id].side;
+            view.note(
+                ui,
+                (rect.center_top() - vec2(0.0, 6.0), Align2::CENTER_BOTTOM),
+                &[(format!("The {}'s turn", side.name()), look::SIDES[side as usize].lerp_to_gamma(look::TEXT, 0.35))],
+            );
+        }
+        if let Hand::Power(_, name) = &self.hand {
+            let lines =
+                [(label(name), look::ESSENCE), ("Click a lit cell. Right-click puts it away.".into(), look::NARRATION)];
+            view.note(ui, (rect.center_top() - vec2(0.0, 6.0), Align2::CENTER_BOTTOM), &lines);
+        }
         let taken = match chosen {
             Some(index) if index == abilities.len() => {
                 self.hand = if is_casting { Hand::Empty } else { Hand::Book };
@@ -202,14 +215,26 @@ impl Fighting {
             let name = label(spell.1);
             let action = self.action(view, id, spell, &name, DIGITS.get(index).copied());
             let (is_pressed, ink) = view.pressed(ui, rect, &action);
-            let cost = rect.left_center() + vec2(22.0 * scale, 0.0);
-            ui.painter().circle_filled(
-                cost,
-                14.0 * scale,
-                look::ESSENCE.gamma_multiply(if action.is_able { 0.45 } else { 0.12 }),
-            );
-            view.strong(ui, cost, Align2::CENTER_CENTER, spell.2.cost, 14.0, ink);
+            let cost = rect.left_center() + vec2(16.0 * scale, 0.0);
+            action.key.into_iter().for_each(|key| {
+                _ = view.strong(
+                    ui,
+                    cost,
+                    Align2::CENTER_CENTER,
+                    key.name(),
+                    14.0,
+                    if action.is_able { look::GOLD } else { ink },
+                )
+            });
             view.strong(ui, cost + vec2(24.0, -1.0) * scale, Align2::LEFT_BOTTOM, &name, 14.0, ink);
+            view.strong(
+                ui,
+                rect.right_center() - vec2(10.0, 1.0) * scale,
+                Align2::RIGHT_BOTTOM,
+                format!("{} essence", spell.2.cost),
+                12.0,
+                look::ESSENCE.gamma_multiply(if action.is_able { 1.0 } else { 0.55 }),
+            );
             ui.painter_at(rect).text(
                 cost + vec2(24.0, 2.0) * scale,
                 Align2::LEFT_TOP,
@@ -239,7 +264,7 @@ impl Fighting {
         let remark = match outcome {
             Outcome::Stalemate => format!("After {} rounds, neither side could finish the other.", battle.round()),
             _ if has_won => format!("The party shares {} experience.", battle.experience(Side::Attacker)),
-            _ => "The party falls back.".into(),
+            _ => "The party has lost this fight.".into(),
         };
         view.text(ui, row(82.0), Align2::CENTER_CENTER, remark, 14.0, look::NARRATION);
         for (side, across) in Side::BOTH.into_iter().zip([-95.0, 95.0]) {
@@ -267,7 +292,7 @@ impl Fighting {
         let (is_pressed, ink) =
             view.pressed(ui, rect, &Action { is_on: true, ..Action::new("", words, Some(Key::Enter), words) });
         view.strong(ui, rect.center(), Align2::CENTER_CENTER, words, 15.0, ink);
-        is_pressed
+        is_pressed || (view.has_keys && ui.input(|input| input.key_pressed(Key::Space)))
     }
 }
 

@@ -105,6 +105,17 @@ impl<'a> Painter<'a> {
             + vec3(0.12, 0.085, 0.08) * (relief.height.min(1.7) - STEP);
         let along = if own.indoors { point / patch.key.stride() as f32 } else { bent };
         self.lay_features(&mut sample, &near, along, middling + broad * 0.6);
+        // A floor ends over water in a straight edge, as a deck or a quay does.
+        if relief.water > 0.0
+            && (is_floor
+                || (own.footing.water
+                    && near.cells().iter().any(|&(tile, _)| {
+                        let look = patch.look(self.looks, tile);
+                        look.indoors && !look.borrows_ground
+                    })))
+        {
+            sample.water = if is_floor { 0.2 } else { 0.9 };
+        }
         sample
     }
 
@@ -202,7 +213,10 @@ impl<'a> Painter<'a> {
         if wet > 0.0 {
             let beach = (wet + chance.y * 0.07).smoothstep(0.14, 0.3) * wet.smoothstep(0.0, 0.1);
             // A stream has a narrow bank, and open water a beach.
-            let beach = beach * (0.5 + 0.42 * (depth * 9.0 + chance.w * 0.8).clamp(0.0, 1.0)) * (1.0 - sample.paved);
+            let beach = beach
+                * (0.5 + 0.42 * (depth * 9.0 + chance.w * 0.8).clamp(0.0, 1.0))
+                * (1.0 - sample.paved)
+                * sample.frayed;
             sample.colour = sample.colour.lerp(shore, beach);
             sample.patterns *= 1.0 - beach;
             let shallows = (water / wet).lerp(shore * vec3(0.75, 1.0, 1.1), 0.4 * (1.0 - wet.smoothstep(0.4, 0.95)));

@@ -101,6 +101,7 @@ impl Panel {
                     [(trial, None); 2]
                 }
             };
+            Side::BOTH.into_iter().for_each(|side| widgets::note(ui, &shown[0].0.line_up(side)));
             ui.columns(2, |columns| {
                 for (index, ((ui, (trial, tally)), plinth)) in
                     columns.iter_mut().zip(shown).zip(&mut self.plinths).enumerate()

@@ -47,8 +47,8 @@ const fn column<T>(
 pub const UNIT_NUMBERS: &[Column<Unit>] = &[
     column("Stack", "Stack", "How many make a stack, where nothing else says", 60.0, |unit| &mut unit.count),
     column("Health", "Health", "Of one soldier", 100.0, |unit| &mut unit.health),
-    column("Min damage", "Min", "The least that one soldier's blow does", 30.0, |unit| &mut unit.damage[0]),
-    column("Max damage", "Max", "The most that one soldier's blow does", 30.0, |unit| &mut unit.damage[1]),
+    column("Min blow", "Min", "The least that one soldier's blow does", 30.0, |unit| &mut unit.damage[0]),
+    column("Max blow", "Max", "The most that one soldier's blow does", 30.0, |unit| &mut unit.damage[1]),
     column("Offence", "Off.", "Each point over the target's defence adds 5%", 30.0, |unit| &mut unit.offence),
     column("Defence", "Def.", "Each point over the attacker's offence takes 5% off", 30.0, |unit| &mut unit.defence),
     column("Armour", "Arm.", "Taken off each soldier's blow", 10.0, |unit| &mut unit.armour),

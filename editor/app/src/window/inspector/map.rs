@@ -142,7 +142,7 @@ fn list(ui: &mut Ui, desk: &mut Desk, map: &Map) -> Option<Id> {
             clicked = Some(id.clone());
         }
     });
-    if entities.is_empty() {
+    if entities.is_empty() && !needle.is_empty() {
         widgets::note(ui, "Nothing matches.");
     }
     clicked

@@ -70,8 +70,14 @@ pub fn entities<'a>(
             () if entity.text("map").is_some() => Some((icon::DOOR_OPEN, ON_MAP.knowledge)),
             () => entity.text("talk").map(|_| (icon::CHAT_TEARDROP_DOTS, ON_MAP.accent)),
         };
-        let name =
-            is_named.then(|| ui.painter().layout_no_wrap(world::name_of(entity), strong_font(SMALL), ON_MAP.strong));
+        let count = entity
+            .fields
+            .get("count")
+            .filter(|_| entity.kind == cartouche_runtime::battle::TROOP_KIND)
+            .map(ToString::to_string);
+        let words: Vec<String> = is_named.then(|| world::name_of(entity)).into_iter().chain(count).collect();
+        let name = (!words.is_empty())
+            .then(|| ui.painter().layout_no_wrap(words.join(" × "), strong_font(SMALL), ON_MAP.strong));
         let (lead, name_width) =
             (if symbol.is_some() { 18.0 } else { 6.0 }, name.as_ref().map_or(0.0, |name| name.size().x + 6.0));
         if symbol.is_some() || name.is_some() {

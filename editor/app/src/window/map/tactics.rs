@@ -24,11 +24,12 @@ pub struct Tactics {
 type Key = (FilePath, u64, Option<Overlay>, Option<Cell>);
 
 impl Tactics {
-    /// Movement and sight are those of the selected entity, or else from the cell that is pointed at.
+    /// Movement and sight are those of the selected troop, or else from the cell that is pointed at.
     pub fn wash(&mut self, desk: &Desk, overlay: Option<Overlay>, pointed: Option<Cell>) -> Option<&Wash> {
         let ((file, map), art) = (desk.open_map()?, desk.editor.art());
         let from = desk
             .entity()
+            .filter(|(.., entity)| entity.kind == TROOP_KIND)
             .map(|(.., entity)| entity.cell)
             .or(pointed)
             .filter(|_| matches!(overlay, Some(Overlay::Movement | Overlay::Sight)));
@@ -57,9 +58,9 @@ impl Tactics {
                 (Some(Overlay::Sight), Some(from)) if board.index(from).is_some() => {
                     let range = unit.map(|unit| u32::from(unit.range)).filter(|&range| range > 0).unwrap_or(u32::MAX);
                     let colour = |cell: Cell| match board.sees(from, cell) {
-                        false => ON_MAP.chrome,
+                        false => ON_MAP.error,
                         true if map.grid().distance(from, cell) > range => ON_MAP.accent,
-                        true => ON_MAP.knowledge,
+                        true => ON_MAP.strong,
                     };
                     board.cells().map(|cell| (cell, colour(cell))).collect()
                 }
@@ -93,7 +94,7 @@ impl Tactics {
             }
             Some(Overlay::Movement) => &[(ON_MAP.knowledge, "One turn"), (ON_MAP.accent, "Two turns")],
             Some(Overlay::Sight) => {
-                &[(ON_MAP.knowledge, "Seen"), (ON_MAP.accent, "Seen, but out of range"), (ON_MAP.chrome, "Hidden")]
+                &[(ON_MAP.strong, "Seen"), (ON_MAP.accent, "Seen, but out of range"), (ON_MAP.error, "Hidden")]
             }
             Some(Overlay::HighGround) => {
                 &[(ON_MAP.knowledge, "Low"), (ON_MAP.accent, "One level up"), (ON_MAP.error, "Two or more")]

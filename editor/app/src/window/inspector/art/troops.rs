@@ -27,7 +27,7 @@ pub fn unit(ui: &mut Ui, desk: &mut Desk, unit: &mut Unit) {
     form::sprite(ui, desk, "Sprite", None, &mut unit.sprite);
     names(ui, desk, "Abilities", Section::Abilities, &mut unit.abilities);
     names(ui, desk, "Traits", Section::Traits, &mut unit.traits);
-    widgets::section(ui, "Each soldier");
+    widgets::section(ui, "Numbers");
     for column in UNIT_NUMBERS {
         ui.scope(|ui| Slider::new(column.name, 0.0..=column.most).open().row(ui, (column.of)(unit)))
             .response
@@ -120,18 +120,13 @@ fn names(ui: &mut Ui, desk: &Desk, name: &str, section: Section, list: &mut Vec<
     widgets::property(ui, name, |ui| {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = egui::Vec2::splat(3.0);
-            let mut number = 0;
             list.retain(|own| {
-                number += 1;
-                !ui.push_id(number, |ui| {
-                    Button::new(icon::X, &label(own))
-                        .named(&format!("Remove {own}"))
-                        .plain()
-                        .tinted(tokens(ui).faint)
-                        .show(ui)
-                })
-                .inner
-                .clicked()
+                !Button::new(icon::X, &label(own))
+                    .named(&format!("Remove {own}"))
+                    .plain()
+                    .tinted(tokens(ui).faint)
+                    .show(ui)
+                    .clicked()
             });
             let button = Button::icon(icon::PLUS, &format!("Add to {name}")).show(ui);
             list.extend(picker(&button, "Find", |ui, _| lists::defined(ui, desk, section)));

@@ -21,13 +21,15 @@ use super::map::{Plinth, tag};
 use super::theme::{GAP, ON_MAP};
 use super::widgets;
 
+type Revision = (cartouche_formats::FilePath, u64);
+
 /// The Battle tab.
 #[derive(Default)]
 pub struct Proving {
     shows_biomes: bool,
     balance: balance::Panel,
     /// The open map in each biome, and the revision that they were made from.
-    dressed: Option<((cartouche_formats::FilePath, u64), Vec<(String, Map)>)>,
+    dressed: Option<(Revision, Vec<(String, Map)>)>,
     plinths: Vec<Plinth>,
 }
 

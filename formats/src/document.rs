@@ -7,6 +7,7 @@ use crate::cast::{Cast, Locations};
 use crate::manifest::Manifest;
 use crate::map::Map;
 use crate::pack::PackFile;
+use crate::renames::Renames;
 use crate::yarn::Script;
 use crate::{Diagnostic, FilePath, Settings, Span, disk};
 
@@ -34,6 +35,7 @@ pub enum Content {
     Cast(Arc<Settings<Cast>>),
     Locations(Arc<Settings<Locations>>),
     Pack(Arc<Settings<PackFile>>),
+    Renames(Arc<Settings<Renames>>),
     /// The words that the spell check lets pass.
     Words(Arc<str>),
 }
@@ -58,6 +60,9 @@ impl Document {
         } else if file.pack_name().is_some() {
             let (pack, diagnostics) = Settings::read(file, text);
             (Content::Pack(Arc::new(pack)), diagnostics)
+        } else if *file == FilePath::renames() {
+            let (renames, diagnostics) = Settings::read(file, text);
+            (Content::Renames(Arc::new(renames)), diagnostics)
         } else if *file == FilePath::words() {
             (Content::Words(text.into()), Vec::new())
         } else {
@@ -126,6 +131,7 @@ impl Document {
             Content::Cast(cast) => cast.text().into(),
             Content::Locations(locations) => locations.text().into(),
             Content::Pack(pack) => pack.text().into(),
+            Content::Renames(renames) => renames.text().into(),
             Content::Words(words) => (**words).into(),
         }
     }

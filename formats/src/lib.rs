@@ -3,6 +3,7 @@
 
 pub mod cast;
 mod colour;
+pub mod command;
 mod diagnostic;
 pub mod disk;
 mod document;
@@ -14,6 +15,7 @@ mod merge;
 pub mod pack;
 mod path;
 mod project;
+pub mod renames;
 mod settings;
 pub mod stand_ins;
 mod value;

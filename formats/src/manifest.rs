@@ -3,9 +3,10 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+use crate::command::Sort;
 use crate::look::Look;
 use crate::stand_ins::StandIns;
-use crate::{FORMAT_VERSION, Id};
+use crate::{FORMAT_VERSION, Id, Value};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -21,6 +22,10 @@ pub struct Manifest {
     pub start: Start,
     pub look: Look,
     pub stand_ins: StandIns,
+    /// The team's own commands, each with the names and sorts of its arguments, in order.
+    pub commands: IndexMap<String, IndexMap<String, Sort>>,
+    /// Sets of variables to begin a preview with, by name. The variables have no `$`.
+    pub presets: IndexMap<String, IndexMap<String, Value>>,
     /// The reason for each warning that is waived outside a card.
     pub waived: IndexMap<String, String>,
 }

@@ -31,6 +31,10 @@ impl FilePath {
         Self::new("locations.toml")
     }
 
+    pub fn renames() -> Self {
+        Self::new("renames.toml")
+    }
+
     pub fn words() -> Self {
         Self::new("words.txt")
     }

@@ -10,10 +10,11 @@ use crate::look::Look;
 use crate::manifest::{Manifest, Start};
 use crate::map::Map;
 use crate::pack::PackFile;
+use crate::renames::Rename;
 use crate::settings::NEWER_FORMAT;
 use crate::stand_ins::StandIns;
 use crate::yarn::Script;
-use crate::{Content, Diagnostic, Document, FilePath, Settings};
+use crate::{Content, Diagnostic, Document, FilePath, Id, Settings};
 
 /// Every document of a project. A clone is a cheap snapshot, which later edits leave alone.
 #[derive(Clone, Debug)]
@@ -75,13 +76,15 @@ impl Project {
     /// The documents that the folder holds now.
     pub fn files_on_disk(&self) -> Vec<FilePath> {
         if let Layout::Script(file) = &self.layout {
-            return vec![file.clone()];
+            let renames = Some(FilePath::renames()).filter(|own| own.under(&self.root).is_file());
+            return [file.clone()].into_iter().chain(renames).collect();
         }
         let has_manifest = FilePath::manifest().under(&self.root).is_file();
         let mut files = disk::list(&self.root, &self.root);
         files.retain(|file| {
             file.is_script()
                 || [FilePath::manifest(), FilePath::cast(), FilePath::locations(), FilePath::words()].contains(file)
+                || *file == FilePath::renames()
                 || file.pack_name().is_some()
                 || (has_manifest && file.map_name().or(file.stamp_name()).is_some())
         });
@@ -185,7 +188,25 @@ impl Project {
     }
 
     pub fn stand_ins(&self) -> StandIns {
-        self.manifest().map(|manifest| manifest.value().stand_ins.clone()).unwrap_or_default()
+        let Some(manifest) = self.manifest().map(Settings::value) else { return StandIns::default() };
+        let mut stand_ins = manifest.stand_ins.clone();
+        if !stand_ins.commands.is_empty() {
+            stand_ins.commands.extend(manifest.commands.keys().cloned());
+        }
+        stand_ins
+    }
+
+    /// What tells this project's saves from another's. A bare folder of scripts has none.
+    pub fn id(&self) -> Option<&Id> {
+        self.manifest()?.value().id.as_ref()
+    }
+
+    /// Oldest first.
+    pub fn renames(&self) -> &[Rename] {
+        match self.document(&FilePath::renames()).map(Document::content) {
+            Some(Content::Renames(renames)) => &renames.value().renamed,
+            _ => &[],
+        }
     }
 
     pub fn cast(&self) -> Option<&Settings<Cast>> {

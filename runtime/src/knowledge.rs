@@ -1,13 +1,18 @@
-//! Topics and goals: what `kind: topic` and `kind: goal` nodes declare.
+//! Topics, goals, items, quests and achievements: what the nodes of those kinds declare.
 
 use cartouche_formats::yarn::{Expression, ExpressionKind, Kind, Node, Operator, Script};
-use cartouche_formats::{FilePath, Project};
+use cartouche_formats::{FilePath, Project, Value};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Knowledge {
     pub topics: Vec<Topic>,
     pub goals: Vec<Goal>,
+    /// The variables that `<<give>>` and `<<take>>` change.
+    pub items: Vec<String>,
+    pub quests: Vec<Quest>,
+    /// The variables that earn one by becoming true.
+    pub achievements: Vec<String>,
 }
 
 /// Measures how much the party knows of something, whichever way it learned it.
@@ -41,12 +46,42 @@ pub struct Goal {
     pub variable: String,
 }
 
+/// A task in stages. Its variable is 0 until it begins, and then the number of its stage.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Quest {
+    pub title: String,
+    pub variable: String,
+    /// What the journal says at each. The last is its end.
+    pub stages: Vec<String>,
+}
+
+impl Quest {
+    /// The stages that have been reached when its variable holds `value`.
+    pub fn reached(&self, value: Option<Value>) -> &[String] {
+        let Some(Value::Number(stage)) = value else { return &[] };
+        &self.stages[..(stage as usize).min(self.stages.len())]
+    }
+}
+
 impl Knowledge {
+    /// The values of `kind:` that it is read from.
+    pub const KINDS: [&str; 5] = ["topic", "goal", "item", "quest", "achievement"];
+
     pub fn read(project: &Project) -> Self {
         let mut knowledge = Self::default();
         for (file, script) in project.scripts() {
             for node in script.nodes() {
+                let mut names =
+                    std::iter::once(node).flat_map(|node| declarations(script, node)).map(|(name, _)| name.into());
                 match node.value("kind") {
+                    Some("item") => knowledge.items.extend(names),
+                    Some("achievement") => knowledge.achievements.extend(names),
+                    Some("quest") => knowledge.quests.extend(names.next().map(|variable| Quest {
+                        title: node.title().into(),
+                        variable,
+                        stages: node.lines().map(|line| script.slice(&line.text).replace('\\', "")).collect(),
+                    })),
                     Some("topic") => knowledge.topics.push(Topic::read(file, script, node)),
                     Some("goal") => knowledge.goals.extend(
                         declarations(script, node)

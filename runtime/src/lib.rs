@@ -2,6 +2,8 @@
 //! the renderer and the game's screen. With no features it needs neither wgpu nor egui.
 
 pub mod art;
+#[cfg(feature = "audio")]
+pub mod audio;
 pub mod battle;
 pub mod generate;
 #[cfg(feature = "hud")]

@@ -37,7 +37,7 @@ pub fn between(point: Vec2, value: impl Fn(i32, i32) -> Vec4) -> Vec4 {
 }
 
 /// A run of throws that belongs to one cell.
-#[derive(Clone)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Dice(u32);
 
 impl Dice {

@@ -1,8 +1,9 @@
 //! A window that plays a project, with nothing of the editor in it.
 
-use crate::hud::{self, Screen, Stage};
+use crate::hud::{self, Host, Screen, Stage};
 use crate::render::Gpu;
-use crate::world::{Build, Game, Start};
+use crate::save::{Preferences, Session};
+use crate::world::{Input, Start};
 
 /// Why no window could be opened.
 #[derive(Debug, thiserror::Error)]
@@ -39,29 +40,96 @@ pub fn run_window<App: eframe::App + 'static>(
 }
 
 /// Plays until the window is closed.
-pub fn play(build: Build, start: Start, seed: u64) -> Result<(), WindowError> {
-    let viewport = egui::ViewportBuilder::default().with_title(build.project.name()).with_inner_size([1280.0, 720.0]);
-    run_window(viewport, |context, gpu| {
-        hud::install_fonts(context);
-        let stage = Stage::new(gpu, build.art.clone());
-        Player { stage, screen: Screen::default(), game: Game::new(build, &start, seed), start, seed }
-    })
+pub fn play(session: Session) -> Result<(), WindowError> {
+    let title = session.game.build().project.name();
+    let viewport = egui::ViewportBuilder::default()
+        .with_title(title)
+        .with_inner_size([1280.0, 720.0])
+        .with_min_inner_size([640.0, 420.0]);
+    run_window(viewport, |context, gpu| Player::new(context, gpu, session))
 }
 
-struct Player {
+/// The player's window, for a program that opens it by itself.
+pub struct Player {
     stage: Stage,
     screen: Screen,
-    game: Game,
-    start: Start,
-    seed: u64,
+    session: Session,
+    /// What the player is told after a crash.
+    crash: Option<String>,
+    /// As they were last written.
+    kept: Preferences,
+}
+
+impl Player {
+    pub fn new(context: &egui::Context, gpu: egui_wgpu::RenderState, session: Session) -> Self {
+        hud::install_fonts(context);
+        context.set_theme(egui::Theme::Dark);
+        let mut screen = Screen::default();
+        screen.preferences = session.home().preferences();
+        screen.preferences.profile = session.profile().into();
+        Self {
+            stage: Stage::new(gpu, session.game.build().art.clone()),
+            kept: screen.preferences.clone(),
+            screen,
+            session,
+            crash: None,
+        }
+    }
+
+    pub fn game(&self) -> &crate::world::Game {
+        &self.session.game
+    }
+
+    /// Goes on from a profile's running save.
+    fn open(&mut self, profile: &str) {
+        let (build, home) = (self.session.game.build().clone(), self.session.home().clone());
+        match Session::open(build, home, profile, &Start::Beginning, self.session.game.seed().wrapping_add(1)) {
+            Ok(session) => {
+                let closed = std::mem::replace(&mut self.session, session).close();
+                closed.unwrap_or_else(|error| self.session.game.complain(error));
+                (self.screen.preferences.profile, self.crash) = (profile.into(), None);
+                self.screen.reset();
+            }
+            Err(error) => self.session.game.complain(error),
+        }
+    }
 }
 
 impl eframe::App for Player {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        if self.screen.show(ui, &self.stage, &mut self.game, true).restart {
-            self.seed = self.seed.wrapping_add(1);
-            self.game = Game::new(self.game.build().clone(), &self.start, self.seed);
-            self.screen.reset();
+        if let Some(news) = &self.crash {
+            if hud::apology(ui, news) {
+                self.open(&self.screen.preferences.profile.clone());
+            }
+            return;
         }
+        let home = self.session.home().clone();
+        let host = Host { has_keys: true, home: Some(&home), ..Host::default() };
+        let played = self.session.frame(|game| {
+            let response = self.screen.show(ui, &self.stage, game, &host);
+            if response.restart && game.input(Input::Restart) {
+                self.screen.reset();
+            }
+            response
+        });
+        match played {
+            Ok(response) if response.quit => ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close),
+            Ok(response) => response.profile.iter().for_each(|profile| self.open(profile)),
+            Err(Ok(path)) => self.crash = Some(format!("Please send the team this report: {}", path.display())),
+            Err(Err(error)) => self.crash = Some(format!("No report could be written. {error}")),
+        }
+        if self.crash.is_some() {
+            self.screen.hush();
+            ui.ctx().request_repaint();
+        }
+        // A slider's value is written once it is let go.
+        if self.screen.preferences != self.kept && !ui.input(|input| input.pointer.any_down()) {
+            self.kept = self.screen.preferences.clone();
+            home.keep(&self.kept).unwrap_or_else(|error| self.session.game.complain(error));
+        }
+    }
+
+    fn on_exit(&mut self) {
+        self.session.close().unwrap_or_else(|error| eprintln!("error: {error}"));
     }
 }

@@ -10,6 +10,7 @@ pub mod maps;
 pub mod operations;
 pub mod packs;
 pub mod plan;
+pub mod playtest;
 pub mod settings;
 pub mod spelling;
 pub mod story;

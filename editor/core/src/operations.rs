@@ -6,6 +6,7 @@ use cartouche_formats::disk::{self, DiskError};
 use cartouche_formats::manifest::Manifest;
 use cartouche_formats::map::{Cell, Entity, Grid, LARGEST_SIDE, LayerId, Map, Sheet, UNREADABLE, wesnoth};
 use cartouche_formats::pack::FieldType;
+use cartouche_formats::renames::{Named, Rename};
 use cartouche_formats::{Diagnostic, Document, FilePath, Id, Layout, Project, Settings, check_file_name};
 use cartouche_runtime::art::Art;
 use cartouche_runtime::battle::{DEPLOYMENT_KIND, Side};
@@ -186,6 +187,10 @@ pub fn rename_map(project: &Project, art: &Art, file: &FilePath, name: &str) -> 
     }
     if !is_stamp && project.start().map.as_deref() == Some(old) {
         edits.push(crate::settings::set(project, &FilePath::manifest(), &["start", "map"], Some(name))?);
+    }
+    if !is_stamp {
+        edits.extend(crate::story::rename_map_in_scripts(project, old, name));
+        edits.push(crate::story::note_rename(project, &Rename::new(Named::Map, old, name)));
     }
     Ok(edits)
 }

@@ -3,10 +3,11 @@
 use std::fmt;
 
 use glam::{IVec2, Vec2, Vec2Swizzles, Vec3, vec2};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// A cell's column and row. `x` grows to the east and `y` to the south.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "[i16; 2]", into = "[i32; 2]")]
 pub struct Cell {
     pub y: i32,
     pub x: i32,
@@ -15,6 +16,19 @@ pub struct Cell {
 impl Cell {
     pub const fn new(x: i32, y: i32) -> Self {
         Self { x, y }
+    }
+}
+
+/// What is read is bounded, so that no sum on a cell from a file overflows.
+impl From<[i16; 2]> for Cell {
+    fn from([x, y]: [i16; 2]) -> Self {
+        Self::new(x.into(), y.into())
+    }
+}
+
+impl From<Cell> for [i32; 2] {
+    fn from(cell: Cell) -> Self {
+        [cell.x, cell.y]
     }
 }
 

@@ -69,6 +69,10 @@ pub struct Map {
     seed: u32,
     pub sky: Sky,
     pub battle: Option<Arena>,
+    /// What plays while the party is here.
+    pub music: Option<Name>,
+    /// With fog of war, how many cells the party sees.
+    pub sight: Option<u8>,
     layers: Vec<Layer>,
     entities: Arc<BTreeMap<Id, Entity>>,
     origin: Option<Arc<read::Origin>>,
@@ -86,6 +90,8 @@ impl Map {
             seed,
             sky: Sky::default(),
             battle: None,
+            music: None,
+            sight: None,
             layers: layers.into(),
             entities: Arc::default(),
             origin: None,
@@ -216,6 +222,7 @@ impl PartialEq for Map {
         self.same_frame(other)
             && self.sky == other.sky
             && self.battle == other.battle
+            && (&self.music, self.sight) == (&other.music, other.sight)
             && (Arc::ptr_eq(&self.entities, &other.entities) || self.entities == other.entities)
             && self.layers == other.layers
     }

@@ -45,6 +45,8 @@ struct MapFile {
     seed: u32,
     hour: Option<Spanned<f32>>,
     weather: Option<String>,
+    music: Option<String>,
+    sight: Option<u8>,
     battle: Option<super::Arena>,
     sheets: IndexMap<String, Spanned<Sheet>>,
     layers: IndexMap<String, Spanned<Vec<Spanned<String>>>>,
@@ -115,6 +117,7 @@ impl Map {
         let (width, height) = (map.width as usize, map.height as usize);
         map.sky.weather = source.weather.as_deref().map(Into::into);
         map.battle = source.battle;
+        (map.music, map.sight) = (source.music.as_deref().map(Into::into), source.sight);
         match source.hour {
             Some(hour) if (0.0..=24.0).contains(hour.get_ref()) => map.sky.hour = hour.into_inner(),
             Some(hour) => damaged(hour.span(), "The hour must be from 0 to 24.".into()),

@@ -38,6 +38,12 @@ impl Map {
         if let Some(weather) = &self.sky.weather {
             writeln!(out, "weather = {}", inline(weather)?)?;
         }
+        if let Some(music) = &self.music {
+            writeln!(out, "music = {}", inline(music)?)?;
+        }
+        if let Some(sight) = self.sight {
+            writeln!(out, "sight = {sight}")?;
+        }
         if let Some(arena) = &self.battle {
             writeln!(out, "battle = {}", inline(arena)?)?;
         }

@@ -189,6 +189,8 @@ pub enum FieldType {
     Side,
     /// The name of a battle map, on which fights here take place.
     Battlefield,
+    /// An item's variable, without its `$`. The party needs it to pass if the field is called `needs`, and else is given it.
+    Item,
 }
 
 /// How a sprite stands, where that differs from the usual.

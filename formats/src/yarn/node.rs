@@ -75,6 +75,11 @@ impl Node {
     pub fn title(&self) -> &str {
         self.value("title").unwrap_or_default()
     }
+
+    /// Whether its syntax has no error.
+    pub fn is_sound(&self) -> bool {
+        self.faults.iter().all(|fault| fault.severity != crate::Severity::Error)
+    }
 }
 
 impl Deref for Node {

@@ -7,7 +7,7 @@ use cartouche_formats::pack::PackFile;
 use cartouche_formats::{Diagnostic, FilePath, Project, Settings, disk};
 use include_dir::{Dir, include_dir};
 
-use super::{Art, PICTURE_EXTENSIONS, Picture, Pictures, Shelf, without_variant};
+use super::{Art, PICTURE_EXTENSIONS, Picture, Pictures, SOUND_EXTENSIONS, Shelf, without_variant};
 
 static FOLDER: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/pack");
 
@@ -24,10 +24,15 @@ static BUILT_IN: LazyLock<(Art, Vec<Diagnostic>)> = LazyLock::new(|| {
     (art, diagnostics)
 });
 
-/// One pack's pictures, each named from the project's folder as `packs/<pack>/…`.
+/// One pack's pictures and sounds, each named from the project's folder as `packs/<pack>/…`.
 type Files = Vec<(FilePath, Arc<[u8]>)>;
 
 impl Art {
+    /// Whether a file in a pack is a picture or a sound.
+    pub fn is_asset(file: &FilePath) -> bool {
+        PICTURE_EXTENSIONS.iter().chain(&SOUND_EXTENSIONS).any(|extension| file.has_extension(extension))
+    }
+
     /// The built-in pack alone.
     pub fn built_in() -> Self {
         BUILT_IN.0.clone()
@@ -38,7 +43,7 @@ impl Art {
         let mut packs: BTreeMap<String, Files> = BTreeMap::new();
         let mut diagnostics: Vec<Diagnostic> = Vec::new();
         for file in disk::list(project.root(), &project.root().join("packs")) {
-            if !PICTURE_EXTENSIONS.iter().any(|extension| file.has_extension(extension)) {
+            if !Self::is_asset(&file) {
                 continue;
             }
             let pack = file.as_str().split('/').nth(1).unwrap_or_default().to_owned();
@@ -56,7 +61,8 @@ impl Art {
 
     /// The same pictures, with what the project's packs define now. It reads no file.
     pub fn redefined(&self, project: &Project) -> (Self, Vec<Diagnostic>) {
-        let (mut art, mut diagnostics) = (Self { pictures: self.pictures.clone(), ..Self::built_in() }, Vec::new());
+        let (mut art, mut diagnostics) =
+            (Self { pictures: self.pictures.clone(), sounds: self.sounds.clone(), ..Self::built_in() }, Vec::new());
         let mut packs: Vec<_> = project.packs().collect();
         packs.sort_by_key(|(file, _)| file.pack_name());
         packs.into_iter().for_each(|(file, settings)| art.define(file, settings, &mut diagnostics));
@@ -64,6 +70,9 @@ impl Art {
     }
 
     fn lay_over(&mut self, mut files: Files, is_built_in: bool) {
+        let is_sound =
+            |(file, _): &mut (FilePath, Arc<[u8]>)| SOUND_EXTENSIONS.iter().any(|own| file.has_extension(own));
+        files.extract_if(.., is_sound).for_each(|(file, bytes)| self.add_sound(file, bytes, is_built_in));
         files.sort_by_key(|(file, _)| (without_variant(file.stem()).1, file.clone()));
         for &shelf in Shelf::ALL {
             let mut own = Pictures::new();

@@ -2,12 +2,14 @@
 
 mod load;
 mod portraits;
+mod sounds;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use cartouche_formats::FilePath;
 use cartouche_formats::pack::{Biome, Cover, CoverLook, EntityKind, Ground, PackFile, Sprite};
+pub use sounds::{Channel, SOUND_EXTENSIONS, Sound};
 
 /// The grounds that every biome has beside its own.
 pub const SHARED_GROUNDS: [&str; 4] = [ROAD, WATER, DEEP_WATER, VOID];
@@ -22,6 +24,7 @@ pub const NO_COVER: &str = "none";
 pub struct Art {
     definitions: PackFile,
     pictures: Arc<BTreeMap<Shelf, Pictures>>,
+    sounds: Arc<BTreeMap<(Channel, String), Sound>>,
 }
 
 /// The variants of each picture, in the order of their numbers.

@@ -8,6 +8,7 @@ mod board;
 mod opponent;
 mod orders;
 mod powers;
+mod saved;
 mod setup;
 mod stack;
 pub mod survey;
@@ -21,6 +22,8 @@ use cartouche_formats::map::{Cell, Entity};
 use cartouche_formats::pack::Stat;
 pub use orders::Refusal;
 pub use powers::Source;
+pub use saved::SavedBattle;
+use serde::{Deserialize, Serialize};
 pub use setup::{Setup, SetupError};
 pub use stack::{Boost, Stack};
 
@@ -34,7 +37,8 @@ pub const TROOP_KIND: &str = "troop";
 pub const EVENT_KIND: &str = "battle-event";
 pub const NEXT_PART_KIND: &str = "next-part";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Side {
     Attacker,
     Defender,
@@ -66,7 +70,8 @@ impl Side {
 /// A stack's place in [`Battle::stacks`], which it keeps when it falls.
 pub type StackId = usize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Phase {
     Deploying,
@@ -75,7 +80,8 @@ pub enum Phase {
     Over(Outcome),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Outcome {
     Won(Side),
@@ -84,7 +90,8 @@ pub enum Outcome {
 }
 
 /// Except in deployment, an order to the stack whose turn it is.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Command {
     /// Changes places with whoever is there.

@@ -9,7 +9,8 @@ use crate::world::Terrain;
 /// No more are summoned once a battle has had this many stacks.
 const MOST_STACKS: usize = 120;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Source {
     Ability,
     Spell,

@@ -42,7 +42,8 @@ pub enum SetupError {
 }
 
 /// When a scripted event happens.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub(super) enum Cue {
     Round(u32),
     Death(Id),

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use cartouche_formats::Id;
 use cartouche_formats::map::Cell;
 use cartouche_formats::pack::{Stat, Unit};
+use serde::{Deserialize, Serialize};
 
 use super::Side;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Stack {
     /// Its unit's name in the pack.
@@ -34,7 +35,7 @@ pub struct Stack {
     pub(super) ready: Vec<(String, u32)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Boost {
     pub stat: Stat,

@@ -17,3 +17,7 @@ pub const BAD: Color32 = Color32::from_rgb(240, 135, 120);
 pub const ESSENCE: Color32 = Color32::from_rgb(190, 150, 245);
 /// The attacker's and the defender's.
 pub const SIDES: [Color32; 2] = [Color32::from_rgb(74, 130, 222), Color32::from_rgb(214, 78, 68)];
+
+pub fn of(cartouche_formats::Colour([red, green, blue]): cartouche_formats::Colour) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}

@@ -1,13 +1,12 @@
-//! The chips in the corner: what the party knows, and what the story just did.
+//! The chips in the corner: what the story just did.
 
 use std::collections::VecDeque;
 
-use cartouche_formats::Value;
 use egui::{Color32, FontId, Rect, Ui, WidgetInfo, WidgetType, vec2};
 use egui_phosphor::regular as icon;
 
 use super::{icon_font, look};
-use crate::knowledge::label;
+
 use crate::world::{Game, Notice, NoticeKind};
 
 const MOST_SHOWN: usize = 6;
@@ -32,6 +31,7 @@ impl Notices {
                 let oldest_command = self.shown.iter().position(|(notice, _)| notice.kind == NoticeKind::Command);
                 self.shown.remove(oldest_command.unwrap_or(0));
             }
+            self.shown.retain(|(old, _)| *old != notice || notice.kind != NoticeKind::Locked);
             self.shown.push_back((notice, now + seconds));
         }
 
@@ -53,18 +53,17 @@ impl Notices {
             ui.painter().galley(corner + vec2(32.0, 7.0) * scale, galley, look::TEXT);
             corner.y = rect.bottom() + 5.0 * scale;
         };
-        for topic in &game.knowledge().topics {
-            if let Some(Value::Number(total)) = topic.variable.as_ref().and_then(|variable| game.runner().get(variable))
-                && let Some(tier) = topic.tier(total as f32)
-            {
-                chip(icon::BOOK_OPEN, format!("{}: {tier}", label(&topic.title)), look::GOLD);
-            }
-        }
         for (notice, until) in &self.shown {
             let (symbol, colour) = match notice.kind {
                 NoticeKind::Learned => (icon::LIGHTBULB, look::LEARNED),
                 NoticeKind::Served => (icon::ARROW_UP, look::GOOD),
                 NoticeKind::Cost => (icon::ARROW_DOWN, look::BAD),
+                NoticeKind::Item => (icon::BACKPACK, look::GOLD),
+                NoticeKind::Locked => (icon::LOCK_SIMPLE, look::GOLD),
+                NoticeKind::Quest => (icon::SCROLL, look::GOLD),
+                NoticeKind::Party => (icon::USERS_THREE, look::LEARNED),
+                NoticeKind::Achieved => (icon::TROPHY, look::GOLD),
+                NoticeKind::News => (icon::INFO, look::FAINT),
                 NoticeKind::Command => (icon::LIGHTNING, look::FAINT),
                 NoticeKind::Problem => (icon::WARNING, look::BAD),
             };

@@ -8,9 +8,9 @@ use egui::{Align2, Key, Response, Stroke, Ui};
 use egui_phosphor::regular as icon;
 use glam::{Vec2, vec2};
 
-use super::{Lens, Stage, Viewport, icon_font, look, strong_font};
+use super::{Host, Lens, Stage, Viewport, fog, icon_font, look, strong_font};
 use crate::render::{Camera, Figure, Scene};
-use crate::world::{self, Game, Party};
+use crate::world::{self, Game, Input, Party};
 
 /// For a project that names no leader.
 const LEADER_FIGURE: &str = "figure-surveyor";
@@ -31,6 +31,8 @@ pub(super) struct Walking {
     map: String,
     /// A motion that the camera is making, and its seconds so far.
     camera_move: Option<(String, f32)>,
+    /// Where each companion is, in the file behind the leader.
+    file: Vec<Vec2>,
 }
 
 struct Route {
@@ -44,8 +46,9 @@ impl Walking {
         (self.focus, self.route, self.camera_move) = (None, None, None);
     }
 
-    pub fn show(&mut self, ui: &Ui, response: &Response, stage: &Stage, game: &mut Game, has_keys: bool, scale: f32) {
-        let seconds = ui.input(|input| input.unstable_dt.min(0.25));
+    pub fn show(&mut self, ui: &Ui, response: &Response, stage: &Stage, game: &mut Game, host: &Host<'_>, scale: f32) {
+        let (seconds, has_keys) =
+            (if host.is_held { 0.0 } else { ui.input(|input| input.unstable_dt.min(0.25)) }, host.has_keys);
         game.tick(seconds);
         let (Some(party), Some(map)) = (game.party().cloned(), game.map().cloned()) else { return };
         let build = game.build().clone();
@@ -58,19 +61,26 @@ impl Walking {
             self.camera_move = Some((name, so_far + seconds));
             Some(motion.pose(so_far))
         });
-        let is_free = game.talk().is_none() && game.ending().is_none();
+        let is_free = game.talk().is_none() && game.ending().is_none() && !host.is_held;
         let rect = response.rect;
         if response.hovered() {
             self.zoom = (self.zoom + ui.input(|input| input.smooth_scroll_delta.y) / 300.0).clamp(-1.3, 0.8);
         }
         let cell_size = (70.0 * scale).min(rect.height() / 5.0) * self.zoom.exp2();
-        let wanted = focus_on(&map, party.position, vec2(rect.width(), rect.height()) / cell_size, !is_free);
+        let wanted = focus_on(
+            &map,
+            game.focus().map_or(party.position, |cell| map.grid().centre(cell)),
+            vec2(rect.width(), rect.height()) / cell_size,
+            game.talk().is_some(),
+        );
         let behind = self.focus.filter(|focus| focus.distance(wanted) > 0.02);
         let focus = *self.focus.insert(behind.map_or(wanted, |focus| focus.lerp(wanted, 1.0 - (-5.0 * seconds).exp())));
         // A game that nobody is playing stands still, and costs no frames. So does one on a software driver,
         // where wind and water alone would take every core.
         let is_lively = has_keys && game.ending().is_none() && !stage.is_software();
-        if behind.is_some() || !party.path.is_empty() || pose.is_some() || is_lively || game.is_astir() {
+        if !host.is_held
+            && (behind.is_some() || !party.path.is_empty() || pose.is_some() || is_lively || game.is_astir())
+        {
             self.time += seconds;
             ui.ctx().request_repaint();
         }
@@ -85,8 +95,10 @@ impl Walking {
 
         let (shown, mut figures): (Vec<&Entity>, Vec<Figure>) = game
             .entities()
+            .filter(|(_, entity)| game.has_seen(entity.cell))
             .filter_map(|(id, entity)| {
-                Some((entity, world::figure_in_play(&build.project, &build.art, &map, id, entity)?))
+                let figure = world::figure_in_play(&build.project, &build.art, &map, id, entity)?;
+                Some((entity, Figure { position: figure.position + game.lag_of(id), ..figure }))
             })
             .unzip();
         let pointer = response.hover_pos().filter(|_| is_free);
@@ -98,13 +110,21 @@ impl Walking {
         hovered
             .iter()
             .for_each(|&index| figures[index].outline = Some(Colour([look::GOLD.r(), look::GOLD.g(), look::GOLD.b()])));
-        figures.push(leader(game, &party));
+        figures.extend(self.party_figures(game, &party));
+        let wash = fog::wash(game, &map, &camera);
         let background = [look::NIGHT.r(), look::NIGHT.g(), look::NIGHT.b()];
         stage.paint(
             ui.painter(),
             rect,
             &mut self.viewport,
-            &Scene { figures: &figures, time, background, look: game_look, ..Scene::new(&map, camera) },
+            &Scene {
+                figures: &figures,
+                time,
+                background,
+                look: game_look,
+                wash: wash.as_ref(),
+                ..Scene::new(&map, camera)
+            },
         );
         if !is_free {
             self.route = None;
@@ -116,6 +136,8 @@ impl Walking {
                 let name = (hovered == Some(index)).then(|| world::name_of(entity));
                 let symbol = match game.talk_of(entity) {
                     _ if entity.kind == world::ENCOUNTER_KIND => icon::SWORD,
+                    _ if entity.text(world::NEEDS_FIELD).is_some() => icon::LOCK_SIMPLE,
+                    _ if game.gift_of(entity).is_some() => icon::HAND_GRABBING,
                     Some(_) => icon::CHAT_TEARDROP_DOTS,
                     None => icon::DOOR_OPEN,
                 };
@@ -125,10 +147,37 @@ impl Walking {
         }
         self.show_route(ui, &lens, game, &party, goal);
         let keyed = (has_keys && party.path.len() <= 1).then(|| keyed_step(ui, &map, &party)).flatten();
-        if let Some(cell) = goal.filter(|_| response.clicked()).or(keyed) {
+        if let Some(cell) = goal.filter(|_| host.can_edit && response.secondary_clicked()) {
+            game.input(Input::Teleport(party.map.clone(), cell));
+            ui.ctx().request_repaint();
+        } else if let Some(cell) = goal.filter(|_| response.clicked()).or(keyed) {
             game.walk_to(cell);
             ui.ctx().request_repaint();
         }
+    }
+
+    /// The leader, and the companions in its steps.
+    fn party_figures(&mut self, game: &Game, party: &Party) -> Vec<Figure> {
+        const APART: f32 = 0.62;
+        let project = &game.build().project;
+        let walker = |name: Option<&str>, position: Vec2| Figure {
+            facing: party.facing,
+            shows_through: true,
+            clip: if party.path.is_empty() { String::new() } else { "walk".into() },
+            ..Figure::new(
+                name.and_then(|name| project.character(name)?.figure.as_deref()).unwrap_or(LEADER_FIGURE),
+                position,
+            )
+        };
+        let mut figures = vec![walker(project.start().leader.as_deref(), party.position)];
+        self.file.resize(game.companions().len(), Vec2::INFINITY);
+        for (place, name) in self.file.iter_mut().zip(game.companions()) {
+            let ahead = figures[figures.len() - 1].position;
+            let behind = Some(*place - ahead).filter(|behind| behind.length() < 3.0).unwrap_or(vec2(-0.9, -0.4));
+            *place = ahead + behind.clamp_length_max(APART);
+            figures.push(walker(Some(name), *place));
+        }
+        figures
     }
 
     fn show_route(&mut self, ui: &Ui, lens: &Lens<'_>, game: &Game, party: &Party, goal: Option<Cell>) {
@@ -161,17 +210,6 @@ fn focus_on(map: &Map, party: Vec2, cells: Vec2, is_talking: bool) -> Vec2 {
     let focus = party.clamp(middle - slack, middle + slack);
     // While the dialogue box is up, the party stands in the part of the screen above it.
     if is_talking { focus.max(vec2(focus.x, party.y + cells.y * 0.14)) } else { focus }
-}
-
-fn leader(game: &Game, party: &Party) -> Figure {
-    let project = &game.build().project;
-    let figure = project.start().leader.and_then(|name| project.character(&name)?.figure.clone());
-    Figure {
-        facing: party.facing,
-        shows_through: true,
-        clip: if party.path.is_empty() { String::new() } else { "walk".into() },
-        ..Figure::new(figure.as_deref().unwrap_or(LEADER_FIGURE), party.position)
-    }
 }
 
 /// Marks something to talk to or go through, with its name while the pointer is on it.

@@ -134,6 +134,8 @@ pub struct Wash {
     pub colours: image::RgbaImage,
     /// It lies on the ground alone, with a line round each cell that has any.
     pub is_board: bool,
+    /// Its colours blend from cell to cell, as fog does.
+    pub is_soft: bool,
 }
 
 impl Wash {
@@ -147,7 +149,7 @@ impl Wash {
                 let cell = Cell::new(first.x + x as i32, first.y + y as i32);
                 if map.is_in_field(cell) { colour(cell) } else { [0; 4] }.into()
             });
-        Self { first, stride: 1, colours, is_board: true }
+        Self { first, stride: 1, colours, is_board: true, is_soft: false }
     }
 }
 

@@ -137,7 +137,12 @@ impl Renderer {
             clip_from_world: lens.clip_from_world(),
             cascades: cascades.fit(lens, daylight.fall, target.pages.heights),
             wash: scene.wash.map_or(Vec4::ZERO, |wash| {
-                vec4(wash.first.x as f32, wash.first.y as f32, wash.stride as f32, wash.is_board.into())
+                vec4(
+                    wash.first.x as f32,
+                    wash.first.y as f32,
+                    wash.stride as f32,
+                    f32::from(wash.is_board) - f32::from(wash.is_soft),
+                )
             }),
             grade: vec4(exposure, contrast, saturation, warmth).clamp(Vec4::NEG_ONE, Vec4::ONE),
             background: Vec3::from(scene.background.map(f32::from)) / 255.0,

@@ -3,6 +3,7 @@
 use cartouche_formats::Value;
 use cartouche_formats::yarn::Operator;
 
+use super::Origin;
 use super::builtin::Builtin;
 
 /// One step of a node. Every target is an index into the same node's instructions.
@@ -30,12 +31,25 @@ pub(super) enum Instruction {
     Stop,
 }
 
+impl Instruction {
+    /// The line or the options that it shows.
+    pub fn phrases(&self) -> impl Iterator<Item = &Phrase> {
+        let (line, options) = match self {
+            Self::Line(phrase, _) => (Some(&**phrase), &[][..]),
+            Self::Options(options) => (None, &options[..]),
+            _ => (None, &[][..]),
+        };
+        line.into_iter().chain(options.iter().map(|(phrase, _)| phrase))
+    }
+}
+
 /// A line or an option, before its values are filled in.
 #[derive(Clone, Debug)]
 pub(super) struct Phrase {
     pub pieces: Vec<Piece>,
     pub id: Option<String>,
     pub tags: Vec<String>,
+    pub origin: Origin,
 }
 
 #[derive(Clone, Debug)]

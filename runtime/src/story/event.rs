@@ -3,6 +3,10 @@
 use std::fmt;
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
+use super::Origin;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     Line(Line),
@@ -13,7 +17,8 @@ pub enum Event {
     Finished,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Line {
     pub speaker: Option<String>,
     /// Without the speaker. Values are filled in, and markup is removed.
@@ -24,12 +29,13 @@ pub struct Line {
     pub tags: Vec<String>,
     /// In the order in which they open.
     pub markup: Vec<Attribute>,
+    pub origin: Origin,
     /// The colon after the speaker, with the spaces that the script had around it.
     pub(super) separator: String,
 }
 
 /// A piece of markup, such as `[wave size=2]…[/wave]` or `[pause/]`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Attribute {
     pub name: String,
@@ -43,6 +49,13 @@ pub struct Choice {
     pub line: Line,
     /// Whether its condition holds, so that it can be chosen.
     pub open: bool,
+}
+
+impl Line {
+    /// Whether options come straight after it.
+    pub fn leads_to_options(&self) -> bool {
+        self.tags.iter().any(|tag| tag == "lastline")
+    }
 }
 
 impl fmt::Display for Line {

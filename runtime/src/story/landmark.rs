@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Landmark {
     pub print: Fingerprint,
+    /// Its text, where it has no id. A rename changes that, and so its print.
+    pub text: Option<Box<str>>,
     /// The index of its instruction. The options of one group share one.
     pub at: usize,
 }
@@ -32,7 +34,7 @@ const HASH_MASK: u64 = (1 << HASH_BITS) - 1;
 
 impl Landmark {
     /// Where play goes on once this is behind it. Options are never behind until one is chosen.
-    pub fn after(self) -> usize {
+    pub fn after(&self) -> usize {
         self.at + usize::from(!matches!(self.print.role(), Role::Boundary | Role::Option))
     }
 }
@@ -63,10 +65,13 @@ impl Fingerprint {
     }
 }
 
-/// FNV-1a, because the standard hasher may change between releases. Never zero, which means no id.
+/// Never zero, which means no id.
 fn hash(text: &str) -> u64 {
-    let full = text
-        .bytes()
-        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    let full = full_hash(text.as_bytes());
     ((full ^ (full >> 32)) & HASH_MASK).max(1)
+}
+
+/// FNV-1a, because the standard hasher may change between releases.
+pub(crate) fn full_hash(bytes: &[u8]) -> u64 {
+    bytes.iter().fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }

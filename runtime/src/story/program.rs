@@ -1,7 +1,9 @@
 //! A compiled story.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use cartouche_formats::renames::Rename;
 use cartouche_formats::yarn::Expression;
 use indexmap::{IndexMap, IndexSet};
 
@@ -10,17 +12,18 @@ use super::compile::condition;
 use super::landmark::Landmark;
 use super::symbols::{Symbols, Type, Variable};
 
-/// Every node of a story, ready to play.
+/// Every node of a story, ready to play. A clone shares all its parts.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     /// The ways into each title: one for a plain node, and one for each member of a node group.
-    pub(super) titles: IndexMap<String, Vec<Way>>,
-    pub(super) bodies: Vec<Body>,
-    pub(super) symbols: Symbols,
+    pub(super) titles: Arc<IndexMap<String, Vec<Way>>>,
+    pub(super) bodies: Vec<Arc<Body>>,
+    pub(super) symbols: Arc<Symbols>,
     /// The names under which visits are counted: `Title` and `Title.Subtitle`.
-    pub(super) visits: IndexSet<String>,
+    pub(super) visits: Arc<IndexSet<String>>,
     /// The name of each mark, with the name that it had before its line was given an id.
-    pub(super) marks: IndexMap<String, String>,
+    pub(super) marks: Arc<IndexMap<String, String>>,
+    pub(super) renames: Arc<[Rename]>,
 }
 
 /// One node.
@@ -46,6 +49,15 @@ pub(super) struct Block {
 }
 
 impl Program {
+    /// Tells it of its project's renames, which a [`super::Snapshot`] then follows.
+    pub fn with_renames(self, renames: &[Rename]) -> Self {
+        Self { renames: renames.into(), ..self }
+    }
+
+    pub fn renames(&self) -> &[Rename] {
+        &self.renames
+    }
+
     pub fn has_node(&self, title: &str) -> bool {
         self.titles.contains_key(title)
     }

@@ -33,6 +33,8 @@ pub(super) struct Slot {
     pub holds: Type,
     /// What a smart variable stands for.
     pub formula: Formula,
+    /// Whether `<<give>>` and `<<take>>` change it.
+    pub is_item: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -80,7 +82,7 @@ impl From<stand_ins::Type> for Type {
 impl Slot {
     pub fn new(name: &str, holds: Type, initial: Option<Value>, declared: bool) -> Self {
         let variable = Variable { name: name.into(), initial, description: String::new(), declared };
-        Self { variable, holds, formula: Formula::new() }
+        Self { variable, holds, formula: Formula::new(), is_item: false }
     }
 
     pub fn is_smart(&self) -> bool {

@@ -1,21 +1,21 @@
 //! How a playthrough goes into a battle, through the parts of a stage, and back to the story.
 
-use std::collections::BTreeSet;
+use std::collections::VecDeque;
 use std::sync::Arc;
 
-use cartouche_formats::map::{Cell, Entity, LayerId, Map};
+use cartouche_formats::map::{Cell, Entity, Map};
 use cartouche_formats::pack::Recruit;
-use cartouche_formats::{Id, Value, did_you_mean};
+use cartouche_formats::renames::{Named, Rename};
+use cartouche_formats::{Id, Value};
+use serde::{Deserialize, Serialize};
 
-use glam::Vec2;
-
-use super::{Build, Game, Notice, NoticeKind};
-use crate::art::Art;
-use crate::battle::{
-    Battle, Command, DEPLOYMENT_KIND, Event, NEXT_PART_KIND, Outcome, Refusal, Setup, SetupError, Side, TROOP_KIND,
-};
-use crate::generate::{self, Site, SiteError};
-use crate::story::Runner;
+use super::matchup::enter_from;
+use super::profile::add_one;
+use super::{FightError, Game, Matchup, NoticeKind, Unlocked, name_of};
+use crate::battle::{Battle, Command, Event, NEXT_PART_KIND, Outcome, Refusal, SavedBattle, Setup, Side, TROOP_KIND};
+use crate::generate::Site;
+use crate::knowledge::label;
+use crate::story::{Resumed, renaming};
 
 /// The variable that tells the story how the last battle went.
 pub const BATTLE_WON: &str = "$battle_won";
@@ -23,31 +23,6 @@ pub const BATTLE_WON: &str = "$battle_won";
 const LEVEL_EXPERIENCE: u32 = 50;
 /// The party's steps in which it is left alone after a battle.
 const TRUCE: u8 = 6;
-
-/// Who fights where, by name. The party attacks.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Matchup {
-    pub attacker: Option<String>,
-    pub defender: Option<String>,
-    /// A battle map. Without one, the field is generated.
-    pub map: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum FightError {
-    #[error(transparent)]
-    Setup(#[from] SetupError),
-    #[error(transparent)]
-    Site(#[from] SiteError),
-    #[error("There is no army or battle map “{name}”.{hint}")]
-    Unknown { name: String, hint: String },
-    #[error("“{0}” is not a battle map. Open it, and turn on Battle map in the inspector.")]
-    NotABattleMap(String),
-    #[error("Another battle is still being fought.")]
-    Busy,
-}
 
 /// A battle in a playthrough.
 #[non_exhaustive]
@@ -57,164 +32,74 @@ pub struct Fight {
     pub map: Arc<Map>,
     /// From 1, in a stage of several.
     pub part: u32,
-    /// Counts the playthrough's battles and their parts, to tell one from the next.
-    pub number: u32,
-    /// The party's map, and the cell there.
-    site: Option<(Arc<Map>, Cell)>,
+    /// The nodes that the battle has asked for, and that have yet to be played.
+    pub talks: VecDeque<String>,
+    pub(super) venue: Venue,
+    /// The entities of the field whose conditions did not hold when it began.
+    absent: Vec<Id>,
+}
+
+/// All that it takes to lay a battle out again.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Venue {
+    pub matchup: Matchup,
+    /// The party's map, the cell of the fight there, and the party's own.
+    site: Option<(String, Cell, Cell)>,
     encounter: Option<Id>,
+    /// Its stage's place among the profile's battles.
+    unlocked: Option<usize>,
 }
 
-/// What a playthrough keeps from battle to battle.
-pub(super) struct Campaign {
-    fight: Option<Fight>,
-    /// The story, where a `<<battle>>` left it.
-    pub paused: Option<Runner>,
-    /// The encounter that fights once its talk is over.
-    pub challenger: Option<Id>,
-    beaten: BTreeSet<(String, Id)>,
-    experience: u32,
-    fought: u32,
-    /// Why the last battle could not begin.
-    failure: Option<FightError>,
-    seed: u64,
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct SavedFight {
+    venue: Venue,
+    part: u16,
+    talks: VecDeque<String>,
+    absent: Vec<Id>,
+    battle: SavedBattle,
 }
 
-impl Campaign {
-    pub fn new(seed: u64) -> Self {
-        Self {
-            fight: None,
-            paused: None,
-            challenger: None,
-            beaten: BTreeSet::new(),
-            experience: 0,
-            fought: 0,
-            failure: None,
-            seed,
-        }
-    }
-
-    pub fn has_beaten(&self, map: &str, id: &Id) -> bool {
-        self.beaten.iter().any(|own| own.0 == map && own.1 == *id)
+impl Venue {
+    pub fn follow(&mut self, rename: &Rename) {
+        let maps = self.matchup.map.iter_mut().chain(self.site.iter_mut().map(|(map, ..)| map));
+        maps.for_each(|map| rename.follow(Named::Map, map));
     }
 }
 
-impl Matchup {
-    pub fn on_map(name: &str) -> Self {
-        Self { map: Some(name.into()), ..Self::default() }
-    }
-
-    /// That of the encounter that is placed on a cell, if one is.
-    pub fn at(map: &Map, cell: Cell) -> Self {
-        map.entities()
-            .find(|(_, entity)| entity.cell == cell && entity.kind == super::ENCOUNTER_KIND)
-            .map_or_else(Self::default, |(_, entity)| Self::of_encounter(entity))
-    }
-
-    fn of_encounter(entity: &Entity) -> Self {
-        let [defender, map] = ["army", "battlefield"].map(|field| entity.text(field).map(String::from));
-        Self { attacker: None, defender, map }
-    }
-
-    /// Reads `battle ARMY`, `battle MAP` or `battle ARMY MAP`; `None` for any other command.
-    pub fn of_command(art: &Art, command: &str) -> Option<Self> {
-        let rest = command
-            .strip_prefix("battle")
-            .filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))?
-            .trim();
-        let (first, after) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
-        let (army, map) = if art.definitions().armies.contains_key(first) { (first, after) } else { ("", rest) };
-        let [defender, map] =
-            [army, map.trim().trim_matches('"')].map(|name| Some(String::from(name)).filter(|name| !name.is_empty()));
-        Some(Self { attacker: None, defender, map })
+impl Fight {
+    pub(super) fn saved(&self) -> SavedFight {
+        let (venue, talks, absent) = (self.venue.clone(), self.talks.clone(), self.absent.clone());
+        SavedFight { venue, part: self.part as u16, talks, absent, battle: self.battle.saved() }
     }
 }
 
-impl Build {
-    /// The field of a fight at `site`, in its scenery. A region there can pin a battle map, if the matchup names none.
-    pub fn field(&self, matchup: &Matchup, site: Option<Site<'_>>) -> Result<Map, FightError> {
-        site.iter().try_for_each(|site| site.check(&self.art))?;
-        let region = site.and_then(|site| site.map.entity(&(&**site.map.get(LayerId::REGION, site.cell)).into()));
-        Ok(match matchup.map.as_deref().or(region.and_then(|region| region.text("battlefield"))) {
-            Some(name) => generate::dressed(&self.art, self.battle_map(name)?, site),
-            None => {
-                let plain = generate::plain(LayerId::BIOME.blank(), 0);
-                generate::battlefield(&self.art, site.unwrap_or(Site { map: &plain, cell: Cell::default(), seed: 0 }))?
-            }
-        })
-    }
-
-    /// As [`Self::field`], with the armies.
-    pub fn setup(&self, matchup: &Matchup, site: Option<Site<'_>>) -> Result<Setup, FightError> {
-        let map = self.field(matchup, site)?;
-        let has = |kind: &str, side: Side| {
-            map.entities().any(|(_, entity)| entity.kind == kind && Side::of_troop(entity) == side)
-        };
-        // The party comes wherever it has room. A side with nobody at all borrows one of the pack's first two armies.
-        let party = self
-            .project
-            .start()
-            .army
-            .filter(|_| has(DEPLOYMENT_KIND, Side::Attacker) || !has(TROOP_KIND, Side::Attacker));
-        let stand_in = |side: Side| {
-            self.art
-                .definitions()
-                .armies
-                .keys()
-                .nth(side as usize)
-                .filter(|_| !has(TROOP_KIND, side))
-                .map(String::as_str)
-        };
-        let attacker =
-            Setup::army(&self.art, matchup.attacker.as_deref().or(party.as_deref()).or(stand_in(Side::Attacker)))?;
-        let defender = Setup::army(&self.art, matchup.defender.as_deref().or(stand_in(Side::Defender)))?;
-        Ok(Setup::new(map, [attacker, defender]))
-    }
-
-    pub fn battle_map(&self, name: &str) -> Result<&Map, FightError> {
-        let known = self
-            .project
-            .maps()
-            .filter(|(_, map)| map.battle.is_some())
-            .map(|(name, _)| name)
-            .chain(self.art.definitions().armies.keys().map(String::as_str));
-        let map = self
-            .project
-            .map(name)
-            .ok_or_else(|| FightError::Unknown { name: name.into(), hint: did_you_mean(name, known) })?;
-        map.battle.map(|_| &**map).ok_or_else(|| FightError::NotABattleMap(name.into()))
+impl SavedFight {
+    pub fn follow(&mut self, rename: &Rename) {
+        self.venue.follow(rename);
+        self.battle.follow(rename);
+        self.talks.iter_mut().for_each(|node| rename.follow(Named::Node, node));
     }
 }
 
 impl Game {
     pub fn fight(&self) -> Option<&Fight> {
-        self.campaign.fight.as_ref()
+        self.fight.as_ref()
     }
 
     /// Why the last battle could not begin, if so.
     pub fn fight_failure(&self) -> Option<&FightError> {
-        self.campaign.failure.as_ref()
+        self.failure.as_ref()
     }
 
     /// What the party has earned in battle. All its stacks share it.
     pub fn experience(&self) -> u32 {
-        self.campaign.experience
+        self.world.experience
     }
 
     /// Added to the offence and defence of the party's stacks.
     pub fn level(&self) -> u32 {
-        (self.campaign.experience / LEVEL_EXPERIENCE).isqrt()
-    }
-
-    /// Passes a command to the battle. Give each [`Event::Talk`] that comes back to [`Self::interrupt`] in its turn.
-    pub fn order(&mut self, command: &Command) -> Result<Vec<Event>, Refusal> {
-        self.campaign.fight.as_mut().ok_or(Refusal::WrongPhase)?.battle.command(command)
-    }
-
-    /// Plays a node in the middle of a battle.
-    pub fn interrupt(&mut self, node: &str) {
-        if self.fight().is_some() {
-            self.begin_talk(node);
-        }
+        (self.world.experience / LEVEL_EXPERIENCE).isqrt()
     }
 
     /// Whether a win here leads on to another part of the stage.
@@ -222,37 +107,60 @@ impl Game {
         self.next_part().is_some()
     }
 
-    /// Leaves a battle that is over: for the next part of its stage, or back to the story.
-    pub fn leave_fight(&mut self) {
+    pub(super) fn command(&mut self, command: &Command) -> Result<Vec<Event>, Refusal> {
+        let fight = self.fight.as_mut().ok_or(Refusal::WrongPhase)?;
+        let events = fight.battle.command(command)?;
+        fight.talks.extend(
+            events.iter().filter_map(|event| if let Event::Talk(node) = event { Some(node.clone()) } else { None }),
+        );
+        Ok(events)
+    }
+
+    pub(super) fn close_fight(&mut self) -> bool {
         let (next, is_over) = (self.next_part(), |fight: &mut Fight| fight.battle.outcome().is_some());
-        let Some(fight) = self.campaign.fight.take_if(is_over) else { return };
+        let Some(fight) = self.fight.take_if(is_over) else { return false };
         self.talk = None;
         let (mut has_won, level) = (fight.battle.outcome() == Some(Outcome::Won(Side::Attacker)), self.level());
-        if has_won {
-            self.campaign.experience = self.campaign.experience.saturating_add(fight.battle.experience(Side::Attacker));
+        if has_won && self.world.suspended.is_none() {
+            self.world.experience = self.world.experience.saturating_add(fight.battle.experience(Side::Attacker));
         }
         if self.level() > level {
-            self.notices
-                .push(Notice { kind: NoticeKind::Served, text: format!("The party reaches level {}", self.level()) });
+            self.tell(NoticeKind::Served, format!("The party reaches level {}", self.level()));
         }
         if let Some((matchup, talk)) = next.filter(|_| has_won) {
-            has_won = self.open(&matchup, fight.site.clone(), fight.encounter.clone(), Some(&fight));
+            has_won = self.open(Venue { matchup, ..fight.venue.clone() }, Some(&fight));
             if has_won {
-                return talk.into_iter().for_each(|node| self.begin_talk(&node));
+                talk.into_iter().for_each(|node| self.begin_talk(&node));
+                return true;
             }
         }
+        let statistics = &mut self.profile.statistics;
+        add_one(if has_won { &mut statistics.battles_won } else { &mut statistics.battles_lost });
+        let unlocked = fight.venue.unlocked.and_then(|index| self.profile.battles.get_mut(index));
+        unlocked.into_iter().for_each(|battle| battle.is_won |= has_won);
+        self.go_on_after(&fight.venue, has_won);
+        true
+    }
+
+    fn go_on_after(&mut self, venue: &Venue, has_won: bool) {
+        if let Some(state) = self.world.suspended.take() {
+            return self.restore(&state);
+        }
         self.record(has_won);
-        let encounter = self.entities().find(|(id, _)| Some(*id) == fight.encounter.as_ref());
+        let encounter = self.entities().find(|(id, _)| Some(*id) == venue.encounter.as_ref());
         let after =
             encounter.and_then(|(_, entity)| entity.text(if has_won { "won" } else { "lost" })).map(String::from);
-        self.campaign
-            .beaten
-            .extend(self.party.as_ref().map(|party| party.map.clone()).zip(fight.encounter).filter(|_| has_won));
-        match (self.campaign.paused.take(), after) {
-            (Some(paused), _) => self.run(|runner| {
-                runner.return_to(paused);
-                Ok(())
-            }),
+        if let Some(((map, ..), id)) = venue.site.as_ref().zip(venue.encounter.as_ref()).filter(|_| has_won) {
+            self.change_entity(map, id, |change| change.is_gone = true);
+        }
+        match (self.world.paused.take(), after) {
+            (Some(paused), _) => {
+                let renames = renaming::unseen(self.build.program.renames(), &paused.renames);
+                if let Resumed::Moved(text) = self.runner.resume(&paused, &renames) {
+                    self.complain(text);
+                }
+                self.run(|_| Ok(()));
+            }
             (None, Some(node)) => self.begin_talk(&node),
             (None, None) => self.depart(),
         }
@@ -271,13 +179,13 @@ impl Game {
     fn record(&mut self, has_won: bool) {
         // A story that never asks has no such variable.
         self.runner.set(BATTLE_WON, Value::Bool(has_won)).ok();
-        self.roamers.truce = TRUCE;
+        self.world.truce = TRUCE;
     }
 
     /// Starts the fight of the encounter that was met, unless its talk has made its condition false.
     pub(super) fn answer_challenge(&mut self) -> bool {
-        let challenger = self.campaign.challenger.take().filter(|_| self.ending.is_none());
-        self.roamers.truce = if challenger.is_some() { TRUCE } else { self.roamers.truce };
+        let challenger = self.world.challenger.take().filter(|_| self.world.ending.is_none());
+        self.world.truce = if challenger.is_some() { TRUCE } else { self.world.truce };
         let Some((id, entity)) = self.entities().find(|(id, _)| Some(*id) == challenger.as_ref()) else { return false };
         self.begin_fight(Matchup::of_encounter(entity), Some((Some(id.clone()), entity.cell)))
     }
@@ -285,58 +193,85 @@ impl Game {
     /// Returns whether it could begin. If not, the player is told why, and it counts as lost.
     pub(super) fn begin_fight(&mut self, matchup: Matchup, encounter: Option<(Option<Id>, Cell)>) -> bool {
         let (encounter, cell) = encounter.unzip();
-        let site = self.map().cloned().zip(cell.or(self.party.as_ref().map(|party| party.cell)));
-        self.party.iter_mut().for_each(|party| party.path.truncate(1));
-        let has_begun = self.open(&matchup, site, encounter.flatten(), None);
+        let site = self.party().map(|party| (party.map.clone(), cell.unwrap_or(party.cell), party.cell));
+        self.world.party.iter_mut().for_each(|party| party.path.clear());
+        let mut venue = Venue { matchup, site, encounter: encounter.flatten(), unlocked: None };
+        let is_same = |old: &Unlocked| (&old.venue.matchup, &old.venue.encounter) == (&venue.matchup, &venue.encounter);
+        let index = self.profile.battles.iter().position(is_same).unwrap_or(self.profile.battles.len());
+        venue.unlocked = Some(index);
+        let has_begun = self.open(venue.clone(), None);
         if !has_begun {
             self.record(false);
+        } else if index == self.profile.battles.len() {
+            let met = venue.encounter.as_ref().and_then(|id| self.map()?.entity(id)).map(name_of);
+            let name = met.or(venue.matchup.map.as_deref().or(venue.matchup.defender.as_deref()).map(label));
+            self.profile.battles.push(Unlocked {
+                name: name.unwrap_or_else(|| "Skirmish".into()),
+                is_won: false,
+                venue,
+            });
         }
         has_begun
     }
 
-    fn open(
-        &mut self,
-        matchup: &Matchup,
-        site: Option<(Arc<Map>, Cell)>,
-        encounter: Option<Id>,
-        before: Option<&Fight>,
-    ) -> bool {
-        self.campaign.fought += 1;
-        self.campaign.failure = None;
-        match self.muster(matchup, site.as_ref().map(|(map, cell)| Site { map, cell: *cell, seed: 0 }), before) {
-            Ok((battle, map)) => {
-                let (part, number) = (before.map_or(1, |before| before.part + 1), self.campaign.fought);
-                self.campaign.fight = Some(Fight { battle, map: map.into(), part, number, site, encounter });
-                true
-            }
+    pub(super) fn fight_again(&mut self, index: usize) -> bool {
+        let Some(battle) = self.profile.battles.get(index).filter(|_| self.fight.is_none()) else { return false };
+        let (venue, state) = (battle.venue.clone(), self.state());
+        if self.open(venue, None) {
+            self.runner.stop();
+            (self.world.suspended, self.talk, self.world.ending) = (Some(state.into()), None, None);
+        }
+        true
+    }
+
+    fn open(&mut self, venue: Venue, before: Option<&Fight>) -> bool {
+        add_one(&mut self.world.fought);
+        match self.muster(venue, before) {
+            Ok(fight) => (self.fight, self.failure) = (Some(fight), None),
             Err(error) => {
-                self.notices
-                    .push(Notice { kind: NoticeKind::Problem, text: format!("The battle cannot begin. {error}") });
-                self.campaign.failure = Some(error);
-                false
+                self.complain(format!("The battle cannot begin. {error}"));
+                self.failure = Some(error);
             }
+        }
+        self.failure.is_none()
+    }
+
+    /// Where the field has no room for it any more, the battle begins again.
+    pub(super) fn resume_fight(&mut self, saved: SavedFight) {
+        let SavedFight { venue, part, talks, absent, battle } = saved;
+        let map = self.lay_out(&venue, |id, _| absent.contains(id)).ok().map(|(setup, _)| setup.map);
+        if let Some((mut battle, map)) =
+            map.and_then(|map| Battle::restored(&battle, &map, self.build.art.clone()).zip(Some(map)))
+        {
+            battle.teach(&self.world.abilities);
+            self.fight = Some(Fight { battle, map: map.into(), part: part.into(), talks, venue, absent });
+        } else if self.open(venue.clone(), None) {
+            self.complain("The battlefield has changed too much, so the battle begins again.");
+        } else {
+            self.go_on_after(&venue, false);
         }
     }
 
-    fn muster(
-        &self,
-        matchup: &Matchup,
-        site: Option<Site<'_>>,
-        before: Option<&Fight>,
-    ) -> Result<(Battle, Map), FightError> {
-        if self.fight().is_some() {
+    /// Returns the entities that were left out, too.
+    fn lay_out(&self, venue: &Venue, is_absent: impl Fn(&Id, &Entity) -> bool) -> Result<(Setup, Vec<Id>), FightError> {
+        let land = venue.site.as_ref().and_then(|(name, cell, from)| Some((self.changed_map(name)?, *cell, *from)));
+        let mut setup =
+            self.build.setup(&venue.matchup, land.as_ref().map(|(map, cell, _)| Site { map, cell: *cell, seed: 0 }))?;
+        let absent: Vec<Id> =
+            setup.map.entities().filter(|(id, entity)| is_absent(id, entity)).map(|(id, _)| id.clone()).collect();
+        absent.iter().for_each(|id| drop(setup.map.replace_entity(id, None)));
+        let is_generated = venue.matchup.map.is_none() && setup.map.entities().all(|(_, own)| own.kind != TROOP_KIND);
+        if let Some((map, cell, from)) = land.filter(|_| is_generated) {
+            enter_from(&mut setup.map, map.grid().centre(from) - map.grid().centre(cell));
+        }
+        Ok((setup, absent))
+    }
+
+    fn muster(&self, venue: Venue, before: Option<&Fight>) -> Result<Fight, FightError> {
+        if self.fight.is_some() {
             return Err(FightError::Busy);
         }
-        let mut setup = self.build.setup(matchup, site)?;
-        let absent: Vec<Id> =
-            setup.map.entities().filter(|(_, entity)| !self.is_there(entity)).map(|(id, _)| id.clone()).collect();
-        absent.iter().for_each(|id| drop(setup.map.replace_entity(id, None)));
-        if let Some((site, party)) = site
-            .zip(self.party.as_ref())
-            .filter(|_| matchup.map.is_none() && setup.map.entities().all(|(_, own)| own.kind != TROOP_KIND))
-        {
-            enter_from(&mut setup.map, site.map.grid().centre(party.cell) - site.map.grid().centre(site.cell));
-        }
+        let (mut setup, absent) = self.lay_out(&venue, |_, entity| !self.is_there(entity))?;
         setup.levels[0] = self.level();
         if let Some(before) = before {
             let survivors = before
@@ -347,26 +282,11 @@ impl Game {
             setup.armies[0] =
                 survivors.map(|stack| Recruit { unit: stack.kind.to_string(), count: stack.count() as u16 }).collect();
         }
-        let seed = self.campaign.seed.wrapping_add(self.campaign.fought.into());
-        Ok((Battle::new(&setup, self.build.art.clone(), seed)?, setup.map))
-    }
-}
 
-/// Gives the attacker the end of the field that lies more toward `way`, from which the party came.
-fn enter_from(map: &mut Map, way: Vec2) {
-    let marks: Vec<(Id, Entity, Side)> = map
-        .entities()
-        .filter(|(_, entity)| entity.kind == DEPLOYMENT_KIND)
-        .filter_map(|(id, entity)| Some((id.clone(), entity.clone(), Side::of(entity)?)))
-        .collect();
-    let middle = |side: Side| {
-        let places: Vec<Vec2> =
-            marks.iter().filter(|mark| mark.2 == side).map(|mark| map.grid().centre(mark.1.cell)).collect();
-        places.iter().sum::<Vec2>() / places.len().max(1) as f32
-    };
-    if (middle(Side::Defender) - middle(Side::Attacker)).normalize_or_zero().dot(way.normalize_or_zero()) > 0.5 {
-        marks.into_iter().for_each(|(id, entity, side)| {
-            drop(map.replace_entity(&id, Some(entity.with("side", side.other().name()))))
-        });
+        let mut battle =
+            Battle::new(&setup, self.build.art.clone(), self.world.seed.wrapping_add(self.world.fought.into()))?;
+        battle.teach(&self.world.abilities);
+        let part = before.map_or(1, |before| before.part + 1);
+        Ok(Fight { battle, map: setup.map.into(), part, talks: VecDeque::new(), venue, absent })
     }
 }

@@ -1,25 +1,44 @@
 //! The rules of the world: where the party can walk, and what happens when it meets someone.
 
+mod arguments;
+mod build;
+mod changes;
+mod directing;
 mod fight;
 #[cfg(feature = "render")]
 mod figure;
+mod fog;
 mod game;
+mod input;
+mod matchup;
+mod meeting;
 mod notice;
 mod party;
 mod paths;
+mod profile;
 mod roaming;
+mod state;
+mod talk;
 mod walking;
+mod whim;
 
+pub use arguments::{Commands, Direction};
+pub use build::Build;
 use cartouche_formats::map::{Entity, LayerId, Map};
 use cartouche_formats::pack::{EntityKind, FieldType, Unit};
 use cartouche_formats::{Colour, Project, Value};
-pub use fight::{BATTLE_WON, Fight, FightError, Matchup};
+pub use fight::{BATTLE_WON, Fight};
 #[cfg(feature = "render")]
 pub use figure::{figure_in_play, figure_of, is_marker};
-pub use game::{Build, Game, Start, Talk};
+pub use game::{Game, Start};
+pub use input::{Input, Move, Sight};
+pub use matchup::{FightError, Matchup};
 pub use notice::{Notice, NoticeKind};
 pub use party::Party;
 pub use paths::{Reached, Search, TENTHS, Terrain};
+pub use profile::{Checkpoint, Profile, Statistics, Unlocked};
+pub use state::State;
+pub use talk::{Said, Talk};
 pub use walking::{GROUND_COST, Land, find_path, step_cost, walking_cost};
 
 use crate::art::Art;
@@ -32,6 +51,8 @@ pub const REGION_KIND: &str = "region";
 pub const PROP_KIND: &str = "prop";
 /// The kind of entity that attacks the party, or is attacked by it.
 pub const ENCOUNTER_KIND: &str = "encounter";
+/// The field that names the item without which the party cannot pass.
+pub const NEEDS_FIELD: &str = "needs";
 /// The field that replaces the sprite of an entity's kind.
 pub const SPRITE_FIELD: &str = "sprite";
 

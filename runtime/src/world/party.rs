@@ -5,15 +5,17 @@ use std::collections::VecDeque;
 use cartouche_formats::Id;
 use cartouche_formats::map::{Cell, Facing, Grid};
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
-const CELLS_PER_SECOND: f32 = 4.5;
+pub(super) const CELLS_PER_SECOND: f32 = 4.5;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Party {
     pub map: String,
     /// The last cell reached.
     pub cell: Cell,
+    #[serde(skip)]
     pub position: Vec2,
     pub facing: Facing,
     /// The cells still to walk.
@@ -51,7 +53,7 @@ impl Party {
     }
 
     /// Walks toward the next cell. If it gets there, returns the seconds left over.
-    pub(super) fn step(&mut self, grid: Grid, seconds: f32) -> Option<f32> {
+    pub(super) fn approach(&mut self, grid: Grid, seconds: f32) -> Option<f32> {
         let goal = grid.centre(*self.path.front()?);
         self.face(goal);
         let spare = seconds - self.position.distance(goal) / CELLS_PER_SECOND;
@@ -59,7 +61,7 @@ impl Party {
             self.position = self.position.move_towards(goal, seconds * CELLS_PER_SECOND);
             return None;
         }
-        (self.cell, self.position) = (self.path.pop_front()?, goal);
+
         Some(spare)
     }
 }

@@ -34,7 +34,8 @@ fn fight_out(game: &mut Game) -> String {
     while let Some(command) = game.fight().unwrap().battle.suggestion() {
         for event in game.order(&command).unwrap() {
             if let Event::Talk(node) = event {
-                game.interrupt(&node);
+                assert_eq!(game.fight().unwrap().talks.front(), Some(&node));
+                game.input(cartouche_runtime::world::Input::Interrupt);
                 said += &listen(game);
             }
         }

@@ -5,6 +5,7 @@ mod check;
 mod generate;
 mod maps;
 mod play;
+mod playtest;
 mod source;
 mod story;
 mod test;
@@ -51,7 +52,7 @@ enum Command {
     Check(check::Check),
     /// Plays the game in a window, or its story in the terminal
     Play(play::Play),
-    /// Plays stories against their test plans
+    /// Plays stories against their test plans and kept runs
     Test(test::Test),
     /// Gives an id to each line that has none
     Tag(story::Tag),
@@ -70,6 +71,10 @@ enum Command {
     Import(maps::Import),
     /// Writes a map as JSON
     Export(maps::Export),
+    /// Makes a folder that a playtester can run without the editor
+    Pack(playtest::Pack),
+    /// Checks a folder of testers' saves against the present story
+    Saves(playtest::Saves),
 }
 
 /// How a command that could run has ended.
@@ -135,5 +140,7 @@ fn run(arguments: Arguments) -> Outcome {
         Some(Command::Balance(balance)) => balance.run(),
         Some(Command::Import(import)) => import.run(),
         Some(Command::Export(export)) => export.run(),
+        Some(Command::Pack(pack)) => pack.run(),
+        Some(Command::Saves(saves)) => saves.run(),
     }
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{anyhow, bail};
 use cartouche_formats::did_you_mean;
 use cartouche_runtime::player;
-use cartouche_runtime::save::Save;
+use cartouche_runtime::save::{Home, Save, Session};
 use cartouche_runtime::story::{Event, Resumed, Runner};
 use cartouche_runtime::world::{Build, Start};
 
@@ -55,34 +55,41 @@ impl Play {
     pub fn run(self) -> Outcome {
         let analysis = self.source.analyse()?;
         let build = &analysis.build;
-        let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
+        let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
         if let Some(node) = self.start.as_ref().filter(|node| !build.program.has_node(node)) {
             check::mention(analysis.story_errors());
             bail!("There is no node “{node}”.{}", did_you_mean(node, build.program.titles()));
         }
         if !self.text {
             let verdict = check::mention(analysis.diagnostics.iter().filter(|problem| problem.is_error()));
-            player::play(build.clone(), self.start.map_or(Start::Beginning, Start::Node), seed)?;
+            let (home, start) = (Home::of(&build.project), self.start.map_or(Start::Beginning, Start::Node));
+            let profile = home.preferences().profile;
+            player::play(Session::open(build.clone(), home, &profile, &start, seed)?)?;
             return Ok(verdict);
         }
         // A transcript with lines missing would pass for the real one.
         if let Verdict::ContentHasErrors = check::mention(analysis.story_errors()) {
             return Ok(Verdict::ContentHasErrors);
         }
-        let mut runner = self.runner(build, seed)?;
+        let (loaded, news) = self.load.as_ref().map(|path| Save::open(path, &build.project)).transpose()?.unzip();
+        news.iter().flatten().for_each(|news| eprintln!("warning: {news}"));
+        let mut runner = self.runner(build, loaded.as_ref(), seed)?;
         let verdict = transcribe(&mut runner, self.choose.map(|choices| choices.0.into_iter()))?;
         if let (Some(path), Verdict::Sound) = (self.save, verdict) {
-            Save::new(&build.project, &runner).write(&path)?;
+            Save::of_story(&build.project, &runner, loaded).write(&path)?;
         }
         Ok(verdict)
     }
 
-    fn runner(&self, build: &Build, seed: u64) -> anyhow::Result<Runner> {
+    fn runner(&self, build: &Build, save: Option<&Save>, seed: u64) -> anyhow::Result<Runner> {
         let mut runner = Runner::new(build.program.clone(), seed);
         let mut start = self.start.clone();
-        if let Some(path) = &self.load {
+        if let Some(save) = save {
             let resumed;
-            (runner, resumed) = Save::read(path, &build.project)?.restore(build.program.clone());
+            (runner, resumed) = Runner::restore(build.program.clone(), &save.state.story);
+            if !runner.is_running() && start.is_none() {
+                eprintln!("The save is not in the middle of a talk. Name a node to play with --start.");
+            }
             if let (Resumed::Moved(note), None) = (resumed, &start) {
                 eprintln!("{note}");
             }

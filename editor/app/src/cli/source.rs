@@ -18,8 +18,12 @@ pub(super) struct Source {
 }
 
 impl Source {
+    pub fn stand_ins(&self) -> anyhow::Result<StandIns> {
+        read_stand_ins(self.stand_ins.as_deref())
+    }
+
     pub fn analyse(&self) -> anyhow::Result<Analysis> {
-        Ok(analyse(Project::open(&self.path)?, read_stand_ins(self.stand_ins.as_deref())?))
+        Ok(analyse(Project::open(&self.path)?, self.stand_ins()?))
     }
 }
 

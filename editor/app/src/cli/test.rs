@@ -7,13 +7,14 @@ use cartouche_editor::checks::Analysis;
 use cartouche_editor::plan;
 use cartouche_formats::stand_ins::StandIns;
 use cartouche_formats::{FilePath, Project, disk};
+use cartouche_runtime::save::{REPORT_EXTENSION, RUN_EXTENSION, Report};
 
 use super::source::{analyse, read_stand_ins};
 use super::{Outcome, Verdict};
 
 #[derive(clap::Args)]
 pub(super) struct Test {
-    /// Each is played against the script of the same name, or else the project that holds it
+    /// Each .testplan or .run is played against the script of the same name, or else the project that holds it
     #[arg(required = true, value_name = "PLAN")]
     plans: Vec<PathBuf>,
     /// A TOML file that describes the game's own functions, commands and variables
@@ -31,8 +32,14 @@ impl Test {
         for path in &self.plans {
             let (bytes, analysis) = (disk::read(path)?, story_of(path, &stand_ins)?);
             let mut faults: Vec<String> = analysis.story_errors().map(ToString::to_string).collect();
-            if faults.is_empty() {
-                let played = plan::run(&FilePath::new(&path.to_string_lossy()), &bytes, &analysis.build, self.seed);
+            let file = FilePath::new(&path.to_string_lossy());
+            if faults.is_empty()
+                && [RUN_EXTENSION, REPORT_EXTENSION].iter().any(|extension| file.has_extension(extension))
+            {
+                let run = Report::read(path, &analysis.build.project)?;
+                faults.extend(run.replay(&analysis.build).parting.map(|parting| parting.to_string()));
+            } else if faults.is_empty() {
+                let played = plan::run(&file, &bytes, &analysis.build, self.seed);
                 faults.extend(played.err().map(|fault| fault.to_string()));
             }
             report += &format!("{} {}\n", if faults.is_empty() { "ok    " } else { "FAILED" }, path.display());

@@ -6,11 +6,11 @@ use cartouche_editor::maps::{LARGEST_BRUSH, MapTools, Tool};
 use cartouche_editor::settings;
 use cartouche_editor::story::{CardId, Symbol, Usage, delete_cards};
 use cartouche_formats::FilePath;
-use cartouche_runtime::world::Start;
+use cartouche_runtime::world::{Input, Start};
 
 use super::command::Command;
 use super::desk::{Aside, Desk, Mode, Reveal};
-use super::dialogs::{AddPictures, Dialog, Leaving};
+use super::dialogs::{AddPictures, Asking, Dialog, Leaving, Pack};
 use super::dock::{Dock, Pane};
 use super::widgets::counted;
 use super::{App, launch};
@@ -171,6 +171,18 @@ impl App {
                 );
             }
             Command::Stop => panels.preview.stop(desk),
+            Command::StepBack => desk.testing.inputs.push(Input::Back),
+            Command::Reveal => desk.testing.inputs.push(Input::Reveal(!desk.testing.is_revealed)),
+            Command::SkipSeen => desk.testing.skips_seen ^= true,
+            Command::OwnWindow => desk.testing.is_detached ^= true,
+            Command::ShowCoverage => desk.testing.shows_coverage ^= true,
+            Command::Report => panels.preview.begin_report(desk),
+            Command::AddReports => *dialog = Some(Dialog::AddReports(Asking::default())),
+            Command::ExportReports => {
+                *dialog = Some(Dialog::ExportReports(Asking::at(&desk.editor.project().root().join("reports.md"))))
+            }
+            Command::CheckSaves => *dialog = Some(Dialog::CheckSaves(Asking::for_saves(desk))),
+            Command::Pack => *dialog = Some(Dialog::Pack(Pack::new(desk).into())),
         }
     }
 

@@ -71,7 +71,12 @@ impl Command {
             }
             Self::PlayFromHere if desk.mode == Mode::Story => (desk.card().is_some(), "Select the card to play from."),
             Self::PlayFromHere => (on_map && desk.map.is_some(), "Point at a map, or select a card, first."),
-            Self::Stop => (desk.is_playing, "Nothing is being played."),
+            Self::StepBack => (desk.testing.can_step_back, "There is no earlier line or choice."),
+            Self::Pack => (
+                project.manifest().is_some(),
+                "Only a project can be packed. A folder of scripts becomes one with its first map.",
+            ),
+            Self::Stop | Self::Report | Self::Reveal => (desk.is_playing, "Nothing is being played."),
             _ => return None,
         };
         (!is_able).then_some(reason)
@@ -82,6 +87,10 @@ impl Command {
         match self {
             Self::Show(mode) => Some(desk.mode == mode),
             Self::Use(tool) => Some(desk.tools.tool == tool),
+            Self::SkipSeen => Some(desk.testing.skips_seen),
+            Self::Reveal => Some(desk.testing.is_revealed),
+            Self::OwnWindow => Some(desk.testing.is_detached),
+            Self::ShowCoverage => Some(desk.testing.shows_coverage),
             Self::Minimap => Some(desk.shows_minimap),
             Self::Grid => Some(desk.view.shows_grid),
             Self::Camera(projection) => Some(desk.view.projection(desk.editor.project()) == projection),

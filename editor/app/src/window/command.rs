@@ -74,6 +74,16 @@ pub enum Command {
     Play,
     PlayFromHere,
     Stop,
+    StepBack,
+    SkipSeen,
+    Reveal,
+    OwnWindow,
+    Report,
+    AddReports,
+    ExportReports,
+    ShowCoverage,
+    CheckSaves,
+    Pack,
 }
 
 pub struct Entry {
@@ -251,6 +261,9 @@ pub static MENUS: [(&str, &[&[Entry]]); 8] = {
                 entry(NewCard(CardKind::Hub), icon::CAMPFIRE, "New hub", &[(BARE, Key::H)]),
                 entry(NewCard(CardKind::Topic), icon::BOOK_OPEN, "New knowledge topic", &[(BARE, Key::K)]),
                 entry(NewCard(CardKind::Goal), icon::TARGET, "New goal", &[]),
+                entry(NewCard(CardKind::Item), icon::BACKPACK, "New item", &[]),
+                entry(NewCard(CardKind::Quest), icon::SCROLL, "New quest", &[]),
+                entry(NewCard(CardKind::Achievement), icon::TROPHY, "New achievement", &[]),
                 entry(NewCard(CardKind::Note), icon::NOTE, "New sticky note", &[(BARE, Key::S)]),
                 entry(NewCard(CardKind::Ending), icon::FLAG_CHECKERED, "New ending", &[]),
             ],
@@ -270,11 +283,31 @@ pub static MENUS: [(&str, &[&[Entry]]); 8] = {
                 entry(MarkHubs, icon::FOOTPRINTS, "Mark the hubs", &[]),
             ],
         ]),
-        ("Game", &[&[
-            entry(Play, icon::PLAY, "Play from the start", &[(BARE, Key::F5)]),
-            entry(PlayFromHere, icon::MAP_PIN, "Play from here", &[(SHIFT, Key::F5)]),
-            entry(Stop, icon::STOP_CIRCLE, "Stop playing", &[(CTRL, Key::F5)]),
-        ]]),
+        ("Game", &[
+            &[
+                entry(Play, icon::PLAY, "Play from the start", &[(BARE, Key::F5)]),
+                entry(PlayFromHere, icon::MAP_PIN, "Play from here", &[(SHIFT, Key::F5)]),
+                entry(Stop, icon::STOP_CIRCLE, "Stop playing", &[(CTRL, Key::F5)]),
+                entry(OwnWindow, icon::APP_WINDOW, "Play in a window of its own", &[]),
+            ],
+            &[
+                entry(StepBack, icon::SKIP_BACK, "Step back", &[(BARE, Key::F10)]),
+                entry(SkipSeen, icon::FAST_FORWARD, "Skip seen text", &[]),
+                entry(Reveal, icon::CLOUD_SLASH, "Reveal the map", &[]),
+            ],
+            &[
+                entry(Report, icon::BUG, "Write a report", &[(BARE, Key::F8)]),
+                entry(Panel(Pane::Reports), icon::TRAY, "Reports", &[]),
+                entry(AddReports, icon::TRAY_ARROW_DOWN, "Add reports…", &[]),
+                entry(ExportReports, icon::MARKDOWN_LOGO, "Export the reports…", &[]),
+            ],
+            &[
+                entry(Panel(Pane::Coverage), icon::CHART_BAR_HORIZONTAL, "Coverage and dilemmas", &[]),
+                entry(ShowCoverage, icon::GRAPH, "Show coverage on the graph", &[]),
+                entry(CheckSaves, icon::FLOPPY_DISK, "Check testers' saves…", &[]),
+            ],
+            &[entry(Pack, icon::PACKAGE, "Pack for playtesters…", &[])],
+        ]),
     ]
 };
 
@@ -311,7 +344,7 @@ impl Command {
             let is_typing = if held.command {
                 matches!(pressed, Key::A | Key::C | Key::X | Key::V)
             } else {
-                !matches!(pressed, Key::F2 | Key::F5 | Key::F6 | Key::F7 | Key::F12)
+                !matches!(pressed, Key::F2 | Key::F5 | Key::F6 | Key::F7 | Key::F8 | Key::F10 | Key::F12)
             };
             // On many keyboards these signs need Shift or AltGr.
             let is_sign = matches!(pressed, Key::Plus | Key::Equals | Key::OpenBracket | Key::CloseBracket);

@@ -14,6 +14,7 @@ use super::dock::Pane;
 use super::map::{MapView, Plinth};
 use super::panels::{Filter, Finding};
 use super::proofing::Proofing;
+use super::testing::Testing;
 
 /// The layout of the window, one for each job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,6 +72,7 @@ pub struct Desk {
     pub filter: Filter,
     pub finding: Finding,
     pub proofing: Proofing,
+    pub testing: Testing,
     pub wishes: Wishes,
     pub status: Status,
     pub commands: Vec<Command>,
@@ -124,6 +126,7 @@ impl Desk {
             filter: Filter::default(),
             finding: Finding::default(),
             proofing: Proofing::default(),
+            testing: Testing::default(),
             wishes: Wishes::default(),
             status: Status::default(),
             commands: Vec::new(),

@@ -31,7 +31,9 @@ pub enum Pane {
     Find,
     Inspector,
     Preview,
-    Knowledge,
+    Watch,
+    Reports,
+    Coverage,
     Problems,
     History,
 }
@@ -44,6 +46,8 @@ impl Pane {
             Self::Palette | Self::Canvas | Self::World | Self::Art | Self::Troops | Self::Battle | Self::Battlefield
         ) {
             Mode::Map
+        } else if matches!(self, Self::Watch | Self::Reports | Self::Coverage) {
+            Mode::Play
         } else {
             Mode::Story
         }
@@ -79,7 +83,9 @@ fn columns(mode: Mode) -> &'static [Column] {
             ),
             (0.3, &[(0.73, &[Inspector]), (0.27, &[Preview])]),
         ],
-        Mode::Play => &[(0.8, &[(1.0, &[Preview])]), (0.2, &[(0.7, &[Knowledge]), (0.3, &[Problems])])],
+        Mode::Play => {
+            &[(0.79, &[(0.76, &[Preview, Reports, Coverage]), (0.24, &[Graph, Problems])]), (0.21, &[(1.0, &[Watch])])]
+        }
     }
 }
 

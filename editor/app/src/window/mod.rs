@@ -21,6 +21,7 @@ mod pacer;
 mod panels;
 mod preferences;
 mod proofing;
+mod testing;
 mod theme;
 mod widgets;
 
@@ -29,6 +30,7 @@ use std::path::PathBuf;
 use cartouche_editor::Editor;
 use cartouche_formats::map::Cell;
 use cartouche_runtime::art::PICTURE_EXTENSIONS;
+use cartouche_runtime::save::REPORT_EXTENSION;
 use cartouche_runtime::world::Game;
 use eframe::egui_wgpu::RenderState;
 use egui::{Event, Key, Theme, Ui, ViewportCommand};
@@ -152,7 +154,8 @@ impl App {
         {
             self.last_typed = self.context.input(|input| input.time);
         }
-        let is_typing = self.was_typing || self.context.text_edit_focused();
+        let is_typing =
+            self.was_typing || self.context.text_edit_focused() || self.panels.preview.is_paused(&self.desk);
         self.desk.commands.extend(Command::take_keys(
             &self.context,
             self.desk.mode,
@@ -176,7 +179,7 @@ impl App {
         }
     }
 
-    /// A Wesnoth map is imported, and anything else is opened.
+    /// Pictures, reports and a Wesnoth map are added, and anything else is opened.
     fn read_drops(&mut self) {
         let paths: Vec<PathBuf> =
             self.context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
@@ -185,6 +188,8 @@ impl App {
             |extension: &str| path.is_file() && path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
         if PICTURE_EXTENSIONS.into_iter().any(is_a) {
             self.dialog = Some(Dialog::AddPictures(dialogs::AddPictures::new(&self.desk, paths)));
+        } else if is_a(REPORT_EXTENSION) {
+            self.desk.add_reports(&paths);
         } else if is_a("map") {
             self.dialog = Some(Dialog::import(Some(&path)));
         } else {
@@ -194,9 +199,16 @@ impl App {
 
     fn show_panels(&mut self, ui: &mut Ui, has_keys: bool) {
         let Self { desk, panels, dock, .. } = self;
+        panels.preview.take_wishes(desk);
+        if desk.testing.shows_coverage
+            || (desk.mode == Mode::Play
+                && [Pane::Reports, Pane::Coverage].iter().any(|pane| dock.is_raised(Mode::Play, *pane)))
+        {
+            desk.follow_reports(ui.ctx());
+        }
         let needs_graph = std::mem::take(&mut desk.wishes.needs_canvas) && !dock.is_raised(Mode::Story, Pane::Script);
         if let Some(pane) = desk.wishes.pane.take().or(needs_graph.then_some(Pane::Graph)) {
-            dock.raise(pane.home(), pane);
+            dock.raise(if pane == Pane::Preview { Mode::Play } else { pane.home() }, pane);
         }
         let shows_art = [Pane::Art, Pane::Troops].map(|pane| dock.is_raised(Mode::Map, pane));
         desk.site.is_shown = [Pane::Battlefield, Pane::Battle].into_iter().any(|pane| dock.is_raised(Mode::Map, pane));
@@ -216,6 +228,7 @@ impl App {
         let (reveal, offset) =
             (desk.wishes.reveal.take_if(|_| is_barred), desk.wishes.script_offset.take_if(|_| is_barred));
         dock.show(ui, desk.mode, &title, &mut |ui, pane| panels.show(ui, pane, desk, has_keys));
+        panels.preview.finish_frame(ui.ctx(), desk);
         if reveal.is_some() || offset.is_some() {
             (desk.wishes.reveal, desk.wishes.script_offset) = (reveal, offset);
             ui.ctx().request_repaint();

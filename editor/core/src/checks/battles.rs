@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use cartouche_formats::map::{Cell, LayerId, Map};
 use cartouche_formats::pack::Effect;
-use cartouche_formats::yarn::{Kind, Part};
+
 use cartouche_formats::{Diagnostic, FilePath, did_you_mean};
 use cartouche_runtime::battle::{Battle, EVENT_KIND, NEXT_PART_KIND, Setup, SetupError, Side};
 use cartouche_runtime::world::{Build, Matchup};
@@ -22,21 +22,6 @@ pub(super) fn check(build: &Build, diagnostics: &mut Vec<Diagnostic>) {
                 &["start", "army"],
             ),
         );
-    }
-    // In a project with no maps, the command is the game's own.
-    for (file, script) in build.project.scripts().filter(|_| build.project.maps().next().is_some()) {
-        for statement in script.nodes().iter().flat_map(|node| node.statements()) {
-            if let Kind::Command(parts) = &statement.kind
-                && let [Part::Text(text)] = &parts[..]
-                && let Some(name) = Matchup::of_command(&build.art, text).and_then(|matchup| matchup.map)
-                && let Err(fault) = build.battle_map(&name)
-            {
-                diagnostics.push(
-                    script
-                        .locate(Diagnostic::warning(file, "unknown-battle", fault.to_string()), &statement.row.content),
-                );
-            }
-        }
     }
 }
 

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use cartouche_formats::command::Sort;
 use cartouche_formats::map::{Cell, Entity, HIGHEST, LayerId, Map, UNREADABLE};
 use cartouche_formats::pack::FieldType;
 use cartouche_formats::{Colour, Diagnostic, FilePath, Position, Value, did_you_mean};
 use cartouche_runtime::art::{Art, DEEP_WATER, NO_COVER, Shelf, WATER};
 use cartouche_runtime::battle::{Setup, Side};
-use cartouche_runtime::world::{self, Build, START_KIND, name_of, walking_cost};
+use cartouche_runtime::world::{self, Build, Commands, START_KIND, name_of, walking_cost};
 
 pub(super) fn check(build: &Build, diagnostics: &mut Vec<Diagnostic>) {
     for (name, map) in build.project.maps() {
@@ -32,6 +33,11 @@ fn check_map(build: &Build, file: &FilePath, map: &Map, diagnostics: &mut Vec<Di
                 .at_position(map.cell_position(LayerId::GROUND, Cell::default()))
         }));
     }
+    let unheard = map.music.as_ref().and_then(|name| Commands::of(build).misfit(Sort::Music, name));
+    diagnostics.extend(unheard.map(|message| {
+        Diagnostic::warning(file, "unknown-music", message)
+            .at_position(map.cell_position(LayerId::GROUND, Cell::default()))
+    }));
     if let Some(weather) =
         map.sky.weather.as_ref().filter(|name| !build.art.definitions().emitters.contains_key(&***name))
     {
@@ -86,7 +92,7 @@ fn check_layers(file: &FilePath, map: &Map, art: &Art, diagnostics: &mut Vec<Dia
 
 /// Each fault's code, and the end of a sentence that begins with the entity.
 fn entity_faults(build: &Build, map: &Map, entity: &Entity) -> Vec<(&'static str, String)> {
-    let Build { project, art, program } = build;
+    let Build { project, art, program, .. } = build;
     let mut faults: Vec<(&'static str, String)> = Vec::new();
     if !map.contains(entity.cell) {
         faults.push(("outside-map", "stands outside the map.".into()));
@@ -121,6 +127,9 @@ fn entity_faults(build: &Build, map: &Map, entity: &Entity) -> Vec<(&'static str
             (FieldType::Battlefield, Value::Text(name)) => {
                 build.battle_map(name).err().map(|fault| ("unknown-map", format!("has no field to fight on. {fault}")))
             }
+            (FieldType::Item, Value::Text(name)) => Commands::of(build)
+                .misfit(Sort::Item, name)
+                .map(|fault| ("unknown-item", format!("names what the party cannot hold. {fault}"))),
             (FieldType::Army, Value::Text(name)) => {
                 Setup::army(art, Some(name)).err().map(|fault| ("unknown-army", format!("cannot fight. {fault}")))
             }

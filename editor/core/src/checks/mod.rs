@@ -1,6 +1,7 @@
 //! Everything that can be found wrong with a project without playing it.
 
 mod battles;
+mod commands;
 mod knowledge;
 mod maps;
 mod settings;
@@ -11,11 +12,11 @@ use std::sync::Arc;
 
 use cartouche_formats::stand_ins::StandIns;
 use cartouche_formats::{Diagnostic, Project, Value};
-use cartouche_runtime::art::{Art, Shelf};
+use cartouche_runtime::art::{Art, Channel, Shelf};
 use cartouche_runtime::knowledge::Knowledge;
-use cartouche_runtime::render;
 use cartouche_runtime::story::{Program, compile};
 use cartouche_runtime::world::Build;
+use cartouche_runtime::{audio, render};
 
 pub use waivers::{Waived, waive};
 
@@ -28,7 +29,7 @@ pub struct Analysis {
     /// Errors first, then by file and place.
     pub diagnostics: Vec<Diagnostic>,
     pub waived: Vec<Waived>,
-    pub knowledge: Knowledge,
+    pub knowledge: Arc<Knowledge>,
     pub dilemmas: Vec<Dilemma>,
     pub references: References,
     pub story_map: StoryMap,
@@ -61,6 +62,13 @@ impl CheckedArt {
                 of_pictures.push(Diagnostic::warning(&picture.file, "bad-picture", error.to_string()));
             }
         }
+        for (_, sound) in
+            Channel::BOTH.into_iter().flat_map(|channel| art.sounds(channel)).filter(|(_, own)| !own.is_built_in)
+        {
+            of_pictures.extend(
+                audio::check(sound).err().map(|error| Diagnostic::warning(&sound.file, "bad-sound", error.to_string())),
+            );
+        }
         Self { art: art.into(), of_pictures, of_definitions }
     }
 
@@ -78,14 +86,22 @@ impl Analysis {
         let stand_ins = &mut project.stand_ins();
         stand_ins.extend(extra.clone());
         let scripts = |project: &Project| project.scripts().map(|(_, script)| Arc::as_ptr(script)).collect::<Vec<_>>();
-        let is_current =
-            |old: &&Self| old.compiled.stand_ins == *stand_ins && scripts(&old.build.project) == scripts(&project);
+        let is_current = |old: &&Self| {
+            old.compiled.stand_ins == *stand_ins
+                && old.compiled.program.renames() == project.renames()
+                && scripts(&old.build.project) == scripts(&project)
+        };
         let compiled = previous.filter(is_current).map(|previous| previous.compiled.clone()).unwrap_or_else(|| {
             let (program, diagnostics) = compile(project.scripts(), stand_ins);
-            Compiled { stand_ins: stand_ins.clone(), program: program.into(), diagnostics: diagnostics.into() }
+            Compiled {
+                stand_ins: stand_ins.clone(),
+                program: program.with_renames(project.renames()).into(),
+                diagnostics: diagnostics.into(),
+            }
         });
-        let build = Build { project, art: art.art.clone(), program: compiled.program.clone() };
-        let knowledge = Knowledge::read(&build.project);
+        let knowledge = Arc::new(Knowledge::read(&project));
+        let build =
+            Build { project, art: art.art.clone(), program: compiled.program.clone(), knowledge: knowledge.clone() };
         let dilemmas = Dilemma::find_all(&build, &knowledge);
 
         let read = build.project.documents().flat_map(|(_, document)| document.diagnostics());
@@ -100,6 +116,7 @@ impl Analysis {
         maps::check(&build, &mut diagnostics);
         settings::check(&build, &mut diagnostics);
         battles::check(&build, &mut diagnostics);
+        commands::check(&build, &mut diagnostics);
         let references = References::gather(&build.project, &build.art);
         story::check(&build, &references, &mut diagnostics);
         let known_at_first = |fact: &str| {

@@ -7,7 +7,7 @@ use cartouche_runtime::world::Build;
 
 use super::missing_picture;
 
-pub(super) fn check(Build { project, art, program }: &Build, diagnostics: &mut Vec<Diagnostic>) {
+pub(super) fn check(Build { project, art, program, .. }: &Build, diagnostics: &mut Vec<Diagnostic>) {
     if let Some(manifest) = project.manifest() {
         let (file, start) = (FilePath::manifest(), project.start());
         let mut report =

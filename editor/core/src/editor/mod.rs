@@ -276,9 +276,11 @@ impl Editor {
     }
 }
 
-/// Whether any topic or goal differs, told without reading the cards that no edit has touched.
+/// Whether any card that it is read from differs, told without reading the cards that no edit has touched.
 fn may_change_knowledge(old: &Project, new: &Project) -> bool {
-    let declares = |nodes: &[Node]| nodes.iter().any(|node| matches!(node.value("kind"), Some("topic" | "goal")));
+    let declares = |nodes: &[Node]| {
+        nodes.iter().any(|node| node.value("kind").is_some_and(|kind| Knowledge::KINDS.contains(&kind)))
+    };
     old.scripts().count() != new.scripts().count()
         || old.scripts().zip(new.scripts()).any(|((file, old), (other, new))| {
             file != other

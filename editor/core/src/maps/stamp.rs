@@ -61,7 +61,7 @@ impl Stamp {
         let stands = ids.iter().filter_map(|id| Some(map.entity(id)?.cell));
         let [first, last] = bounds(area.into_iter().flat_map(Area::bounds).chain(stands))?;
         let mut piece = map.reframed(first, (last.x - first.x + 1) as u32, (last.y - first.y + 1) as u32);
-        (piece.sky, piece.battle) = (Sky::default(), None);
+        (piece.sky, piece.battle, piece.music, piece.sight) = (Sky::default(), None, None, None);
         map.entities().filter(|(id, _)| !ids.contains(id)).for_each(|(id, _)| drop(piece.replace_entity(id, None)));
         let layers: Vec<LayerId> =
             piece.layers().map(|(layer, _)| layer).filter(|&layer| layer > LayerId::HEIGHT).collect();

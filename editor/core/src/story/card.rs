@@ -21,6 +21,9 @@ pub enum CardKind {
     Dilemma,
     Topic,
     Goal,
+    Item,
+    Quest,
+    Achievement,
     Hub,
     Ending,
     Note,
@@ -79,6 +82,9 @@ impl CardKind {
             Some("dilemma") => Self::Dilemma,
             Some("topic") => Self::Topic,
             Some("goal") => Self::Goal,
+            Some("item") => Self::Item,
+            Some("quest") => Self::Quest,
+            Some("achievement") => Self::Achievement,
             Some("hub") => Self::Hub,
             _ if node.value("style") == Some("note") => Self::Note,
             _ if node.value("tags").is_some_and(|tags| tags.split([' ', ',']).any(|tag| tag == "ending")) => {
@@ -90,7 +96,7 @@ impl CardKind {
 
     /// Whether play goes through such a card, so that it has sockets.
     pub fn is_played(self) -> bool {
-        !matches!(self, Self::Topic | Self::Goal | Self::Note)
+        matches!(self, Self::Talk | Self::Dilemma | Self::Hub | Self::Ending)
     }
 }
 

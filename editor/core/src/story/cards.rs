@@ -45,12 +45,18 @@ pub fn add_card(
     speaker: Option<&str>,
 ) -> Edit {
     let line = || new_line(speaker, "");
+    let declared = |value: &str| format!("<<declare {} = {value}>>", variable_from(title));
     let option = || format!("-> {}", new_line(None, ""));
     let (headers, body): (&[&str], Vec<String>) = match kind {
         CardKind::Talk => (&[], vec![line()]),
         CardKind::Dilemma => (&["kind: dilemma"], vec![line(), option(), option()]),
         CardKind::Topic => (&["kind: topic", "tiers: rumour 1"], Vec::new()),
-        CardKind::Goal => (&["kind: goal"], vec![format!("<<declare {} = 0>>", variable_from(title))]),
+        CardKind::Goal => (&["kind: goal"], vec![declared("0")]),
+        CardKind::Item => (&["kind: item"], vec![declared("0")]),
+        CardKind::Quest => {
+            (&["kind: quest"], vec![declared("0"), new_line(None, "It has begun."), new_line(None, "It is done.")])
+        }
+        CardKind::Achievement => (&["kind: achievement"], vec![declared("false")]),
         CardKind::Hub => (&["kind: hub"], vec![line()]),
         CardKind::Ending => (&["tags: ending"], vec![line()]),
         CardKind::Note => (&["style: note"], vec![line()]),

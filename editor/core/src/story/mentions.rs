@@ -1,7 +1,8 @@
 //! The names that a node mentions, each with the bytes that spell it.
 
 use cartouche_formats::Span;
-use cartouche_formats::yarn::{Destination, Expression, ExpressionKind, Kind, Line, Node, Script};
+use cartouche_formats::command::{self, Signature, Sort};
+use cartouche_formats::yarn::{Destination, Expression, ExpressionKind, Kind, Line, Node, Script, Statement};
 
 use super::hubs::is_hub_variable;
 
@@ -74,6 +75,64 @@ struct Finder<'a> {
     text: &'a str,
     row: Span,
     found: Vec<Mention>,
+}
+
+/// What stands between the brackets of a command that goes to the game.
+pub fn command_span(script: &Script, statement: &Statement) -> Option<Span> {
+    let (Kind::Command(_), content) = (&statement.kind, &statement.row.content) else { return None };
+    let inside = script.slice(content).strip_prefix("<<")?;
+    Some(content.start + 2..content.start + 2 + inside.rfind(">>")?)
+}
+
+/// Each argument of a command that has a signature, with its sort and the command's name.
+pub(super) fn arguments<'a>(
+    script: &Script,
+    statement: &Statement,
+    signatures: &'a [Signature],
+) -> Vec<(&'a str, Sort, Span)> {
+    let Some(whole) = command_span(script, statement) else { return Vec::new() };
+    let mut spans = command::word_spans(script.slice(&whole))
+        .into_iter()
+        .map(|span| whole.start + span.start..whole.start + span.end);
+    let signature = spans.next().and_then(|name| signatures.iter().find(|own| own.name == script.slice(&name)));
+    let sorts = signature.into_iter().flat_map(|own| own.parameters.iter().map(|(_, sort)| (own.name.as_str(), *sort)));
+    sorts
+        .zip(spans)
+        .filter(|(_, span)| !script.slice(span).contains('{'))
+        .map(|((name, sort), span)| (name, sort, span))
+        .collect()
+}
+
+/// Those in the arguments of a node's commands. An entity is a character where `is_cast` says so.
+pub(super) fn in_commands(
+    script: &Script,
+    node: &Node,
+    signatures: &[Signature],
+    is_cast: impl Fn(&str) -> bool,
+) -> Vec<Mention> {
+    let mut finder = Finder { text: script.text(), row: 0..0, found: Vec::new() };
+    for statement in node.statements() {
+        finder.row = statement.row.content.clone();
+        for (command, sort, span) in arguments(script, statement, signatures) {
+            match sort {
+                Sort::Node => finder.push(Symbol::Card, span, Usage::Leads),
+                Sort::Character | Sort::Entity | Sort::Place | Sort::Thing if is_cast(script.slice(&span)) => {
+                    finder.push(Symbol::Character, span, Usage::Names)
+                }
+                Sort::Item => {
+                    let usage = match command {
+                        "give" => Usage::Sets,
+                        "take" => Usage::Clears,
+                        _ => Usage::Names,
+                    };
+                    finder
+                        .bare_variable(span.start + usize::from(script.slice(&span).starts_with('$'))..span.end, usage);
+                }
+                _ => {}
+            }
+        }
+    }
+    finder.found
 }
 
 pub(super) fn in_node(script: &Script, node: &Node) -> Vec<Mention> {

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use cartouche_formats::pack::FieldType;
 use cartouche_formats::yarn::Node;
-use cartouche_formats::{FilePath, Id, Project, Span};
+use cartouche_formats::{FilePath, Id, Project, Span, command};
 use cartouche_runtime::art::Art;
 use cartouche_runtime::knowledge::Knowledge;
-use cartouche_runtime::world::name_of;
+use cartouche_runtime::world::{NEEDS_FIELD, name_of};
 
 use super::mentions::{self, Symbol, Usage};
 use super::{Source, phrase, shown_words};
@@ -52,10 +52,14 @@ pub struct Passage {
 
 impl References {
     pub fn gather(project: &Project, art: &Art) -> Self {
-        let mut all = Self::default();
+        let (mut all, mut signatures) = (Self::default(), command::signatures(project));
+        signatures.retain(|_| project.manifest().is_some());
         for Source { file, script } in Source::all(project) {
             for (node, own) in script.nodes().iter().enumerate() {
-                for found in mentions::in_node(script, own) {
+                let mut mentions = mentions::in_node(script, own);
+                mentions
+                    .extend(mentions::in_commands(script, own, &signatures, |name| project.character(name).is_some()));
+                for found in mentions {
                     all.push(found.symbol, file, found.usage, Site::Script { node, name: found.name, row: found.row });
                 }
             }
@@ -81,6 +85,13 @@ impl References {
                     match sort {
                         FieldType::Node => push(Symbol::Card(text.into()), Usage::Leads, 0..text.len()),
                         FieldType::Character => push(Symbol::Character(text.into()), Usage::Names, 0..text.len()),
+                        FieldType::Item => {
+                            let (name, usage) = (
+                                text.trim_start_matches('$'),
+                                if field == NEEDS_FIELD { Usage::Reads } else { Usage::Sets },
+                            );
+                            push(Symbol::Variable(format!("${name}")), usage, text.len() - name.len()..text.len());
+                        }
                         FieldType::Condition => mentions::in_condition(text)
                             .into_iter()
                             .for_each(|own| push(own.symbol, own.usage, own.name)),
@@ -102,6 +113,17 @@ impl References {
         for name in project.stand_ins().variables.into_keys() {
             let symbol = Symbol::Variable(format!("${}", name.trim_start_matches('$')));
             self.push(symbol, &manifest, Usage::Sets, Site::Key(vec!["stand-ins".into(), "variables".into(), name]));
+        }
+        for (preset, values) in project.manifest().iter().flat_map(|manifest| &manifest.value().presets) {
+            for name in values.keys() {
+                let site = Site::Key(vec!["presets".into(), preset.clone(), name.clone()]);
+                self.push(
+                    Symbol::Variable(format!("${}", name.trim_start_matches('$'))),
+                    &manifest,
+                    Usage::Names,
+                    site,
+                );
+            }
         }
         for (name, _) in project.characters() {
             self.push(

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use cartouche_formats::command::{self, Sort};
 use cartouche_formats::map::Entity;
+use cartouche_formats::renames::{Named, Rename};
 use cartouche_formats::yarn::{self, Kind};
-use cartouche_formats::{FilePath, Id, Project, did_you_mean};
+use cartouche_formats::{Document, FilePath, Id, Project, did_you_mean};
 use cartouche_runtime::art::Art;
 
 use super::references::Site;
-use super::{References, Source, Symbol, Usage, back_to_front};
+use super::{References, Source, Symbol, Usage, back_to_front, mentions};
 use crate::{Edit, EditError, settings};
 
 /// The edits follow the name into locked cards too, so make them with [`crate::Editor::perform_through_locks`].
@@ -17,12 +19,20 @@ pub fn rename(project: &Project, art: &Art, old: &Symbol, new: &str) -> Result<V
     check(project, &references, old, &new)?;
     let name = if let Symbol::Variable(name) = &new { &name[1..] } else { new.name() };
     let mut edits: Vec<Edit> = Vec::new();
+    // One settings file can hold a name several times, so each edit to one is made for what the last has left.
+    let (mut settled, mut keyed) = (project.clone(), Vec::<Edit>::new());
     let mut entities: BTreeMap<(&FilePath, &Id), Entity> = BTreeMap::new();
     for reference in references.of(old).iter().rev() {
         let file = &reference.file;
         match &reference.site {
-            Site::Script { name: range, .. } => {
-                edits.push(Edit::Text { file: file.clone(), range: range.clone(), text: name.into() })
+            Site::Script { name: range, row, .. } => {
+                let before = project
+                    .script(file)
+                    .and_then(|script| script.text().get(row.start..range.start))
+                    .unwrap_or_default();
+                let is_bare_argument = before.starts_with("<<") && before.ends_with(char::is_whitespace);
+                let text = if is_bare_argument { command::quoted(name) } else { name.into() };
+                edits.push(Edit::Text { file: file.clone(), range: range.clone(), text })
             }
             Site::Field { entity: id, field, name: range } => {
                 let found = || project.document(file)?.map()?.entity(id).cloned();
@@ -31,13 +41,17 @@ pub fn rename(project: &Project, art: &Art, old: &Symbol, new: &str) -> Result<V
                 text.replace_range(range.clone(), name);
                 entities.insert((file, id), entity.with(field, &text));
             }
-            Site::Start(key) => edits.push(settings::set(project, file, &["start", key], Some(name))?),
-            Site::Key(path) => edits.push(settings::rename_key(
-                project,
-                file,
-                &path.iter().map(String::as_str).collect::<Vec<_>>(),
-                name,
-            )?),
+            Site::Start(key) => {
+                let edit = settings::set(&settled, file, &["start", key], Some(name))?;
+                edit.clone().apply(&mut settled)?;
+                keyed.push(edit);
+            }
+            Site::Key(path) => {
+                let edit =
+                    settings::rename_key(&settled, file, &path.iter().map(String::as_str).collect::<Vec<_>>(), name)?;
+                edit.clone().apply(&mut settled)?;
+                keyed.push(edit);
+            }
         }
     }
     let changed = entities.into_iter().map(|((file, id), entity)| Edit::Entity {
@@ -45,7 +59,51 @@ pub fn rename(project: &Project, art: &Art, old: &Symbol, new: &str) -> Result<V
         id: id.clone(),
         entity: Some(entity),
     });
-    Ok(back_to_front(edits).into_iter().chain(changed).collect())
+    let kind = match old {
+        Symbol::Card(_) => Some(Named::Node),
+        Symbol::Variable(_) => Some(Named::Variable),
+        Symbol::Character(_) => Some(Named::Character),
+        Symbol::Location(_) => None,
+    };
+    let note =
+        kind.filter(|_| *old != new).map(|kind| note_rename(project, &Rename::new(kind, old.name(), new.name())));
+    Ok(back_to_front(edits).into_iter().chain(keyed).chain(changed).chain(note).collect())
+}
+
+/// Adds to `renames.toml`, so that saves can follow.
+pub(crate) fn note_rename(project: &Project, rename: &Rename) -> Edit {
+    let file = FilePath::renames();
+    let Some(old) = project.document(&file).map(Document::text) else {
+        let text = format!("# Old names, oldest first, so that saves can follow them.\n\n{}", rename.text());
+        return Edit::File { document: Document::parse(&file, text), file };
+    };
+    let text = format!("\n{}", rename.text()).replace('\n', if old.contains("\r\n") { "\r\n" } else { "\n" });
+    Edit::Text { file, range: old.len()..old.len(), text }
+}
+
+/// Follows a map's new name into commands and hubs.
+pub(crate) fn rename_map_in_scripts(project: &Project, old: &str, new: &str) -> Vec<Edit> {
+    let (signatures, mut edits) = (command::signatures(project), Vec::<Edit>::new());
+    for source in Source::all(project).filter(|source| source.script.text().contains(old)) {
+        let script = source.script;
+        for node in script.nodes() {
+            let header = node.header("map").filter(|header| script.slice(&header.value) == old);
+            edits.extend(header.map(|header| source.replace(&header.value, new)));
+            for found in node.statements().map(|statement| mentions::arguments(script, statement, &signatures)) {
+                // A battle map's name may stand without quotes.
+                let end = found.last().map_or(0, |(.., span)| span.end);
+                let maps = found.iter().filter(|(_, sort, _)| matches!(sort, Sort::Map | Sort::Foe));
+                let mut spans = maps.flat_map(|(.., span)| [span.clone(), span.start..end]);
+                edits.extend(spans.find(|span| script.slice(span) == old).map(|span| {
+                    source.replace(
+                        &span,
+                        if script.text()[..span.start].ends_with('"') { new.into() } else { command::quoted(new) },
+                    )
+                }));
+            }
+        }
+    }
+    back_to_front(edits)
 }
 
 fn check(project: &Project, references: &References, old: &Symbol, new: &Symbol) -> Result<(), EditError> {

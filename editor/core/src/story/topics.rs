@@ -4,7 +4,7 @@ use cartouche_formats::yarn::{Expression, ExpressionKind, Kind, Node, Operator, 
 use cartouche_formats::{Project, Value};
 use cartouche_runtime::knowledge::{Topic, label, words};
 
-use super::{Block, CardKind, Source, back_to_front, fresh_title, title_from};
+use super::{Block, CardKind, Source, add_card, back_to_front, fresh_title, title_from};
 use crate::{Edit, EditError};
 
 /// What a writer typed as a variable's name: "Saw the ford" gives `$saw_the_ford`.
@@ -114,13 +114,25 @@ pub fn set_weight(source: &Source<'_>, node: &Node, fact: &str, weight: f32) -> 
     Ok(vec![source.replace(&value.span, sum(weights))])
 }
 
-/// Adds a goal's card at the end of `home`. Returns the goal's variable.
-pub fn add_goal(project: &Project, home: &Source<'_>, typed: &str) -> Result<(String, Vec<Edit>), EditError> {
+/// Adds the card of a goal, an item, a quest or an achievement at the end of `home`. Returns its variable.
+pub fn add_declaring_card(
+    project: &Project,
+    home: &Source<'_>,
+    kind: CardKind,
+    typed: &str,
+) -> Result<(String, Vec<Edit>), EditError> {
     let variable = claim(project, typed)?;
     let title = fresh_title(project, &title_from(&label(&variable)));
-    let edit =
-        home.append_node(&title, &["kind: goal"], home.margin_position(), vec![format!("<<declare {variable} = 0>>")]);
+    let mut edit = add_card(home, kind, &title, home.margin_position(), None);
+    // The title may have needed a number, which the variable does not.
+    if let Edit::Text { text, .. } = &mut edit {
+        *text = text.replacen(&format!("<<declare {} ", variable_from(&title)), &format!("<<declare {variable} "), 1);
+    }
     Ok((variable, vec![edit]))
+}
+
+pub fn add_goal(project: &Project, home: &Source<'_>, typed: &str) -> Result<(String, Vec<Edit>), EditError> {
+    add_declaring_card(project, home, CardKind::Goal, typed)
 }
 
 /// Declares a variable at the top of a card or, with none, of the card `Variables`. Returns its name.

@@ -8,13 +8,16 @@ mod parts;
 mod playback;
 mod queue;
 
+use std::sync::Arc;
+
+use cartouche_formats::map::Map;
 use egui::{Rect, Response, Ui};
 use glam::vec2;
 
-use super::{Lens, Stage, Viewport};
+use super::{Host, Lens, Stage, Viewport};
 use crate::battle::{Battle, Command, Phase, Side, Source, StackId};
 use crate::render::Camera;
-use crate::world::Game;
+use crate::world::{Game, Input};
 use playback::Playback;
 
 /// A screen that is narrower, such as the editor's small preview, shows the field alone.
@@ -26,8 +29,8 @@ pub(super) struct Fighting {
     portrait: card::Portrait,
     /// Where the field was last drawn, and how.
     pub shown: Option<(Rect, Camera)>,
-    /// The number of the fight that all the rest belongs to.
-    number: Option<u32>,
+    /// The field that all the rest belongs to. A battle that is begun or loaded has a new one.
+    field: Option<Arc<Map>>,
     playback: Playback,
     hand: Hand,
     /// Whether the computer plays the attacker, and whether a second person plays the defender.
@@ -59,7 +62,12 @@ struct View<'a> {
 
 impl Fighting {
     pub fn reset(&mut self) {
-        (self.number, self.shown, self.is_automatic, self.has_second_player) = (None, None, false, false);
+        (self.field, self.shown, self.is_automatic, self.has_second_player) = (None, None, false, false);
+    }
+
+    /// The effects of what has been shown since this was last called.
+    pub fn take_sounds(&mut self) -> impl Iterator<Item = String> {
+        self.playback.sounds.drain(..).map(String::from)
     }
 
     fn is_human(&self, side: Side) -> bool {
@@ -72,10 +80,11 @@ impl Fighting {
         response: &Response,
         stage: &Stage,
         game: &mut Game,
-        has_keys: bool,
+        host: &Host<'_>,
         scale: f32,
     ) {
-        self.advance(ui, game, has_keys && !stage.is_software());
+        let has_keys = host.has_keys;
+        self.advance(ui, game, has_keys && !stage.is_software(), host.is_held);
         let Some(fight) = game.fight() else { return };
         let (rect, build) = (response.rect, game.build());
         let has_panels = rect.width() >= LEAST_WIDTH;
@@ -90,7 +99,7 @@ impl Fighting {
         let camera =
             Camera::on_field(&fight.map, viewport, [insets[0], viewport - insets[1]], build.project.look().camera);
         self.shown = Some((rect, camera));
-        let is_free = game.talk().is_none();
+        let is_free = game.talk().is_none() && !host.is_held;
         let view = View {
             stage,
             lens: Lens { map: &fight.map, art: &build.art, camera, rect },
@@ -127,23 +136,24 @@ impl Fighting {
     }
 
     /// Lets time pass: the animation plays, and when it is done the computer gives its order.
-    fn advance(&mut self, ui: &Ui, game: &mut Game, is_lively: bool) {
+    fn advance(&mut self, ui: &Ui, game: &mut Game, is_lively: bool, is_held: bool) {
         let Some(fight) = game.fight() else { return };
-        if self.number.replace(fight.number) != Some(fight.number) {
+        if self.field.replace(fight.map.clone()).is_none_or(|old| !Arc::ptr_eq(&old, &fight.map)) {
             (self.playback, self.hand) = (Playback::new(&fight.battle, &fight.map), Hand::Empty);
         }
         let seconds = ui.input(|input| input.unstable_dt.min(0.25));
-        if game.talk().is_some() {
+        if game.talk().is_some() || is_held {
             return;
         }
         if is_lively || !self.playback.is_still() {
             self.time += seconds;
             ui.ctx().request_repaint();
         }
-        if let Some(node) =
-            self.playback.play(&fight.battle, &game.build().art, seconds * if self.is_quick { 4.0 } else { 1.0 })
-        {
-            return game.interrupt(&node);
+        let is_cued =
+            self.playback.play(&fight.battle, &game.build().art, seconds * if self.is_quick { 4.0 } else { 1.0 });
+        if is_cued || (self.playback.is_idle() && !fight.talks.is_empty()) {
+            game.input(Input::Interrupt);
+            return ui.ctx().request_repaint();
         }
         let is_computers = fight.battle.active().is_some_and(|id| !self.is_human(fight.battle.stacks()[id].side));
         if let Some(command) = (is_computers && self.playback.is_idle()).then(|| fight.battle.suggestion()).flatten() {

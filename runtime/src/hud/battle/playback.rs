@@ -7,7 +7,7 @@ use egui::Color32;
 use glam::Vec2;
 
 use crate::art::Art;
-use crate::battle::{Battle, Event, Side, StackId};
+use crate::battle::{Battle, Event, Outcome, Side, StackId};
 use crate::hud::look;
 use crate::knowledge::label;
 use crate::world::Terrain;
@@ -27,6 +27,7 @@ pub struct Playback {
     pub bursts: Vec<(String, Vec2, f32)>,
     pub active: Option<StackId>,
     pub round: u32,
+    pub sounds: Vec<&'static str>,
     waiting: VecDeque<Event>,
     /// The event on show, its seconds so far and in all, and where its stack stood at first.
     showing: Option<(Event, f32, f32, Vec2)>,
@@ -94,8 +95,8 @@ impl Playback {
             .filter(|(_, part)| *part > 0.0)
     }
 
-    /// Stops at a scripted event, and returns its node.
-    pub fn play(&mut self, battle: &Battle, art: &Art, mut seconds: f32) -> Option<String> {
+    /// Returns whether it has stopped at a scripted event.
+    pub fn play(&mut self, battle: &Battle, art: &Art, mut seconds: f32) -> bool {
         self.floats.retain_mut(|float| {
             float.age += seconds;
             float.age < FLOAT_SECONDS
@@ -116,10 +117,11 @@ impl Playback {
         }
         loop {
             if self.showing.is_none() {
-                let event = self.waiting.pop_front()?;
-                if let Event::Talk(node) = event {
-                    return Some(node);
+                let Some(event) = self.waiting.pop_front() else { return false };
+                if let Event::Talk(_) = event {
+                    return true;
                 }
+                self.sounds.extend(sound_of(&event));
                 let from = if let Event::Moved { stack, .. } | Event::Shifted { stack, .. } = event {
                     self.actors[stack].position
                 } else {
@@ -128,12 +130,12 @@ impl Playback {
                 let length = self.begin(battle, art, &event);
                 self.showing = Some((event, 0.0, length, from));
             }
-            let (event, so_far, length, from) = self.showing.take()?;
+            let Some((event, so_far, length, from)) = self.showing.take() else { return false };
             let now = so_far + seconds;
             self.carry(battle.board().grid(), &event, from, if now < length { now / length } else { 1.0 });
             if now < length {
                 self.showing = Some((event, now, length, from));
-                return None;
+                return false;
             }
             seconds = now - length;
         }
@@ -244,4 +246,16 @@ impl Playback {
         self.floats.push(Float { text, colour, place, age: 0.0, row });
         0.36
     }
+}
+
+fn sound_of(event: &Event) -> Option<&'static str> {
+    Some(match event {
+        Event::Attacked { is_shot: true, .. } => "shot",
+        Event::Hurt { .. } => "strike",
+        Event::Used { .. } => "spell",
+        Event::Fell(_) => "fall",
+        Event::Ended(Outcome::Won(Side::Attacker)) => "victory",
+        Event::Ended(_) => "defeat",
+        _ => return None,
+    })
 }

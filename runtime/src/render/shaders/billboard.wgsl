@@ -68,7 +68,7 @@ fn place_billboard(@builtin(vertex_index) vertex: u32, billboard: Billboard) -> 
     }
     let lamps = textureSampleLevel(mask, clamped, place, 0.0).rgb / (1.0 + height * 1.5);
     var light = mix(with_lamps(mix(globals.sun, globals.shade, shadow * 0.62), lamps * 0.7), vec3f(1.0), billboard.manner.z);
-    if globals.wash.z > 0.0 && globals.wash.w == 0.0 {
+    if globals.wash.z > 0.0 && globals.wash.w <= 0.0 {
         let over = wash_at(billboard.foot.xy);
         light = mix(light, over.rgb * 1.7, over.a);
     }

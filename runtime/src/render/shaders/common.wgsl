@@ -4,7 +4,7 @@ struct Globals {
     clip_from_world: mat4x4f,
     // For each, its corner on the plane of height zero, and one over its size.
     cascades: array<vec4f, 3>,
-    // The wash's first cell its stride, which is 0 if there is none, and whether it is a board.
+    // The wash's first cell, its stride, which is 0 if there is none, and 1 for a board or -1 if it is soft.
     wash: vec4f,
     // Exposure, contrast, saturation and warmth.
     grade: vec4f,

@@ -52,8 +52,10 @@ fn wash_at(world: vec2f) -> vec4f {
         cell = vec2f(floor(centre.x + 0.25), round(centre.y / 0.8660254));
         cell = select(cell, cell.yx, globals.grid == 3u);
     }
-    let texel = vec2i(floor((cell - globals.wash.xy) / globals.wash.z));
-    return textureLoad(wash, clamp(texel, vec2i(0), vec2i(textureDimensions(wash)) - 1), 0);
+    let pitch = select(vec2f(1.0), select(vec2f(1.0, 0.8660254), vec2f(0.8660254, 1.0), globals.grid == 3u), globals.grid != 1u);
+    let sharp = floor((cell - globals.wash.xy) / globals.wash.z);
+    let texel = select(sharp, world / pitch - globals.wash.xy, globals.wash.w < 0.0);
+    return textureSampleLevel(wash, clamped, (texel + 0.5) / vec2f(textureDimensions(wash)), 0.0);
 }
 
 // With the wash and the grid.

@@ -1,19 +1,17 @@
 //! Checks the names of commands, once the stand-ins list the game's.
 
-use cartouche_formats::did_you_mean;
 use cartouche_formats::stand_ins::StandIns;
 use cartouche_formats::yarn::{Kind, Part};
+use cartouche_formats::{command, did_you_mean};
 
 use super::{Report, Source, statements};
-
-/// Yarn's own, and those by which a script reaches Cartouche's world.
-const ALWAYS_KNOWN: [&str; 4] = ["wait", "camera", "travel", "battle"];
 
 pub(super) fn check(sources: &[Source<'_>], stand_ins: &StandIns, report: &mut Report) {
     if stand_ins.commands.is_empty() {
         return;
     }
-    let known = || stand_ins.commands.iter().map(String::as_str).chain(ALWAYS_KNOWN);
+    let known =
+        || stand_ins.commands.iter().map(String::as_str).chain(command::built_in_names().map(|name| -> &str { name }));
     for (source, statement) in statements(sources) {
         if let Kind::Command(parts) = &statement.kind
             && let Some(name) = name(parts)

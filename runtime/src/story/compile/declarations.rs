@@ -42,6 +42,7 @@ pub(super) fn collect<'a>(
             }
         };
         slot.variable.description = description(source.script, &statement.row);
+        slot.is_item = !slot.is_smart() && source.node.value("kind") == Some("item");
         symbols.slots.insert(name.into(), slot);
     }
 

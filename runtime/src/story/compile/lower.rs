@@ -1,5 +1,8 @@
 //! Turns each node into a flat list of instructions, checking its statements on the way.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use cartouche_formats::yarn::{
     self, Branch, Choice, Destination, Expression, ExpressionKind, Kind, Operator, Part, Statement,
 };
@@ -7,15 +10,20 @@ use cartouche_formats::{Span, Value, did_you_mean};
 
 use super::marks::Marks;
 use super::{Report, Source, check, nodes};
-use crate::story::Program;
 use crate::story::code::{Formula, Guard, Instruction, Operation, Phrase, Piece, Target, Way};
 use crate::story::landmark::{Fingerprint, Landmark, Role};
 use crate::story::program::Block;
 use crate::story::symbols::Type;
+use crate::story::{Origin, Program};
 
-pub(super) fn lower(sources: &[Source<'_>], program: &mut Program, report: &mut Report) {
-    let mut marks = Marks::default();
-    for (index, &source) in sources.iter().enumerate() {
+/// Each source comes with the index of its body.
+pub(super) fn lower<'a>(
+    sources: impl IntoIterator<Item = (usize, Source<'a>)>,
+    program: &mut Program,
+    report: &mut Report,
+) {
+    let mut marks = Marks::new(program.marks.clone());
+    for (index, source) in sources {
         let mut lowering = Lowering {
             source,
             program,
@@ -24,19 +32,32 @@ pub(super) fn lower(sources: &[Source<'_>], program: &mut Program, report: &mut 
             code: Vec::new(),
             landmarks: Vec::new(),
             blocks: Vec::new(),
+            twins: twins(source),
         };
         let entry = lowering.entry();
         lowering.block(&source.node.body);
         let Lowering { code, landmarks, blocks, .. } = lowering;
-        let body = &mut program.bodies[index];
+        let body = Arc::make_mut(&mut program.bodies[index]);
         (body.code, body.landmarks, body.blocks) = (code, landmarks, blocks);
-        if let Some(ways) = program.titles.get_mut(&body.title)
+        if nodes::is_member(source)
+            && let Some(ways) = Arc::make_mut(&mut program.titles).get_mut(&body.title)
             && let Ok(member) = ways.binary_search_by_key(&index, |way| way.to)
         {
             ways[member].guard = entry;
         }
     }
     program.marks = marks.names;
+}
+
+/// For each line, how many before it say the same.
+fn twins(source: Source<'_>) -> HashMap<usize, usize> {
+    let mut lines: Vec<&yarn::Line> = source.node.lines().collect();
+    lines.sort_by_key(|line| line.text.start);
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    let count = |line: &yarn::Line| {
+        (line.text.start, *counts.entry(source.slice(&line.text)).and_modify(|count| *count += 1).or_default())
+    };
+    lines.into_iter().map(count).collect()
 }
 
 struct Lowering<'a> {
@@ -47,6 +68,8 @@ struct Lowering<'a> {
     code: Vec<Instruction>,
     landmarks: Vec<Landmark>,
     blocks: Vec<Block>,
+    /// By where each line starts.
+    twins: HashMap<usize, usize>,
 }
 
 impl Lowering<'_> {
@@ -176,12 +199,13 @@ impl Lowering<'_> {
     fn join(&mut self, exits: Vec<usize>) {
         let end = self.code.len();
         exits.into_iter().for_each(|exit| self.code[exit] = Instruction::Goto(end));
-        self.landmarks.push(Landmark { print: Fingerprint::join(), at: end });
+        self.landmarks.push(Landmark { print: Fingerprint::join(), text: None, at: end });
     }
 
     fn landmark(&mut self, role: Role, id: Option<&str>, text: &Span) {
-        self.landmarks
-            .push(Landmark { print: Fingerprint::new(role, id, self.source.slice(text)), at: self.code.len() });
+        let text = self.source.slice(text);
+        let print = Fingerprint::new(role, id, text);
+        self.landmarks.push(Landmark { print, text: id.is_none().then(|| text.into()), at: self.code.len() });
     }
 
     fn line_landmark(&mut self, role: Role, line: &yarn::Line) {
@@ -212,6 +236,12 @@ impl Lowering<'_> {
         Phrase {
             pieces: self.pieces(&line.parts).into_iter().map(|piece| piece.unwrap_or_else(Piece::Text)).collect(),
             id: id.map(String::from),
+            origin: Origin::new(
+                source.node.title(),
+                id,
+                source.slice(&line.text),
+                self.twins.get(&line.text.start).copied().filter(|_| id.is_none()).unwrap_or(0),
+            ),
             tags: line
                 .tags
                 .iter()

@@ -3,20 +3,25 @@
 //! Saves hold these names, so they come from what the script says and not from where it says it.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use cartouche_formats::yarn::{Line, Statement};
 use indexmap::IndexMap;
 
 use super::Source;
 
-#[derive(Default)]
 pub(super) struct Marks {
     /// Each name, with the one that it would have without an id.
-    pub names: IndexMap<String, String>,
+    pub names: Arc<IndexMap<String, String>>,
     repeats: HashMap<String, usize>,
 }
 
 impl Marks {
+    /// Those that are among `names` keep their places.
+    pub fn new(names: Arc<IndexMap<String, String>>) -> Self {
+        Self { names, repeats: HashMap::new() }
+    }
+
     pub fn line(&mut self, source: Source<'_>, line: &Line) -> usize {
         self.by_line(source, "", Some(line))
     }
@@ -43,7 +48,7 @@ impl Marks {
     fn add(&mut self, id: Option<String>, text: String) -> usize {
         let text = self.distinct(text);
         let name = id.map_or_else(|| text.clone(), |id| self.distinct(id));
-        self.names.insert_full(name, text).0
+        self.names.get_index_of(&name).unwrap_or_else(|| Arc::make_mut(&mut self.names).insert_full(name, text).0)
     }
 
     fn distinct(&mut self, name: String) -> String {

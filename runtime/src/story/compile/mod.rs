@@ -9,6 +9,7 @@ mod lines;
 mod lower;
 mod marks;
 mod nodes;
+mod patch;
 mod smart;
 
 use std::collections::HashSet;
@@ -36,14 +37,15 @@ pub fn compile<'a>(
     let mut report = Report::default();
 
     nodes::collect(&sources, &mut program, &mut report);
-    enums::collect(&sources, &mut program.symbols, &mut report);
-    let smart_variables = declarations::collect(&sources, stand_ins, &mut program.symbols, &mut report);
-    infer::infer(&sources, &smart_variables, &mut program.symbols, &mut report);
-    declarations::supply(stand_ins, &mut program.symbols);
-    smart::define(&smart_variables, &mut program.symbols, &mut report);
+    let symbols = Arc::make_mut(&mut program.symbols);
+    enums::collect(&sources, symbols, &mut report);
+    let smart_variables = declarations::collect(&sources, stand_ins, symbols, &mut report);
+    infer::infer(&sources, &smart_variables, symbols, &mut report);
+    declarations::supply(stand_ins, symbols);
+    smart::define(&smart_variables, symbols, &mut report);
     lines::check(&sources, &mut report);
     commands::check(&sources, stand_ins, &mut report);
-    lower::lower(&sources, &mut program, &mut report);
+    lower::lower(sources.iter().copied().enumerate(), &mut program, &mut report);
 
     let mut diagnostics = report.diagnostics;
     diagnostics.sort_by(|a, b| (&a.file, a.position).cmp(&(&b.file, b.position)));

@@ -1,6 +1,7 @@
 //! Gives each node a body, and gathers nodes under their titles.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use cartouche_formats::Span;
 
@@ -12,9 +13,9 @@ use crate::story::program::Body;
 /// A node that is refused its title still has a body, so that its lines are checked.
 pub(super) fn collect(sources: &[Source<'_>], program: &mut Program, report: &mut Report) {
     let mut firsts: HashMap<&str, (Source<'_>, &Span)> = HashMap::new();
-    for (index, &source) in sources.iter().enumerate() {
-        let title = source.node.title();
-        program.bodies.push(Body { title: title.into(), ..Body::default() });
+    for &source in sources {
+        let (title, index) = (source.node.title(), program.bodies.len());
+        program.bodies.push(Body { title: title.into(), ..Body::default() }.into());
         let Some(header) = source.node.header("title").filter(|_| !title.is_empty()) else { continue };
         if let Some(&(first, first_span)) = firsts.get(title) {
             if !(is_member(first) && is_member(source)) {
@@ -30,8 +31,12 @@ pub(super) fn collect(sources: &[Source<'_>], program: &mut Program, report: &mu
         } else {
             firsts.insert(title, (source, &header.value));
         }
-        program.titles.entry(title.into()).or_default().push(Way { guard: Guard::default(), to: index });
-        program.bodies[index].visits = visits(source, program, report);
+        Arc::make_mut(&mut program.titles)
+            .entry(title.into())
+            .or_default()
+            .push(Way { guard: Guard::default(), to: index });
+        let visits = visits(source, program, report);
+        Arc::make_mut(&mut program.bodies[index]).visits = visits;
     }
 }
 
@@ -41,11 +46,11 @@ pub(super) fn is_member(source: Source<'_>) -> bool {
 
 fn visits(source: Source<'_>, program: &mut Program, report: &mut Report) -> Vec<usize> {
     let title = source.node.title();
-    let mut visits = vec![program.visits.insert_full(title.into()).0];
+    let mut visits = vec![Arc::make_mut(&mut program.visits).insert_full(title.into()).0];
     if let Some(header) = source.node.header("subtitle").filter(|header| is_member(source) && !header.value.is_empty())
     {
         let subtitle = source.slice(&header.value);
-        match program.visits.insert_full(format!("{title}.{subtitle}")) {
+        match Arc::make_mut(&mut program.visits).insert_full(format!("{title}.{subtitle}")) {
             (index, true) => visits.push(index),
             _ => {
                 let message = format!("Another node of “{title}” has the subtitle “{subtitle}”. Change one of them.");

@@ -5,6 +5,8 @@
 pub enum RunError {
     #[error("There is no node “{0}”.")]
     UnknownNode(String),
+    #[error("The line “{0}” is gone.")]
+    UnknownLine(String),
     #[error("No script has a variable {0}.")]
     UnknownVariable(String),
     #[error("{0} is worked out from its declaration, so it cannot be set.")]

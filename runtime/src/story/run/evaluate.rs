@@ -165,7 +165,7 @@ impl Evaluator<'_> {
 
     pub fn line(&mut self, phrase: &Phrase) -> Result<Line, Cause> {
         let line = markup::read(&self.text(&phrase.pieces)?, self.host.language.as_deref().unwrap_or("en"));
-        Ok(Line { id: phrase.id.clone(), tags: phrase.tags.clone(), ..line })
+        Ok(Line { id: phrase.id.clone(), tags: phrase.tags.clone(), origin: phrase.origin.clone(), ..line })
     }
 }
 

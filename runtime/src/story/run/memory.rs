@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use cartouche_formats::Value;
+use cartouche_formats::renames::{self, Rename};
 use serde::{Deserialize, Serialize};
 
 use crate::story::Program;
 use crate::story::code::Guard;
+use crate::story::renaming::{replace_word, respelt};
 use crate::story::symbols::{Symbols, Type, tidy};
 
 #[derive(Clone, Debug)]
@@ -22,9 +24,42 @@ pub(super) struct Memory {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Named {
-    variables: BTreeMap<String, Value>,
+    pub variables: BTreeMap<String, Value>,
     visits: BTreeMap<String, u32>,
     marks: BTreeMap<String, u32>,
+}
+
+impl Named {
+    pub fn follow(&mut self, rename: &Rename) {
+        if rename.kind == renames::Named::Variable
+            && let Some(value) = self.variables.remove(&rename.old)
+        {
+            self.variables.insert(rename.new.clone(), value);
+        }
+        // The editor writes these two, and renames the titles in them.
+        for (_, hub) in
+            self.variables.iter_mut().filter(|(name, _)| ["$this_hub", "$last_hub"].contains(&name.as_str()))
+        {
+            if rename.kind == renames::Named::Node && hub.as_text() == Some(&rename.old) {
+                *hub = rename.new.as_str().into();
+            }
+        }
+        // A name is a title, which a mark may follow with a line.
+        let renamed = |name: &str| {
+            let (head, line) = name.split_once(": ").map_or((name, None), |(head, line)| (head, Some(line)));
+            let (title, subtitle) = head.split_at(head.find('.').unwrap_or(head.len()));
+            let title = if rename.kind == renames::Named::Node {
+                replace_word(title, &rename.old, &rename.new)
+            } else {
+                title.into()
+            };
+            line.into_iter().fold(title + subtitle, |head, line| format!("{head}: {}", respelt(line, rename)))
+        };
+        for counts in [&mut self.visits, &mut self.marks] {
+            let moved: Vec<(String, u32)> = counts.extract_if(.., |name, _| renamed(name) != *name).collect();
+            counts.extend(moved.into_iter().map(|(name, count)| (renamed(&name), count)));
+        }
+    }
 }
 
 impl Memory {

@@ -22,9 +22,9 @@ use memory::{Memory, Named};
 use random::Random;
 pub use snapshot::{Resumed, Snapshot};
 
-use super::code::{Instruction, Operation};
-use super::symbols::tidy;
-use super::{Choice, Event, Program, Saliency};
+use super::code::{Instruction, Operation, Phrase, Piece};
+use super::symbols::{Type, tidy};
+use super::{Choice, Event, Line, Origin, Program, Saliency};
 
 #[derive(Clone)]
 pub struct Runner {
@@ -123,9 +123,32 @@ impl Runner {
         (self.rest, self.steps, self.events_since_choice) = (Rest::Nothing, 0, 0);
     }
 
-    /// Goes back to where a copy of this runner was left, with all that has been set and seen since.
-    pub(crate) fn return_to(&mut self, left: Self) {
-        (self.frames, self.rest) = (left.frames, left.rest);
+    /// As [`Self::start`], but at a line or at an option's group, whatever their conditions.
+    pub fn start_at(&mut self, line: &Origin) -> Result<(), RunError> {
+        let (body, at, _) = locate(&self.program, line).ok_or_else(|| RunError::UnknownLine(line.text.clone()))?;
+        self.stop();
+        self.frames.push(Frame { body, at, spent: Vec::new() });
+        self.rest = Rest::Again;
+        Ok(())
+    }
+
+    /// A line that was spoken, in its present words. One with values in it stays as it was.
+    pub(crate) fn recite(&mut self, spoken: Line) -> Line {
+        let program = self.program.clone();
+        let phrase = locate(&program, &spoken.origin)
+            .map(|(.., phrase)| phrase)
+            .or_else(|| self.line_before_options(&program, &spoken));
+        let is_plain = |phrase: &&Phrase| phrase.pieces.iter().all(|piece| matches!(piece, Piece::Text(_)));
+        phrase.filter(is_plain).and_then(|phrase| self.evaluator().line(phrase).ok()).unwrap_or(spoken)
+    }
+
+    /// What stands where `spoken` did, if that led into the options on show.
+    fn line_before_options<'a>(&self, program: &'a Program, spoken: &Line) -> Option<&'a Phrase> {
+        let frame = self.frames.last().filter(|_| spoken.leads_to_options())?;
+        match program.bodies[frame.body].code.get(frame.at.checked_sub(1)?)? {
+            Instruction::Line(phrase, guard) if guard.conditions.is_empty() && !guard.once => Some(phrase),
+            _ => None,
+        }
     }
 
     pub fn is_running(&self) -> bool {
@@ -137,10 +160,24 @@ impl Runner {
         self.frames.last().map(|frame| self.program.bodies[frame.body].title.as_str())
     }
 
+    /// The titles of the nodes that have been played, or are being played.
+    pub fn visited(&self) -> impl Iterator<Item = &str> {
+        let left = self.program.visits.iter().zip(&self.memory.visits).filter(|(_, count)| **count > 0);
+        left.map(|(name, _)| name.as_str())
+            .chain(self.frames.iter().map(|frame| self.program.bodies[frame.body].title.as_str()))
+    }
+
     /// A variable's value; for an enum, its raw value. `None` also if a smart variable cannot be worked out.
     pub fn get(&self, variable: &str) -> Option<Value> {
         let slot = self.program.symbols.slots.get_index_of(variable)?;
         self.peek(&[Operation::Load(slot)]).ok().map(tidy)
+    }
+
+    /// The cases that a variable can hold, each with the raw value that [`Self::set`] takes; none unless it holds an enum.
+    pub fn cases(&self, variable: &str) -> Vec<(&str, Value)> {
+        let symbols = &self.program.symbols;
+        let Some(Type::Enum(index)) = symbols.slots.get(variable).map(|slot| slot.holds) else { return Vec::new() };
+        symbols.enums[index].iter().map(|(case, raw)| (case.as_str(), raw.clone())).collect()
     }
 
     pub fn set(&mut self, variable: &str, value: Value) -> Result<(), RunError> {
@@ -156,6 +193,17 @@ impl Runner {
         }
         self.memory.values[index] = Some(value);
         Ok(())
+    }
+
+    /// Adds to an item, or with a negative count takes from it. Returns whether there is such an item.
+    pub(crate) fn hand_over(&mut self, item: &str, count: f64) -> bool {
+        let name = format!("${}", item.trim_start_matches('$'));
+        let value = match self.get(&name).filter(|_| self.program.symbols.slots[&name].is_item) {
+            Some(Value::Number(held)) => Value::Number((held + count).max(0.0)),
+            Some(Value::Bool(held)) => Value::Bool(if count == 0.0 { held } else { count > 0.0 }),
+            _ => return false,
+        };
+        self.set(&name, value).is_ok()
     }
 
     /// Whether a condition holds now. It changes nothing, not even the random numbers to come.
@@ -200,6 +248,14 @@ impl Runner {
         let Self { program, memory, host, random, steps, .. } = self;
         Evaluator { program, memory, host, random, steps, depth: 0 }
     }
+}
+
+/// The body, the instruction and the phrase of a line, if it is still in its node.
+fn locate<'a>(program: &'a Program, line: &Origin) -> Option<(usize, usize, &'a Phrase)> {
+    program.titles.get(&line.node)?.iter().find_map(|way| {
+        let mut code = program.bodies[way.to].code.iter().enumerate();
+        code.find_map(|(at, instruction)| Some((way.to, at, instruction.phrases().find(|own| own.origin.is(line))?)))
+    })
 }
 
 impl fmt::Debug for Runner {

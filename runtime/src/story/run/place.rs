@@ -3,14 +3,16 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use cartouche_formats::renames::Rename;
 use serde::{Deserialize, Serialize};
 
-use super::Frame;
 use super::align::{Alignment, align};
+use super::{Frame, Runner};
 use crate::story::Program;
-use crate::story::code::Instruction;
+use crate::story::code::{Instruction, Target};
 use crate::story::landmark::{Fingerprint, Landmark, Role};
 use crate::story::program::Body;
+use crate::story::renaming::respelt;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -55,7 +57,8 @@ impl Place {
             landmark.at < frame.at || (landmark.at == frame.at && landmark.print.role() == Role::Boundary)
         };
         let passed = landmarks.partition_point(is_behind);
-        let is_spent = |landmark: Landmark| landmark.print.role() == Role::Effect && frame.spent.contains(&landmark.at);
+        let is_spent =
+            |landmark: &Landmark| landmark.print.role() == Role::Effect && frame.spent.contains(&landmark.at);
         Self {
             node: body.title.clone(),
             line: body.code.get(frame.at).filter(|_| is_at_rest).and_then(|shown| ids(shown).next()).map(String::from),
@@ -68,17 +71,18 @@ impl Place {
                 .filter(|block| block.code.contains(&frame.at))
                 .map(|block| block.opener)
                 .collect(),
-            spent: (passed..landmarks.len()).filter(|&index| is_spent(landmarks[index])).collect(),
+            spent: (passed..landmarks.len()).filter(|&index| is_spent(&landmarks[index])).collect(),
         }
     }
 
-    /// `None` if its node is gone.
-    pub fn find(&self, program: &Program) -> Option<Found> {
+    /// `None` if its node is gone. `renames` are those made since, which its node's title has already followed.
+    pub fn find(&self, runner: &Runner, renames: &[Rename]) -> Option<Found> {
         // A save may have been edited too.
         self.outline.get(self.passed..self.passed.checked_add(self.shown)?)?;
-        let body = self.body(program)?;
+        let program = &*runner.program;
+        let body = self.body(runner)?;
         let landmarks = &program.bodies[body].landmarks;
-        let new: Vec<Fingerprint> = outline(&program.bodies[body]).collect();
+        let new: Vec<Fingerprint> = landmarks.iter().map(|landmark| self.former_print(landmark, renames)).collect();
         let alignment = align(&self.outline, &new);
         let (point, is_exact) = match self.exact(&alignment, &new) {
             Some(point) => (point, true),
@@ -89,9 +93,7 @@ impl Place {
             Point::On(index) => landmarks[index].at,
             Point::After(index) => landmarks[index].after(),
         };
-        // Only an id can show that a line was moved to another block, and does not merely have a twin there.
-        let is_certain = is_exact && self.line.is_some();
-        let way_out = self.way_out(&program.bodies[body], at, &alignment).filter(|_| !is_certain);
+        let way_out = self.way_out(&program.bodies[body], at, &alignment, &new);
         let (at, shows_again) = way_out.map_or((at, matches!(point, Point::On(_))), |after| (after, false));
         let applied = (0..self.passed).chain(self.spent.iter().copied()).filter_map(|old| *alignment.found.get(old)?);
         let spent = applied.filter(|&index| new[index].role() == Role::Effect).map(|index| landmarks[index].at);
@@ -99,15 +101,22 @@ impl Place {
         Some(Found { frame, shows_again, is_exact: is_exact && way_out.is_none() })
     }
 
+    /// A landmark's print as it was before the renames, if the saved outline has that.
+    fn former_print(&self, landmark: &Landmark, renames: &[Rename]) -> Fingerprint {
+        let text = landmark.text.as_deref().filter(|_| !renames.is_empty());
+        let former = text
+            .map(|text| renames.iter().rev().fold(text.into(), |text: String, own| respelt(&text, &own.reversed())));
+        let former = former.map(|text| Fingerprint::new(landmark.print.role(), None, &text));
+        former.filter(|print| self.outline.contains(print)).unwrap_or(landmark.print)
+    }
+
     /// If `at` is inside an option or a branch that play was not in, the end of that group.
-    fn way_out(&self, body: &Body, at: usize, alignment: &Alignment) -> Option<usize> {
+    fn way_out(&self, body: &Body, at: usize, alignment: &Alignment, new: &[Fingerprint]) -> Option<usize> {
         let was_inside = |opener: Fingerprint| {
             self.inside.iter().filter_map(|&old| self.outline.get(old)).any(|print| print.matches(opener))
         };
         let outermost = body.blocks.iter().rfind(|block| {
-            block.code.contains(&at)
-                && alignment.found.contains(&Some(block.opener))
-                && !was_inside(body.landmarks[block.opener].print)
+            block.code.contains(&at) && alignment.found.contains(&Some(block.opener)) && !was_inside(new[block.opener])
         })?;
         match body.code[outermost.code.end - 1] {
             Instruction::Goto(end) => Some(end),
@@ -115,13 +124,15 @@ impl Place {
         }
     }
 
-    fn body(&self, program: &Program) -> Option<usize> {
+    fn body(&self, runner: &Runner) -> Option<usize> {
+        let program = &*runner.program;
         let everywhere = || program.titles.values().flatten().map(|way| way.to);
         let under_title = || program.titles.get(&self.node).into_iter().flatten().map(|way| way.to);
         let by_id = self.line.as_deref().and_then(|line| {
+            let has_it = |body: &usize| program.bodies[*body].code.iter().flat_map(ids).any(|id| id == line);
             under_title()
-                .chain(everywhere())
-                .find(|&body| program.bodies[body].code.iter().flat_map(ids).any(|id| id == line))
+                .find(has_it)
+                .or_else(|| everywhere().find(has_it).filter(|&body| self.may_follow(runner, body)))
         });
         let is_unchanged = |&body: &usize| outline(&program.bodies[body]).eq(self.outline.iter().copied());
         let known: HashSet<Fingerprint> = self.outline.iter().copied().collect();
@@ -137,13 +148,60 @@ impl Place {
             .or_else(|| everywhere().find(is_unchanged).filter(|_| !self.outline.is_empty()))
     }
 
+    /// Whether play goes along with its line into another node. It does where the node was renamed or split. It must
+    /// not where the line alone went to a node that has been played, or that lies on another road.
+    fn may_follow(&self, runner: &Runner, target: usize) -> bool {
+        let (program, body) = (&runner.program, &runner.program.bodies[target]);
+        let Some(ways) = program.titles.get(&self.node) else { return true };
+        let leads_there = |own: &Instruction| matches!(own, Instruction::Jump(Target::Title(title)) | Instruction::Detour(Target::Title(title)) if program.titles.get_index_of(&body.title) == Some(*title));
+        let is_old = |own: &Landmark| self.outline.contains(&own.print);
+        let others_lead_there = program.bodies.iter().any(|other| {
+            let is_home = other.title == self.node;
+            other.code.iter().enumerate().any(|(at, own)| {
+                leads_there(own)
+                    && (!is_home
+                        || other
+                            .landmarks
+                            .iter()
+                            .any(|own| own.at == at && own.print.role() != Role::Boundary && is_old(own)))
+            })
+        });
+        let rest = self.outline[self.passed + self.shown..]
+            .iter()
+            .filter(|print| matches!(print.role(), Role::Line | Role::Option));
+        let has_stayed = rest
+            .take(1)
+            .any(|next| ways.iter().flat_map(|way| outline(&program.bodies[way.to])).any(|own| own.matches(*next)));
+        !others_lead_there && !has_stayed && body.visits.iter().all(|&visit| runner.memory.visits[visit] == 0)
+    }
+
     fn exact(&self, alignment: &Alignment, new: &[Fingerprint]) -> Option<Point> {
         if self.shown == 0 {
             let Some(last) = self.passed.checked_sub(1) else { return Some(Point::Start) };
             return alignment.found[last].or_else(|| self.reworded(last, alignment, new)).map(Point::After);
         }
-        let mut shown = self.passed..self.passed + self.shown;
-        shown.find_map(|old| alignment.found[old]).or_else(|| self.reworded(self.passed, alignment, new)).map(Point::On)
+        let found = (self.passed..self.passed + self.shown).find_map(|old| alignment.found[old]);
+        match found {
+            Some(index) if new[index].role() == Role::Line && self.has_strayed(index, alignment, new) => None,
+            _ => found.or_else(|| self.reworded(self.passed, alignment, new)).map(Point::On),
+        }
+    }
+
+    /// Whether the line on show was moved back over a choice that is made, or on past something that is still to happen.
+    fn has_strayed(&self, index: usize, alignment: &Alignment, new: &[Fingerprint]) -> bool {
+        let is_crossed = |old: usize, role: Role| {
+            alignment.kept[old].is_some_and(|now| new[now].role() == role && (old < self.passed) != (now < index))
+        };
+        let is_in_own_block = || {
+            let before = |prints: &[Fingerprint]| prints.iter().copied().rfind(|print| print.role() == Role::Boundary);
+            let (then, now) = (before(&self.outline[..self.passed]), before(&new[..index]));
+            then.zip(now).is_some_and(|(then, now)| then != Fingerprint::join() && then.matches(now))
+        };
+        let (mut behind, mut ahead) = (0..self.passed, self.passed + 1..self.outline.len());
+        !is_in_own_block()
+            && (behind.any(|old| is_crossed(old, Role::Option) || is_crossed(old, Role::Boundary))
+                || ahead
+                    .any(|old| [Role::Option, Role::Effect, Role::Exit].into_iter().any(|role| is_crossed(old, role))))
     }
 
     /// What stands in for a lost landmark, if the stretch around it has as many of its role as before.
@@ -196,10 +254,5 @@ fn outline(body: &Body) -> impl Iterator<Item = Fingerprint> {
 
 /// The ids of the line or the options that an instruction shows.
 fn ids(instruction: &Instruction) -> impl Iterator<Item = &str> {
-    let (line, options) = match instruction {
-        Instruction::Line(phrase, _) => (Some(&**phrase), &[][..]),
-        Instruction::Options(options) => (None, &options[..]),
-        _ => (None, &[][..]),
-    };
-    line.into_iter().chain(options.iter().map(|(phrase, _)| phrase)).filter_map(|phrase| phrase.id.as_deref())
+    instruction.phrases().filter_map(|phrase| phrase.id.as_deref())
 }

@@ -1,5 +1,7 @@
 //! Carries out instructions until one has something to show, and stops a story that would never end.
 
+use cartouche_formats::command;
+
 use super::error::Cause;
 use super::evaluate::MOST_STEPS;
 use super::{Frame, Rest, RunError, Runner};
@@ -83,7 +85,13 @@ impl Runner {
                 return Ok(Some(Event::Options(choices)));
             }
             Instruction::Command(pieces) => {
-                return Ok(Some(Event::Command(self.evaluator().text(pieces)?.trim().into())));
+                let text = self.evaluator().text(pieces)?;
+                if let [verb @ ("give" | "take"), item, rest @ ..] = &command::words(&text)[..]
+                    && let Ok(count) = rest.first().map_or(Ok(1.0), |count| count.parse::<f64>())
+                {
+                    self.hand_over(item, if *verb == "give" { count } else { -count });
+                }
+                return Ok(Some(Event::Command(text.trim().into())));
             }
             Instruction::Pick(ways) => {
                 if let Some(way) = self.evaluator().most_salient(ways)? {

@@ -60,11 +60,11 @@ fn play_stays_in_a_block_that_is_reworded_or_newly_wrapped() {
 }
 
 #[test]
-fn a_line_with_an_id_is_followed_into_another_option() {
+fn a_line_that_is_moved_into_another_option_does_not_take_play_there() {
     Game::new("-> A\n    a #line:1\n-> B")
         .plays("-> A\n-> B\n> A\na")
-        .edit("-> A\n-> B\n    a #line:1\n    b")
-        .plays("a\nb\n(end)");
+        .cut("-> A\n-> B\n    a #line:1\n    b")
+        .plays("(end)");
 }
 
 #[test]

@@ -108,6 +108,7 @@ impl Form {
 pub enum Wanted {
     Folder,
     Picture,
+    AnyFile,
     /// A file with this extension.
     File(&'static str),
     NewFile(&'static str),
@@ -162,6 +163,7 @@ fn choose(context: Context, wanted: Wanted) -> Receiver<Option<PathBuf>> {
     let dialog = rfd::AsyncFileDialog::new();
     let answer: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match wanted {
         Wanted::Folder => Box::pin(dialog.pick_folder()),
+        Wanted::AnyFile => Box::pin(dialog.pick_file()),
         Wanted::Picture => {
             Box::pin(dialog.add_filter("Pictures", &cartouche_runtime::art::PICTURE_EXTENSIONS).pick_file())
         }

@@ -7,6 +7,7 @@ mod names;
 mod new_map;
 mod pattern;
 mod pictures;
+mod playtest;
 mod projects;
 mod questions;
 mod search;
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 
 use cartouche_editor::operations::Template;
 pub use pictures::AddPictures;
+pub use playtest::{Asking, Pack};
 pub use projects::recent_rows;
 pub use questions::is_due;
 
@@ -38,6 +40,10 @@ pub enum Dialog {
     NewLocation(names::Naming),
     NewCluster(names::Naming),
     Pattern(pattern::NewPattern),
+    Pack(Box<Pack>),
+    AddReports(Asking),
+    ExportReports(Asking),
+    CheckSaves(Asking),
     Search(Search),
     Unsaved(Leaving),
 }
@@ -124,6 +130,10 @@ impl App {
             Some(Dialog::NewCharacter(dialog)) => dialog.character(context, desk),
             Some(Dialog::NewLocation(dialog)) => dialog.location(context, desk),
             Some(Dialog::Pattern(dialog)) => dialog.show(context, desk),
+            Some(Dialog::Pack(dialog)) => dialog.show(context, desk),
+            Some(Dialog::AddReports(dialog)) => dialog.add_reports(context, desk),
+            Some(Dialog::ExportReports(dialog)) => dialog.export_reports(context, desk),
+            Some(Dialog::CheckSaves(dialog)) => dialog.check_saves(context, desk),
             Some(Dialog::Search(search)) => search::show(context, search, desk),
             Some(Dialog::Unsaved(leaving)) => questions::unsaved(context, desk, leaving),
         };

@@ -137,6 +137,9 @@ impl Board {
             CardKind::Ending,
             CardKind::Topic,
             CardKind::Goal,
+            CardKind::Item,
+            CardKind::Quest,
+            CardKind::Achievement,
             CardKind::Note,
         ];
         menu(&background, desk, &[&kinds.map(Command::NewCard)[..], &[Command::Paste, Command::SelectAll]].concat());

@@ -11,6 +11,7 @@ mod minimap;
 mod placement;
 mod scene;
 mod sheet;
+mod trail;
 mod wires;
 
 use std::collections::BTreeMap;
@@ -22,7 +23,7 @@ use egui_phosphor::regular as icon;
 pub use face::{look_of, status_look};
 
 use super::command::Command;
-use super::desk::Desk;
+use super::desk::{Desk, Mode};
 use super::panels::filter_button;
 use super::theme::tokens;
 use super::widgets;
@@ -91,11 +92,13 @@ impl Graph {
         } else if has_keys && ui.memory(|memory| memory.focused().is_none()) {
             gestures::follow_keys(ui, desk, sheet);
         }
-        if desk.shows_minimap {
+        if desk.shows_minimap && desk.mode != Mode::Play {
             minimap.show(ui, canvas, sheet, camera);
         }
-        toolbars(ui, canvas, desk);
-        if desk.status.hint.is_empty() {
+        if desk.mode != Mode::Play {
+            toolbars(ui, canvas, desk);
+        }
+        if desk.status.hint.is_empty() && desk.mode != Mode::Play {
             let hint: &[(&str, &str)] = match (self.board.is_wiring(), &desk.wire) {
                 (true, _) => {
                     &[("Drop on a card", "wire it"), ("Drop on empty space", "make a linked card"), ("Esc", "cancel")]

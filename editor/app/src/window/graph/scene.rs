@@ -132,6 +132,7 @@ impl Scene<'_> {
         }
         let outline = if is_selected || is_aimed_at { Some(tokens.accent) } else { is_hovered.then_some(tokens.line) };
         face::paint(ui, self.desk, self.sheet, index, rect, outline.map(|colour| Stroke::new(1.6 / self.zoom, colour)));
+        super::trail::paint(ui, &self.desk.testing, &own.card, rect, self.zoom);
         if own.card.kind.is_played() {
             wires::paint_socket(
                 ui,
@@ -178,6 +179,7 @@ impl Scene<'_> {
             let stroke = match () {
                 () if is_chosen => Stroke::new(1.6 * width, tokens.accent),
                 () if is_pointed => Stroke::new(1.4 * width, tokens.strong),
+                () if super::trail::has_taken(&self.desk.testing, sheet, wire) => Stroke::new(1.7 * width, tokens.good),
                 () if self.is_selected[wire.from] || self.is_selected[wire.to] => {
                     Stroke::new(width, tokens.accent.gamma_multiply(0.8))
                 }

@@ -1,7 +1,7 @@
 //! The buttons at the foot of a block, which add to it.
 
 use cartouche_editor::story::phrase::Effect;
-use cartouche_editor::story::{Block, CardKind, add_fact, add_goal, add_variable};
+use cartouche_editor::story::{Block, CardKind, add_declaring_card, add_fact, add_goal, add_variable};
 use cartouche_editor::{Edit, EditError};
 
 use cartouche_formats::{Span, Value};
@@ -135,6 +135,19 @@ impl Writing<'_> {
                             "Add a goal",
                             edits,
                             Some(format!("The new goal “{typed}” has a card at the left of the graph.")),
+                        )
+                    }
+                    Addition::Keepsake(kind, typed) => {
+                        let command = |name: &str| match kind {
+                            CardKind::Item => format!("give {}", &name[1..]),
+                            CardKind::Quest => format!("set {name} to 1"),
+                            _ => format!("set {name} to true"),
+                        };
+                        let news = format!("“{typed}” has a card at the left of the graph.");
+                        (
+                            "Add to the journal",
+                            with_effect(add_declaring_card(project, &source, kind, &typed), &command),
+                            Some(news),
                         )
                     }
                     Addition::Flag(typed) => {

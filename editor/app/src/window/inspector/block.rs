@@ -140,6 +140,9 @@ impl<'a> Writing<'a> {
             Effect::of(source.script, statement, self.knowledge),
             phrase::statement(source.script, statement, self.knowledge),
         );
+        if self.direction(ui, seat) {
+            return;
+        }
         let (symbol, colour) = match (&effect, &statement.kind) {
             (Some(Effect::Learns(_)), _) => (icon::LIGHTBULB, tokens.knowledge),
             (Some(Effect::Goal(_, amount)), _) => {

@@ -51,6 +51,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, card: &CardId) {
     ui.add_enabled_ui(!is_locked, |ui| match kind {
         CardKind::Topic => writing.topic(ui),
         CardKind::Goal => writing.goal(ui),
+        CardKind::Item | CardKind::Quest | CardKind::Achievement => writing.keepsake(ui, kind),
         _ => writing.block(ui, &Block::of(node), None),
     });
     // Problems come and go with each key, and would make the lines jump if they stood above them.

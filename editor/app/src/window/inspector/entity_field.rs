@@ -3,6 +3,7 @@
 use cartouche_editor::packs::Section;
 use cartouche_editor::story::{CardKind, Source, Symbol, phrase, title_from};
 use cartouche_editor::{Edit, settings};
+use cartouche_formats::command::Sort;
 use cartouche_formats::map::{Entity, Map};
 use cartouche_formats::pack::FieldType;
 use cartouche_formats::{Colour, Value};
@@ -69,6 +70,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, map: &Map, selected: &Selected,
         FieldType::Army => {
             pick(ui, labelled, "None", "Find an army", &|ui, _| lists::defined(ui, desk, Section::Armies))
         }
+        FieldType::Item => pick(ui, labelled, "Nothing", "Find an item. Dialogue → New item makes one", &|_, _| {
+            lists::choices(desk, Sort::Item)
+        }),
         FieldType::Side => pick(ui, labelled, "Either", "Which side?", &|_, _| {
             Side::BOTH.map(|side| Item::new(icon::FLAG, label(side.name()), side.name().into())).into()
         }),

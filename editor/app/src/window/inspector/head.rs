@@ -2,6 +2,7 @@
 
 use cartouche_editor::settings;
 use cartouche_editor::story::{CardKind, Status, Symbol, phrase};
+use cartouche_formats::command::Sort;
 use cartouche_runtime::art::Shelf;
 use cartouche_runtime::knowledge::label;
 use egui::{Id, Ui};
@@ -46,6 +47,10 @@ impl Writing<'_> {
             self.status(ui, status);
             if kind.is_played() {
                 self.setting(ui);
+                self.named_header(ui, "music", icon::MUSIC_NOTES, Sort::Music);
+            }
+            if kind == CardKind::Hub {
+                self.named_header(ui, "map", icon::MAP_TRIFOLD, Sort::Map);
             }
             self.cluster(ui);
             self.colour(ui);
@@ -106,6 +111,18 @@ impl Writing<'_> {
             "Set the location",
             edits.into_iter().chain(settings::add_location(project, desk.editor.art(), &location)),
         );
+    }
+
+    /// A header that names one of the project's things.
+    fn named_header(&mut self, ui: &mut Ui, key: &str, symbol: &str, sort: Sort) {
+        let name = format!("Card's {key}");
+        let button = self.node.value(key).map_or(Button::icon(symbol, &name), |value| Button::new(symbol, value));
+        let button = button.named(&name).tip(label(key)).slight().show(ui);
+        if let Some(value) =
+            picker(&button, "Find", |_, _| lists::or_none("As it was", lists::choices(self.desk, sort)))
+        {
+            self.edit(&format!("Set the {key}"), [self.source.set_header(self.node, key, &value)]);
+        }
     }
 
     fn cluster(&mut self, ui: &mut Ui) {

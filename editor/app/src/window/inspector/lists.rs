@@ -6,10 +6,12 @@ use cartouche_editor::settings;
 use cartouche_editor::story::{CardKind, Source, Status, Symbol};
 use cartouche_formats::Id;
 use cartouche_formats::Project;
+use cartouche_formats::command::Sort;
 use cartouche_formats::map::{Entity, Map};
 use cartouche_formats::yarn::Script;
 use cartouche_runtime::art::Shelf;
 use cartouche_runtime::knowledge::label;
+use cartouche_runtime::world::Commands;
 use cartouche_runtime::world::{name_of, sprite_of};
 use egui::Ui;
 use egui_phosphor::regular as icon;
@@ -135,4 +137,24 @@ pub fn defined(ui: &Ui, desk: &Desk, section: cartouche_editor::packs::Section) 
         )
     };
     section.names(desk.editor.art().definitions()).into_iter().map(item).collect()
+}
+
+/// All that an argument of a sort can name.
+pub fn choices(desk: &Desk, sort: Sort) -> Vec<Item<String>> {
+    let symbol = match sort {
+        Sort::Item => icon::BACKPACK,
+        Sort::Character | Sort::Thing => icon::USER,
+        Sort::Map | Sort::Terrain => icon::MAP_TRIFOLD,
+        Sort::Entity | Sort::Place | Sort::Region => icon::MAP_PIN,
+        Sort::Music => icon::MUSIC_NOTES,
+        Sort::Sound => icon::SPEAKER_HIGH,
+        Sort::Foe | Sort::Ability => icon::SWORD,
+        Sort::Node => icon::CHAT_TEARDROP_TEXT,
+        _ => icon::TAG,
+    };
+    Commands::of(&desk.editor.analysis().build)
+        .choices(sort)
+        .iter()
+        .map(|name| Item::new(symbol, name, name.clone()))
+        .collect()
 }

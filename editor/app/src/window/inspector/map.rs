@@ -4,6 +4,7 @@ use cartouche_editor::maps::Tool;
 use cartouche_editor::packs::Section;
 use cartouche_editor::{Place, Spot};
 use cartouche_formats::Id;
+use cartouche_formats::command::Sort;
 use cartouche_formats::map::{Entity, Grid, Map};
 use cartouche_runtime::knowledge::{label, words};
 use cartouche_runtime::world::{name_of, sprite_of};
@@ -31,6 +32,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     widgets::scrolled(ui, file.as_str(), |ui| {
         heading(ui, &Lead::Icon(symbol), 44.0, file.stem(), &format!("{} × {} {cells}", map.width(), map.height()));
         sky(ui, desk, &map);
+        in_play(ui, desk, &map);
         arena(ui, desk, &map);
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
@@ -60,6 +62,26 @@ fn arena(ui: &mut Ui, desk: &mut Desk, map: &Map) {
     }
     if is_battle.then_some(arena) != map.battle {
         desk.change_map("Change how the map is fought on", |map| map.battle = is_battle.then_some(arena));
+    }
+}
+
+fn in_play(ui: &mut Ui, desk: &mut Desk, map: &Map) {
+    const USUAL_SIGHT: u8 = 6;
+    let none = if map.battle.is_some() { "As in any battle" } else { "None" };
+    let button =
+        widgets::property(ui, "Music", |ui| Button::choice("Music", map.music.as_deref().unwrap_or(none)).show(ui));
+    if let Some(name) = picker(&button, "Find", |_, _| lists::or_none(none, lists::choices(desk, Sort::Music))) {
+        desk.change_map("Set the music", |map| map.music = (!name.is_empty()).then(|| name.into()));
+    }
+    if map.battle.is_none() {
+        let (mut has_fog, mut sight) = (map.sight.is_some(), map.sight.unwrap_or(USUAL_SIGHT));
+        widgets::toggle(ui, "Fog", "Hide what is unexplored", &mut has_fog);
+        if has_fog {
+            Slider::new("Sight", 1.0..=24.0).row(ui, &mut sight);
+        }
+        if has_fog.then_some(sight) != map.sight {
+            desk.change_map("Set the fog of war", |map| map.sight = has_fog.then_some(sight));
+        }
     }
 }
 

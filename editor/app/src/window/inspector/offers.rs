@@ -1,7 +1,7 @@
 //! What can be added to a block, as lists to pick from.
 
 use cartouche_editor::story::phrase::Effect;
-use cartouche_editor::story::{Source, is_hub_variable, literal, title_from};
+use cartouche_editor::story::{CardKind, Source, is_hub_variable, literal, title_from};
 use cartouche_formats::Value;
 use cartouche_runtime::knowledge::{label, words};
 use egui::Ui;
@@ -37,6 +37,8 @@ pub enum Addition {
         amount: f32,
     },
     Flag(String),
+    /// A new item, quest or achievement, by its name.
+    Keepsake(CardKind, String),
     Card(String),
 }
 
@@ -117,6 +119,7 @@ impl Writing<'_> {
         items.extend(conditions::items(self.desk, typed, "Other lines if ", |condition| {
             Addition::Branch(Some(condition))
         }));
+        items.extend(self.directions(typed));
         items.extend(self.settings(typed));
         items.extend(lists::cards(ui, self.project, "Detour through ", |title| {
             Addition::Command(format!("detour {title}"))

@@ -87,4 +87,5 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         });
         desk.report(made);
     }
+    super::team_commands::show(ui, desk);
 }

@@ -5,6 +5,8 @@ use cartouche_editor::{Place, Spot};
 use cartouche_formats::Span;
 use cartouche_formats::yarn::{Line, Statement};
 use cartouche_runtime::knowledge::label;
+use cartouche_runtime::story::Origin;
+use cartouche_runtime::world::Start;
 use egui::{DragAndDrop, Rect, Response, Ui, UiBuilder, Vec2, vec2};
 use egui_phosphor::regular as icon;
 
@@ -45,6 +47,8 @@ pub enum Choice {
     Down,
     Delete,
     ShowInScript,
+    PlayFrom(Origin),
+    ToggleBreak(Origin),
     /// Moves this row and the rest of its block to a new card.
     Split,
     /// Moves what is under this row to a new card.
@@ -175,6 +179,17 @@ impl<'a> Writing<'a> {
             Item::new(icon::COLUMNS, format!("Accent: vary by {}", label(&topic.title)), Choice::Accent(index))
                 .blocked(blocker)
         }));
+        let origin = Origin::of(self.source.script, self.node, line);
+        let breaks = self.desk.testing.break_lines.iter().any(|own| own.is(&origin));
+        items.insert(
+            0,
+            Item::new(
+                icon::PAUSE_CIRCLE,
+                if breaks { "Do not break here" } else { "Break here in the preview" },
+                Choice::ToggleBreak(origin.clone()),
+            ),
+        );
+        items.insert(0, Item::new(icon::PLAY, "Play from this line", Choice::PlayFrom(origin)));
         let prefix = if written.is_some() { "And only if " } else { "Only if " };
         items.extend(conditions::items(self.desk, typed, prefix, |new| Choice::Guard {
             once,
@@ -196,6 +211,8 @@ impl<'a> Writing<'a> {
                 self.edit("Move a row", seat.after.as_ref().and_then(|after| source.swap(&seat.span, after)));
             }
             Choice::Delete => return self.edit("Delete a row", [source.remove(&seat.span)]),
+            Choice::PlayFrom(line) => return self.later(move |desk| desk.testing.start = Some(Start::Line(line))),
+            Choice::ToggleBreak(line) => return self.later(move |desk| desk.testing.toggle_break(line)),
             Choice::ShowInScript => {
                 let place = Place { file: source.file.clone(), spot: Spot::Offset(seat.span.start) };
                 return self.later(move |desk| {

@@ -1,6 +1,6 @@
-//! The cards that are never played: a topic with its tiers and facts, and a goal.
+//! The cards that are never played: a topic with its tiers and facts, a goal, an item, a quest and an achievement.
 
-use cartouche_editor::story::{Reference, Usage, add_fact, set_tiers, set_weight};
+use cartouche_editor::story::{Block, CardKind, Reference, Usage, add_fact, set_tiers, set_weight};
 use cartouche_formats::yarn::{Kind, Statement};
 use cartouche_runtime::knowledge::{Topic, label};
 use egui::{Id, Ui};
@@ -9,6 +9,7 @@ use egui_phosphor::regular as icon;
 use super::page;
 use super::writing::Writing;
 use crate::window::desk::Aside;
+use crate::window::graph::look_of;
 use crate::window::theme::{GAP, ROW, tokens};
 use crate::window::widgets::{self, Button, Field, Item, picker, stepper};
 
@@ -136,6 +137,45 @@ impl Writing<'_> {
                 self.later(move |desk| desk.inspect(Aside::Variable(variable)));
             }
             self.variable(ui, &goal.variable, "What it stands for", "No choice serves or costs it yet.");
+        }
+    }
+
+    /// An item, a quest or an achievement.
+    pub(super) fn keepsake(&mut self, ui: &mut Ui, kind: CardKind) {
+        let (advice, hint, unused) = match kind {
+            CardKind::Item => (
+                "The party holds a number of these. A talk gives or takes one, a pickup on a map gives one, and a gate can need one.",
+                "What the journal says of it",
+                "Nothing gives it yet.",
+            ),
+            CardKind::Quest => (
+                "Each line is a stage, as the journal tells it, and the last is the end. A talk moves the quest on: choose More, and type its name.",
+                "A note for the team",
+                "Nothing begins it yet.",
+            ),
+            _ => (
+                "A profile earns it once, when it becomes true, and keeps it through every rewind.",
+                "What the player is told",
+                "Nothing awards it yet.",
+            ),
+        };
+        widgets::note(ui, advice);
+        if kind == CardKind::Quest {
+            self.block(ui, &Block::of(self.node), None);
+        }
+        for statement in &self.node.body {
+            let Kind::Declare { variable, .. } = &statement.kind else { continue };
+            let name = self.source.script.slice(variable).to_owned();
+            let (symbol, _, colour) = look_of(ui, kind);
+            let is_clicked = Button::new(symbol, &label(&name))
+                .tinted(colour)
+                .tip("Rename it, or see where it is tested")
+                .show(ui)
+                .clicked();
+            self.variable(ui, &name, hint, unused);
+            if is_clicked {
+                self.later(move |desk| desk.inspect(Aside::Variable(name)));
+            }
         }
     }
 

@@ -157,7 +157,7 @@ impl Tinter {
                     .unwrap_or_default();
                 Rgba([colour.r(), colour.g(), colour.b(), opacity])
             });
-            (key, Wash { first, stride, colours, is_board: false })
+            (key, Wash { first, stride, colours, is_board: false, is_soft: false })
         };
         Some(&self.made.get_or_insert_with(make).1)
     }

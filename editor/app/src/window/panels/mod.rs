@@ -1,17 +1,19 @@
 //! The panels that dock, and what each keeps between frames.
 
 mod colouring;
+mod coverage;
 mod facts;
 mod find;
 mod history;
-mod knowledge;
 mod preview;
 mod problems;
 mod project;
+mod reports;
 mod review;
 mod script;
 mod story_map;
 mod variables;
+mod watch;
 mod words;
 
 use egui::Ui;
@@ -41,6 +43,8 @@ pub struct Panels {
     review: review::Review,
     words: words::Words,
     find: find::Find,
+    watch: watch::Watch,
+    reports: reports::Reports,
 }
 
 impl Panels {
@@ -66,7 +70,9 @@ impl Panels {
             Pane::Find => self.find.show(ui, desk),
             Pane::Inspector => inspector::show(ui, desk),
             Pane::Preview => self.preview.show(ui, desk, has_keys),
-            Pane::Knowledge => knowledge::show(ui, self.preview.game()),
+            Pane::Watch => self.watch.show(ui, desk, self.preview.game()),
+            Pane::Reports => self.reports.show(ui, desk),
+            Pane::Coverage => coverage::show(ui, desk),
             Pane::Problems => problems::show(ui, desk),
             Pane::History => history::show(ui, desk),
         }

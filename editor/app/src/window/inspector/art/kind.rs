@@ -9,7 +9,7 @@ use super::form;
 use crate::window::desk::Desk;
 use crate::window::widgets::{self, Button, Field};
 
-const TYPES: [(FieldType, &str); 17] = [
+const TYPES: [(FieldType, &str); 18] = [
     (FieldType::Text, "Text"),
     (FieldType::Number, "Number"),
     (FieldType::Bool, "Yes or no"),
@@ -27,6 +27,7 @@ const TYPES: [(FieldType, &str); 17] = [
     (FieldType::Army, "Army"),
     (FieldType::Side, "Side"),
     (FieldType::Battlefield, "Battle map"),
+    (FieldType::Item, "Item"),
 ];
 
 /// A map's file keeps these for every entity.

@@ -1,0 +1,52 @@
+//! Marks on the graph: the path that the preview has taken, and how much of each card testers have seen.
+
+use cartouche_editor::story::Card;
+use egui::{FontId, Rect, Stroke, StrokeKind, Ui, vec2};
+use egui_phosphor::regular as icon;
+
+use super::geometry::Wire;
+use super::sheet::Sheet;
+use crate::window::testing::Testing;
+use crate::window::theme::{SMALL, tokens};
+use crate::window::widgets::{counted, paint_icon, paint_text};
+
+pub fn has_taken(testing: &Testing, sheet: &Sheet, wire: &Wire) -> bool {
+    let (trail, from, to) = (&testing.trail, &sheet.cards[wire.from].card, &sheet.cards[wire.to].card);
+    let was_chosen =
+        |words: &String| trail.choices.iter().any(|(card, own)| *card == from.id.title && words.ends_with(own));
+    trail.cards.contains(&from.id.title)
+        && trail.cards.contains(&to.id.title)
+        && from.exits[wire.exit].option.as_ref().is_none_or(was_chosen)
+}
+
+pub fn paint(ui: &Ui, testing: &Testing, card: &Card, rect: Rect, zoom: f32) {
+    let (tokens, title, font) = (tokens(ui), &card.id.title, FontId::proportional(SMALL));
+    if testing.trail.current.as_ref() == Some(title) {
+        ui.painter().rect_stroke(rect.expand(3.0), 13, Stroke::new(3.0 / zoom, tokens.good), StrokeKind::Outside);
+        paint_icon(ui, rect.left_top() + vec2(10.0, -16.0), icon::PLAY, 13.0, tokens.good);
+        paint_text(ui, rect.left_top() + vec2(21.0, -16.0), 90.0, "Playing", font.clone(), tokens.good);
+    } else if testing.trail.cards.contains(title) {
+        ui.painter().rect_stroke(rect, 10, Stroke::new(1.4 / zoom, tokens.good), StrokeKind::Outside);
+    }
+    let Some(&[runs, seen, all]) =
+        testing.coverage.as_ref().filter(|_| testing.shows_coverage).and_then(|own| own.cards.get(title))
+    else {
+        return;
+    };
+    let colour = if seen == 0 {
+        tokens.error
+    } else if seen < all {
+        tokens.warning
+    } else {
+        tokens.good
+    };
+    let track = Rect::from_min_size(rect.left_bottom() + vec2(6.0, 10.0), vec2(96.0, 7.0));
+    ui.painter().rect_filled(track, 3.0, colour.gamma_multiply(0.25));
+    ui.painter().rect_filled(track.with_max_x(track.left() + track.width() * seen as f32 / all as f32), 3.0, colour);
+    let text = if seen == 0 {
+        "No tester has seen it".into()
+    } else {
+        format!("{seen} of {}, in {}", counted(all, "line"), counted(runs, "run"))
+    };
+    paint_text(ui, track.right_center() + vec2(8.0, 0.0), rect.width() - 110.0, &text, font, colour);
+}

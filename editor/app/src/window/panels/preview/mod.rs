@@ -1,0 +1,244 @@
+//! The game, played inside the editor. Until it is played, it shows whatever is selected.
+
+mod breaks;
+mod frame;
+mod tools;
+
+use cartouche_editor::maps::{Area, Tool};
+use cartouche_editor::playtest::{Live, presets};
+use cartouche_editor::story::{CardId, Source};
+use cartouche_editor::{Place, Spot};
+use cartouche_formats::FilePath;
+use cartouche_formats::map::Cell;
+use cartouche_runtime::hud::Screen;
+use cartouche_runtime::save::Report;
+use cartouche_runtime::world::{Game, Input, Sight, Start};
+
+use crate::window::desk::{Desk, Mode};
+use crate::window::dock::Pane;
+use crate::window::testing::Trail;
+
+#[derive(Default)]
+pub struct Preview {
+    screen: Screen,
+    playing: Option<Playing>,
+    /// The last click was in the preview.
+    is_focused: bool,
+    /// The layout that Escape goes back to.
+    came_from: Option<Mode>,
+    /// In this frame.
+    was_shown: bool,
+}
+
+struct Playing {
+    game: Game,
+    start: Start,
+    live: Live,
+    breaks: breaks::Breaks,
+    /// How many moves the trail on the graph is of.
+    traced: Option<usize>,
+}
+
+impl Desk {
+    /// Where F5 begins: at the project's start or, in scripts that name none, at the selected or first card.
+    pub fn beginning(&self) -> Option<Start> {
+        let build = &self.editor.analysis().build;
+        if build.first_node().is_some() || build.project.maps().next().is_some() {
+            return Some(Start::Beginning);
+        }
+        let mut sources = self.source().into_iter().chain(Source::all(&build.project));
+        let first = sources.find_map(|source| Some(source.script.nodes().first()?.title().into()));
+        self.card().map(|card| card.title.clone()).or(first).map(Start::Node)
+    }
+
+    pub fn start_at_selection(&self) -> Option<Start> {
+        if self.mode == Mode::Story {
+            return self.card().map(|card| Start::Node(card.title.clone()));
+        }
+        let map = self.map.as_ref()?.map_name()?.into();
+        Some(match self.entity() {
+            Some((_, _, entity)) => Start::Cell { map, cell: entity.cell },
+            None => Start::Map(map),
+        })
+    }
+}
+
+impl Preview {
+    pub fn game(&self) -> Option<&Game> {
+        self.playing.as_ref().map(|playing| &playing.game)
+    }
+
+    pub fn cell_on_screen(&self, cell: Cell) -> Option<egui::Pos2> {
+        self.screen.cell_on_screen(self.game()?, cell)
+    }
+
+    pub fn has_keys(&self, desk: &Desk) -> bool {
+        desk.mode == Mode::Play || self.is_focused
+    }
+
+    /// Whether the game's own menu has the keys.
+    pub fn is_paused(&self, desk: &Desk) -> bool {
+        self.has_keys(desk) && self.playing.is_some() && self.screen.is_paused() && !desk.testing.is_detached
+    }
+
+    /// Returns whether it had them.
+    pub fn release_keys(&mut self) -> bool {
+        std::mem::take(&mut self.is_focused)
+    }
+
+    pub fn play(&mut self, desk: &mut Desk, start: Start) {
+        self.begin(desk, start);
+        desk.is_playing = true;
+        if !desk.testing.is_detached {
+            self.come_forward(desk);
+        }
+    }
+
+    fn come_forward(&mut self, desk: &mut Desk) {
+        self.came_from = Some(desk.mode).filter(|mode| *mode != Mode::Play).or(self.came_from);
+        desk.set_mode(Mode::Play);
+        desk.wishes.pane = Some(Pane::Preview);
+    }
+
+    /// Goes back to editing. The game goes on in the small preview.
+    pub fn leave(&mut self, desk: &mut Desk) {
+        self.is_focused = false;
+        desk.set_mode(self.came_from.take().unwrap_or(if desk.map.is_some() { Mode::Map } else { Mode::Story }));
+    }
+
+    pub fn stop(&mut self, desk: &mut Desk) {
+        (self.playing, desk.is_playing, desk.testing.is_detached) = (None, false, false);
+        if desk.mode == Mode::Play {
+            self.leave(desk);
+        }
+    }
+
+    /// Only the editor's own window can be pictured, so a game in another comes back to it.
+    pub fn begin_report(&mut self, desk: &mut Desk) {
+        desk.testing.is_detached = false;
+        self.come_forward(desk);
+        self.screen.begin_report();
+    }
+
+    fn begin(&mut self, desk: &Desk, start: Start) {
+        let live = Live::new(&desk.editor);
+        let variables = desk.testing.preset.as_ref().map(|name| presets::variables(desk.editor.project(), name));
+        let game =
+            Game::knowing(live.build().clone(), &start, fastrand::u32(..).into(), &variables.unwrap_or_default());
+        self.take_up(game, start, live);
+    }
+
+    fn take_up(&mut self, game: Game, start: Start, live: Live) {
+        self.playing = Some(Playing { game, start, live, breaks: Default::default(), traced: None });
+        self.screen.reset();
+    }
+
+    /// Plays a report again, and selects the line or the cell at which it ends.
+    fn replay(&mut self, desk: &mut Desk, report: &Report) {
+        desk.editor.settle();
+        let live = Live::new(&desk.editor);
+        let replay = report.replay(live.build());
+        let (sight, party) = (replay.game.sight(), replay.game.party().cloned());
+        let note = match &replay.parting {
+            Some(parting) => parting.to_string(),
+            None if report.stamp == live.build().stamp() => format!("Replayed to {sight}."),
+            None => format!("The content has changed since, but the replay still comes to {sight}."),
+        };
+        desk.messages.push((note.clone(), replay.parting.is_some()));
+        self.take_up(replay.game, Start::Beginning, live);
+        self.playing.iter_mut().for_each(|playing| playing.breaks.held = Some(note.clone()));
+        desk.is_playing = true;
+        match (sight, party) {
+            (Sight::Line(line) | Sight::Options(line), _) => desk.go_to_line(&line),
+            (Sight::Land(..), Some(party)) => {
+                desk.go_to(Place { file: FilePath::map(&party.map), spot: Spot::Cell(party.cell) });
+                desk.tools.deselect();
+                (desk.tools.area, desk.tools.tool) = (Area::new(&[party.cell]).map(Into::into), Tool::Marquee);
+            }
+            _ => self.come_forward(desk),
+        }
+    }
+
+    /// Does what other panels have asked of the game.
+    pub fn take_wishes(&mut self, desk: &mut Desk) {
+        if let Some(start) = desk.testing.start.take() {
+            desk.editor.settle();
+            self.play(desk, start);
+        }
+        desk.testing.replay.take().into_iter().for_each(|report| self.replay(desk, &report));
+        std::mem::take(&mut desk.testing.inputs).into_iter().for_each(|input| self.give(desk, input));
+    }
+
+    fn give(&mut self, desk: &mut Desk, input: Input) {
+        let Some(playing) = &mut self.playing else { return };
+        desk.is_playing = true;
+        // Skipping would at once undo a step back.
+        desk.testing.skips_seen &= input != Input::Back;
+        if !playing.game.input(input) {
+            desk.say("That cannot be done just now.");
+        }
+        playing.breaks.forget();
+    }
+
+    /// Brings the game up to date with the edits and, unless it is being played, with the selection.
+    fn follow(&mut self, desk: &mut Desk) {
+        if !desk.is_playing && (desk.mode == Mode::Play || desk.testing.is_detached) {
+            desk.editor.settle();
+            return desk.beginning().into_iter().for_each(|start| self.play(desk, start));
+        }
+        if desk.editor.is_in_transaction() {
+            return;
+        }
+        // A game that has ended has no place to keep.
+        let has_ended = self.game().is_some_and(|game| matches!(game.sight(), Sight::Ending(_) | Sight::Nothing));
+        desk.is_playing &= desk.mode == Mode::Play || desk.testing.is_detached || !has_ended;
+        if !desk.is_playing && desk.editor.is_analysed() {
+            let is_played = |start: &Start| {
+                !matches!(start, Start::Node(_)) || desk.selected_kind().is_some_and(|kind| kind.is_played())
+            };
+            let is_current =
+                |playing: &mut Playing, start: &Start| playing.start == *start && !playing.live.follow(&desk.editor);
+            match desk.start_at_selection().filter(is_played) {
+                Some(start) if self.playing.as_mut().is_some_and(|playing| is_current(playing, &start)) => {}
+                Some(start) => self.begin(desk, start),
+                None => self.playing = None,
+            }
+        } else if let Some(playing) = self.playing.as_mut().filter(|_| desk.is_playing)
+            && playing.live.follow(&desk.editor)
+        {
+            playing.game.reload(playing.live.build().clone());
+        }
+    }
+
+    /// Shows the game's own window, and tells the other panels where play has come to.
+    pub fn finish_frame(&mut self, context: &egui::Context, desk: &mut Desk) {
+        if desk.testing.is_detached {
+            self.show_window(context, desk);
+        }
+        if !std::mem::take(&mut self.was_shown) {
+            self.screen.hush();
+        }
+        let testing = &mut desk.testing;
+        testing.can_step_back = self.game().is_some_and(Game::can_step_back);
+        testing.is_revealed = self.game().is_some_and(Game::is_revealed);
+        let Some(playing) = self.playing.as_mut().filter(|_| desk.is_playing) else {
+            return testing.trail = Trail::default();
+        };
+        let moves = playing.game.recording().1;
+        if playing.traced.replace(moves.len()) == Some(moves.len())
+            || moves.last().is_some_and(|last| last.0 == Input::Step && playing.game.talk().is_none())
+        {
+            return;
+        }
+        let before = std::mem::replace(&mut testing.trail, Trail::of(&playing.game));
+        let entered = testing.trail.current.as_ref().filter(|_| before.current != testing.trail.current);
+        if let Some((source, node)) = entered.and_then(|title| Source::find(desk.editor.project(), title)) {
+            let card = CardId::new(source.file, node.title());
+            // The graph stays put for someone who is writing in it.
+            if desk.mode == Mode::Play || self.is_focused || testing.is_detached {
+                (desk.script, desk.wishes.card_in_view) = (Some(card.file.clone()), Some(card));
+            }
+        }
+        context.request_repaint();
+    }
+}

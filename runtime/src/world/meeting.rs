@@ -1,0 +1,168 @@
+//! The party's walk on its map, and what happens when it meets something there.
+
+use std::collections::HashSet;
+
+use cartouche_formats::map::{Cell, Entity, LayerId};
+use cartouche_formats::pack::FieldType;
+use cartouche_formats::{Id, Value};
+
+use super::notice::Standing;
+use super::{ENCOUNTER_KIND, Game, Input, NEEDS_FIELD, NoticeKind, REGION_KIND, blocks, field, find_path};
+use crate::knowledge::words;
+
+impl Game {
+    /// The entities of the party's map whose conditions hold, but for those who walk with it.
+    pub fn entities(&self) -> impl Iterator<Item = (&Id, &Entity)> {
+        let has_joined =
+            |entity: &Entity| self.world.companions.iter().any(|name| entity.text("character") == Some(name));
+        self.map()
+            .into_iter()
+            .flat_map(|map| map.entities())
+            .filter(move |(_, entity)| self.is_there(entity) && !has_joined(entity))
+    }
+
+    pub(super) fn is_there(&self, entity: &Entity) -> bool {
+        self.field(entity, FieldType::Condition).is_none_or(|condition| self.runner.test(condition).unwrap_or(true))
+    }
+
+    /// The node that meeting an entity starts.
+    pub fn talk_of<'a>(&self, entity: &'a Entity) -> Option<&'a str> {
+        if entity.kind == ENCOUNTER_KIND { entity.text("talk") } else { self.field(entity, FieldType::Node) }
+    }
+
+    fn field<'a>(&self, entity: &'a Entity, wanted: FieldType) -> Option<&'a str> {
+        field(self.build.art.entity_kind(&entity.kind)?, entity, wanted)
+    }
+
+    /// The walk that [`Self::walk_to`] would take.
+    pub fn path_to(&self, cell: Cell) -> Option<Vec<Cell>> {
+        let occupied: HashSet<Cell> = self
+            .entities()
+            .filter(|(_, entity)| blocks(&self.build.art, entity))
+            .map(|(_, entity)| entity.cell)
+            .collect();
+        let from = self.party()?.next_cell();
+        find_path(self.map()?, &self.build.art, from, cell, occupied.contains(&cell), |cell| occupied.contains(&cell))
+    }
+
+    pub(super) fn set_off(&mut self, cell: Cell) -> bool {
+        let path =
+            self.path_to(cell).filter(|_| self.talk.is_none() && self.world.ending.is_none() && self.fight.is_none());
+        let meeting = self.talker_at(cell).map(|(id, _)| id.clone());
+        let (Some(path), Some(party)) = (path, &mut self.world.party) else { return false };
+        party.path = [party.next_cell()].into_iter().chain(path).collect();
+        party.meeting = meeting;
+        true
+    }
+
+    fn talker_at(&self, cell: Cell) -> Option<(&Id, &Entity)> {
+        self.entities().find(|(_, entity)| entity.cell == cell && entity.kind != REGION_KIND && self.responds(entity))
+    }
+
+    /// Whether meeting an entity starts a talk or a fight, gives or needs an item, or leads to another map.
+    pub fn responds(&self, entity: &Entity) -> bool {
+        let leads = self.talk_of(entity).or(self.field(entity, FieldType::Map)).or(self.field(entity, FieldType::Item));
+        leads.is_some() || entity.kind == ENCOUNTER_KIND
+    }
+
+    /// The item that meeting an entity gives.
+    pub fn gift_of<'a>(&self, entity: &'a Entity) -> Option<&'a str> {
+        let mut fields = self.build.art.entity_kind(&entity.kind)?.fields.iter();
+        fields.find_map(|(name, sort)| entity.text(name).filter(|_| *sort == FieldType::Item && name != NEEDS_FIELD))
+    }
+
+    /// How many of an item the party holds.
+    pub fn count_of(&self, item: &str) -> f64 {
+        match self.runner.get(&format!("${}", item.trim_start_matches('$'))) {
+            Some(Value::Number(count)) => count,
+            held => f64::from(held == Some(Value::Bool(true))),
+        }
+    }
+
+    /// The region with something to say that a step leads into.
+    fn region_entered(&self, from: Cell, to: Cell) -> Option<(&Id, &Entity)> {
+        let map = self.map()?;
+        let region = Some(map.get(LayerId::REGION, to)).filter(|region| *region != map.get(LayerId::REGION, from))?;
+        self.entities().find(|(id, entity)| id.as_str() == &**region && self.responds(entity))
+    }
+
+    /// Lets time pass: the party walks, and talks to whom it meets.
+    pub fn tick(&mut self, mut seconds: f32) {
+        self.glide(seconds);
+        while let Some((party, map)) = self.world.party.as_mut().zip(self.land.as_ref())
+            && let Some(spare) = party.approach(map.grid(), seconds)
+            && self.input(Input::Step)
+        {
+            seconds = spare;
+        }
+    }
+
+    pub(super) fn take_step(&mut self) -> bool {
+        let Some((party, grid)) = self.world.party.as_mut().zip(self.land.as_ref().map(|map| map.grid())) else {
+            return false;
+        };
+        let (left, Some(cell)) = (party.cell, party.path.pop_front()) else { return false };
+        party.position = grid.centre(left);
+        party.face(grid.centre(cell));
+        (party.cell, party.position) = (cell, grid.centre(cell));
+        let meeting = party.meeting.take_if(|_| party.path.is_empty());
+        self.look_around();
+        let sought = meeting
+            .and_then(|id| self.entities().find(|(own, entity)| **own == id && grid.distance(entity.cell, cell) <= 1));
+        let trodden = self.talker_at(cell).filter(|_| cell != left);
+        let met = sought
+            .or(trodden)
+            .or_else(|| self.region_entered(left, cell))
+            .map(|(id, entity)| (id.clone(), entity.clone()));
+        if let Some((id, entity)) = met.or_else(|| (cell != left).then(|| self.roam()).flatten()) {
+            self.meet(id, &entity, grid.centre(entity.cell));
+        }
+        true
+    }
+
+    fn meet(&mut self, id: Id, entity: &Entity, place: glam::Vec2) {
+        let Some(party) = &mut self.world.party else { return };
+        party.path.clear();
+        party.meeting = None;
+        if entity.kind != REGION_KIND {
+            party.face(place);
+        }
+        let map = party.map.clone();
+        if let Some(key) = entity.text(NEEDS_FIELD) {
+            let has_key = self.count_of(key) > 0.0;
+            self.sounds.push(if has_key { "gate" } else { "locked" }.into());
+            if !has_key {
+                return self.tell(NoticeKind::Locked, format!("Locked. It needs the {}.", words(key)));
+            }
+            self.tell(NoticeKind::Item, format!("Opened with the {}.", words(key)));
+            self.change_entity(&map, &id, |change| change.is_open = true);
+        }
+        if let Some(item) = self.gift_of(entity) {
+            let before = Standing::of(self);
+            match self.runner.hand_over(item, 1.0) {
+                true => self.change_entity(&map, &id, |change| change.is_gone = true),
+                false => self.complain(format!("There is no item “{item}” to pick up.")),
+            }
+            self.announce(&before);
+        }
+        self.world.challenger = (entity.kind == ENCOUNTER_KIND).then_some(id);
+        let entrance = self.field(entity, FieldType::Entrance).map(Id::from);
+        self.world.departure = self.field(entity, FieldType::Map).map(|map| (map.into(), entrance));
+        match self.talk_of(entity) {
+            Some(node) => self.begin_talk(node),
+            None => self.depart(),
+        }
+    }
+
+    /// Does what waits for a talk to be over.
+    pub(super) fn depart(&mut self) {
+        if self.fight.is_some() || self.answer_challenge() {
+            return;
+        }
+        let Some((name, entrance)) = self.world.departure.take().filter(|_| self.world.ending.is_none()) else {
+            return;
+        };
+        let cell = entrance.and_then(|id| Some(self.build.project.map(&name)?.entity(&id)?.cell));
+        self.arrive(&name, cell);
+    }
+}

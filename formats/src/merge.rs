@@ -7,7 +7,11 @@ pub(crate) fn merge(table: &mut dyn TableLike, key: &str, new: &toml::Value, dep
     let item = table.entry(key).or_insert(Item::None);
     if let toml::Value::Table(new) = new {
         if !item.is_table_like() {
-            *item = if depth > 0 { Item::Table(implicit()) } else { toml_edit::value(InlineTable::new()) };
+            *item = if depth > 0 {
+                Item::Table(if new.is_empty() { Table::new() } else { implicit() })
+            } else {
+                toml_edit::value(InlineTable::new())
+            };
         }
         let depth = if item.is_table() { depth.saturating_sub(1) } else { 0 };
         let Some(inner) = item.as_table_like_mut() else { return };

@@ -40,7 +40,12 @@ fn random_playthroughs_all_end_and_between_them_show_every_line_and_ending() {
     let mut endings: BTreeSet<&str> = BTreeSet::new();
     let mut unseen: BTreeSet<&str> = BTreeSet::new();
     for (_, script) in project.scripts() {
-        let lines = script.nodes().iter().flat_map(|node| node.statements()).flat_map(|statement| statement.lines());
+        let lines = script
+            .nodes()
+            .iter()
+            .filter(|node| node.value("kind") != Some("quest"))
+            .flat_map(|node| node.statements())
+            .flat_map(|statement| statement.lines());
         unseen.extend(lines.filter_map(|line| script.line_id(line)));
     }
     for seed in 0..1000 {

@@ -70,7 +70,7 @@ impl Folder {
     /// The program, set to run in this folder with no display.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cartouche-tested"));
-        command.args(arguments).current_dir(self.path()).stdin(Stdio::null());
+        command.args(arguments).env("XDG_DATA_HOME", self.join(".data")).current_dir(self.path()).stdin(Stdio::null());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
         command
     }

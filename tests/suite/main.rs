@@ -10,6 +10,7 @@ mod folder;
 mod map_tools;
 mod pictures;
 mod playing;
+mod playtests;
 mod properties;
 mod saving;
 mod story_edits;

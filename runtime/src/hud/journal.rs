@@ -36,7 +36,7 @@ fn quests(ui: &mut Ui, kit: Kit, game: &Game) {
         let is_done = stages.len() == quest.stages.len();
         let (symbol, colour) = if is_done { (icon::CHECK_CIRCLE, look::GOOD) } else { (icon::SCROLL, look::GOLD) };
         kit.entry(ui, symbol, colour, |ui| {
-            kit.title(ui, &label(&quest.title), look::TEXT);
+            kit.title(ui, &game.build().caption(&quest.title), look::TEXT);
             for (number, stage) in (1..).zip(stages) {
                 kit.prose(ui, stage, if number == stages.len() { look::TEXT } else { look::FAINT });
             }

@@ -27,7 +27,7 @@ impl Pause {
     ) {
         kit.scrolled(ui, "options", |ui| {
             kit.heading(ui, "Sound and text");
-            egui::Grid::new("options").min_col_width(110.0 * kit.0).min_row_height(26.0 * kit.0).show(ui, |ui| {
+            egui::Grid::new("options").min_col_width(150.0 * kit.0).min_row_height(26.0 * kit.0).show(ui, |ui| {
                 let Preferences { music, effects, text_speed, .. } = preferences;
                 for (name, value, range) in [
                     ("Music", music, 0.0..=1.0),

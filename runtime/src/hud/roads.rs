@@ -5,7 +5,7 @@ use egui_phosphor::regular as icon;
 
 use super::page::Kit;
 use super::{icon_font, look, strong_font};
-use crate::knowledge::label;
+
 use crate::world::{Game, Input, Profile};
 
 const STOP: Vec2 = vec2(216.0, 50.0);
@@ -35,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, kit: Kit, game: &Game, picked: &mut Option<Optio
     let checkpoint = chosen.and_then(|index| profile.checkpoints.get(index));
     let wish = ui.horizontal(|ui| {
         let (words, input) = match (checkpoint, *chosen) {
-            (Some(own), Some(index)) if own.state.is_some() => (format!("Rewind to {}", label(&own.title)), Input::Rewind(index)),
+            (Some(own), Some(index)) if own.state.is_some() => (format!("Rewind to {}", game.build().caption(&own.title)), Input::Rewind(index)),
             _ => ("Begin again".into(), Input::Restart),
         };
         let is_clicked = kit.button(ui, icon::CLOCK_COUNTER_CLOCKWISE, &words, true).clicked();
@@ -67,7 +67,7 @@ pub(super) fn show(ui: &mut Ui, kit: Kit, game: &Game, picked: &mut Option<Optio
                 None => (icon::FLAG, "The beginning".into(), ""),
                 Some(own) => (
                     if own.state.is_some() { icon::CAMPFIRE } else { icon::FLAG_CHECKERED },
-                    label(&own.title),
+                    game.build().caption(&own.title),
                     &*own.after,
                 ),
             };

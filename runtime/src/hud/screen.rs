@@ -16,7 +16,7 @@ use super::speakers::Speakers;
 use super::walking::Walking;
 use super::{Lens, Stage, look, prose_font, strong_font};
 use crate::art::Shelf;
-use crate::knowledge::label;
+
 use crate::save::{Home, Preferences};
 use crate::story::Origin;
 use crate::world::Game;
@@ -139,7 +139,7 @@ impl Screen {
         }
         if game.talk().is_none() && game.fight().is_none() && (game.ending().is_some() || game.party().is_none()) {
             let (heading, title) = match (game.ending(), game.fight_failure()) {
-                (Some(ending), _) => ("THE END".into(), label(ending)),
+                (Some(ending), _) => ("THE END".into(), game.build().caption(ending)),
                 (None, Some(failure)) => (failure.to_string(), "The battle cannot begin".into()),
                 (None, None) if self.fighting.shown.is_some() => (String::new(), "The battle is over".into()),
                 (None, None) => (String::new(), "The dialogue is over".into()),

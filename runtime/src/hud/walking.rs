@@ -43,7 +43,7 @@ struct Route {
 
 impl Walking {
     pub fn reset(&mut self) {
-        (self.focus, self.route, self.camera_move) = (None, None, None);
+        (self.focus, self.route, self.camera_move, self.time, self.file) = Default::default();
     }
 
     pub fn show(&mut self, ui: &Ui, response: &Response, stage: &Stage, game: &mut Game, host: &Host<'_>, scale: f32) {

@@ -10,7 +10,7 @@ use cartouche_formats::{Diagnostic, FilePath, Project};
 
 use super::{blocks, field, walking_cost};
 use crate::art::{Art, Channel, Shelf};
-use crate::knowledge::Knowledge;
+use crate::knowledge::{Knowledge, label};
 use crate::story::{self, Program, full_hash};
 
 /// Everything that a game is played from.
@@ -51,6 +51,14 @@ impl Build {
 
     pub(super) fn node(&self, title: &str) -> Option<&Node> {
         self.project.scripts().find_map(|(_, script)| script.nodes().get(*script.titled(title).first()?))
+    }
+
+    /// What players see for a node: its `caption:` header, or else its title in words.
+    pub fn caption(&self, title: &str) -> String {
+        self.node(title)
+            .and_then(|node| node.value("caption"))
+            .filter(|own| !own.is_empty())
+            .map_or_else(|| label(title), String::from)
     }
 
     /// A few letters that change whenever the content does, but for its line ends.

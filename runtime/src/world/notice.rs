@@ -92,7 +92,7 @@ impl Game {
         for (quest, (now, _)) in
             knowledge.quests.iter().zip(now.quests.iter().zip(&before.quests)).filter(|(_, (now, then))| now > then)
         {
-            self.tell(NoticeKind::Quest, format!("{}: {}", label(&quest.title), quest.stages[now - 1]));
+            self.tell(NoticeKind::Quest, format!("{}: {}", self.build.caption(&quest.title), quest.stages[now - 1]));
         }
         let has = |kind: NoticeKind| self.notices[count..].iter().any(|notice| notice.kind == kind);
         let sounds = [(NoticeKind::Item, "item"), (NoticeKind::Learned, "learn"), (NoticeKind::Quest, "learn")];

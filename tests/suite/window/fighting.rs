@@ -7,7 +7,7 @@ use super::Window;
 use crate::folder::{Folder, eventually, text};
 
 impl Window {
-    fn wait_until_shown(&mut self, part: &str) {
+    pub fn wait_until_shown(&mut self, part: &str) {
         eventually(|| {
             self.settle();
             self.shows(part)
@@ -74,7 +74,7 @@ fn a_stage_is_deployed_fought_and_won_on_the_screen() {
     window.wait_until_shown("Victory");
     window.click("On to the next part");
     assert!(window.spoken().unwrap().starts_with("One down."));
-    [Key::Space; 2].into_iter().for_each(|key| window.press(key));
+    (0..2).for_each(|_| window.read_on());
     window.wait_until_shown("Deploy Part 2");
     window.click("Lose");
     window.wait_until_shown("Defeat");

@@ -61,15 +61,15 @@ fn make_paint_place_wire_play_undo_save_and_reopen() {
     assert_eq!(window.editor().analysis().error_count(), 0);
 
     window.press(Key::F5);
-    window.press(Key::Space);
+    window.read_on();
     window.walk_up_to(13, 11);
     assert!(window.spoken().unwrap().starts_with("Nothing here yet"));
-    window.press(Key::Space);
+    window.read_line();
     window.click("Good day.");
     window.walk_up_to(7, 11);
     assert_eq!(window.spoken(), Some("The bridge is rotten."));
-    window.press(Key::Space);
-    window.click("Continue");
+    window.read_on();
+    window.read_line();
     window.press(Key::Num1);
     let goals = ["$village", "$crown"].map(|goal| window.0.state().game().unwrap().runner().get(goal));
     assert_eq!(goals, [Some(Value::Number(1.0)), Some(Value::Number(-1.0))]);

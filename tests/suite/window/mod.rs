@@ -6,6 +6,7 @@ mod files;
 mod journey;
 mod monkey;
 mod painting;
+mod playtesting;
 mod screenplay;
 mod story_panels;
 mod writing;
@@ -150,6 +151,17 @@ impl Window {
         self.click(field);
         self.press_with(Modifiers::COMMAND, Key::A);
         self.write(text);
+    }
+
+    /// Lets the line on show type itself out.
+    pub fn read_line(&mut self) {
+        self.0.run_steps(25);
+    }
+
+    /// Reads the line on show, and goes on.
+    pub fn read_on(&mut self) {
+        self.read_line();
+        self.press(Key::Space);
     }
 
     pub fn spoken(&self) -> Option<&str> {

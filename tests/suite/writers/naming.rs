@@ -34,7 +34,10 @@ fn renames(old: Symbol, new: &str, changes: &[(&str, &str, &str)]) {
     let edits = rename(editor.project(), editor.art(), &old, new).unwrap();
     editor.perform_through_locks("Rename", edits).unwrap();
     editor.settle();
-    assert_eq!((texts(&editor), codes(&editor)), (expected, problems));
+    let mut after = texts(&editor);
+    let noted = after.remove("renames.toml").is_some_and(|text| text.contains(&format!("old = {:?}", old.name())));
+    assert_eq!(noted, !matches!(old, Symbol::Location(_)));
+    assert_eq!((after, codes(&editor)), (expected, problems));
     editor.undo();
     assert_eq!(texts(&editor), before);
 }
@@ -120,7 +123,7 @@ fn a_rename_that_would_clash_or_miss_something_is_refused_with_its_reason() {
 fn the_rename_command_writes_what_it_changes() {
     let folder = gate();
     let Ran { status, err, .. } = folder.run("rename . Gate Door");
-    assert_eq!((status, err.as_str()), (0, "Renamed Gate in 6 places, in 3 files.\n"));
+    assert_eq!((status, err.as_str()), (0, "Renamed Gate in 6 places, in 4 files.\n"));
     folder.run("rename . Door Gate").succeeded();
     assert_eq!(folder.read("story/gate.yarn"), GATE);
 }

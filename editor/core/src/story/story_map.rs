@@ -2,7 +2,7 @@
 //!
 //! A route follows every jump and detour, whatever its condition.
 
-use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 
 use cartouche_formats::pack::FieldType;
 use cartouche_formats::yarn::{Kind, Node, Part};
@@ -117,6 +117,18 @@ impl StoryMap {
                 from,
                 to,
                 cards_between,
+            }));
+        }
+        let stop_of = |name: &str| map.stops.iter().position(|stop| stop.kind == StopKind::Map && stop.name == name);
+        for (name, own) in project.maps() {
+            let doors = own
+                .entities()
+                .filter_map(|(_, entity)| world::field(build.art.entity_kind(&entity.kind)?, entity, FieldType::Map));
+            let doors: BTreeSet<(usize, usize)> = doors.filter_map(|other| stop_of(name).zip(stop_of(other))).collect();
+            map.routes.extend(doors.into_iter().filter(|(from, to)| from != to).map(|(from, to)| Route {
+                from,
+                to,
+                cards_between: 0,
             }));
         }
         map

@@ -11,7 +11,7 @@ use super::{Frame, Runner};
 use crate::story::Program;
 use crate::story::code::{Instruction, Target};
 use crate::story::landmark::{Fingerprint, Landmark, Role};
-use crate::story::program::Body;
+use crate::story::program::{Block, Body};
 use crate::story::renaming::respelt;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,9 +27,9 @@ pub(super) struct Place {
     passed: usize,
     /// How many after those are on show: a line, a group's options, or none.
     shown: usize,
-    /// Those that begin the options and branches which the place is inside.
+    /// The first landmark and the one past the last of each option and branch that the place is inside, the innermost first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    inside: Vec<usize>,
+    inside: Vec<[usize; 2]>,
     /// Those further on whose effects are already applied.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     spent: Vec<usize>,
@@ -69,7 +69,7 @@ impl Place {
                 .blocks
                 .iter()
                 .filter(|block| block.code.contains(&frame.at))
-                .map(|block| block.opener)
+                .map(|block| [block.opener, end_of(body, block)])
                 .collect(),
             spent: (passed..landmarks.len()).filter(|&index| is_spent(&landmarks[index])).collect(),
         }
@@ -80,14 +80,11 @@ impl Place {
         // A save may have been edited too.
         self.outline.get(self.passed..self.passed.checked_add(self.shown)?)?;
         let program = &*runner.program;
-        let body = self.body(runner)?;
+        let body = self.body(runner, renames)?;
         let landmarks = &program.bodies[body].landmarks;
         let new: Vec<Fingerprint> = landmarks.iter().map(|landmark| self.former_print(landmark, renames)).collect();
         let alignment = align(&self.outline, &new);
-        let (point, is_exact) = match self.exact(&alignment, &new) {
-            Some(point) => (point, true),
-            None => (self.nearest(&alignment, &new), false),
-        };
+        let (point, is_exact) = self.point_in_block(&program.bodies[body], &alignment, &new);
         let at = match point {
             Point::Start => 0,
             Point::On(index) => landmarks[index].at,
@@ -113,7 +110,7 @@ impl Place {
     /// If `at` is inside an option or a branch that play was not in, the end of that group.
     fn way_out(&self, body: &Body, at: usize, alignment: &Alignment, new: &[Fingerprint]) -> Option<usize> {
         let was_inside = |opener: Fingerprint| {
-            self.inside.iter().filter_map(|&old| self.outline.get(old)).any(|print| print.matches(opener))
+            self.inside.iter().filter_map(|&[old, _]| self.outline.get(old)).any(|print| print.matches(opener))
         };
         let outermost = body.blocks.iter().rfind(|block| {
             block.code.contains(&at) && alignment.found.contains(&Some(block.opener)) && !was_inside(new[block.opener])
@@ -124,7 +121,7 @@ impl Place {
         }
     }
 
-    fn body(&self, runner: &Runner) -> Option<usize> {
+    fn body(&self, runner: &Runner, renames: &[Rename]) -> Option<usize> {
         let program = &*runner.program;
         let everywhere = || program.titles.values().flatten().map(|way| way.to);
         let under_title = || program.titles.get(&self.node).into_iter().flatten().map(|way| way.to);
@@ -132,7 +129,7 @@ impl Place {
             let has_it = |body: &usize| program.bodies[*body].code.iter().flat_map(ids).any(|id| id == line);
             under_title()
                 .find(has_it)
-                .or_else(|| everywhere().find(has_it).filter(|&body| self.may_follow(runner, body)))
+                .or_else(|| everywhere().find(has_it).filter(|&body| self.may_follow(runner, body, renames)))
         });
         let is_unchanged = |&body: &usize| outline(&program.bodies[body]).eq(self.outline.iter().copied());
         let known: HashSet<Fingerprint> = self.outline.iter().copied().collect();
@@ -148,31 +145,25 @@ impl Place {
             .or_else(|| everywhere().find(is_unchanged).filter(|_| !self.outline.is_empty()))
     }
 
-    /// Whether play goes along with its line into another node. It does where the node was renamed or split. It must
-    /// not where the line alone went to a node that has been played, or that lies on another road.
-    fn may_follow(&self, runner: &Runner, target: usize) -> bool {
+    /// Whether play goes along with its line into another node. It does where the node was renamed or split, and where
+    /// the options on show went there together. A line that went alone may now lie on another road.
+    fn may_follow(&self, runner: &Runner, target: usize, renames: &[Rename]) -> bool {
         let (program, body) = (&runner.program, &runner.program.bodies[target]);
         let Some(ways) = program.titles.get(&self.node) else { return true };
-        let leads_there = |own: &Instruction| matches!(own, Instruction::Jump(Target::Title(title)) | Instruction::Detour(Target::Title(title)) if program.titles.get_index_of(&body.title) == Some(*title));
-        let is_old = |own: &Landmark| self.outline.contains(&own.print);
-        let others_lead_there = program.bodies.iter().any(|other| {
-            let is_home = other.title == self.node;
-            other.code.iter().enumerate().any(|(at, own)| {
-                leads_there(own)
-                    && (!is_home
-                        || other
-                            .landmarks
-                            .iter()
-                            .any(|own| own.at == at && own.print.role() != Role::Boundary && is_old(own)))
-            })
-        });
-        let rest = self.outline[self.passed + self.shown..]
-            .iter()
-            .filter(|print| matches!(print.role(), Role::Line | Role::Option));
-        let has_stayed = rest
-            .take(1)
-            .any(|next| ways.iter().flat_map(|way| outline(&program.bodies[way.to])).any(|own| own.matches(*next)));
-        !others_lead_there && !has_stayed && body.visits.iter().all(|&visit| runner.memory.visits[visit] == 0)
+        let homes = || ways.iter().map(|way| &program.bodies[way.to]);
+        let has_stayed = |print: &Fingerprint| homes().flat_map(|home| outline(home)).any(|own| own.matches(*print));
+        let is_split = homes().any(|home| {
+let leads_there = |own: &&Landmark| {
+matches!(home.code.get(own.at), Some(Instruction::Jump(Target::Title(title)) | Instruction::Detour(Target::Title(title))) if program.titles.get_index_of(&body.title) == Some(*title))
+};
+let mut ways = home.landmarks.iter().filter(|own| own.print.role() != Role::Boundary).filter(leads_there);
+ways.any(|own| !self.outline.contains(&self.former_print(own, renames)))
+});
+        let shown = &self.outline[self.passed..self.passed + self.shown];
+        let are_options = shown.iter().all(|print| print.role() == Role::Option);
+        (is_split || are_options)
+            && !shown.iter().any(has_stayed)
+            && body.visits.iter().all(|&visit| runner.memory.visits[visit] == 0)
     }
 
     fn exact(&self, alignment: &Alignment, new: &[Fingerprint]) -> Option<Point> {
@@ -192,16 +183,9 @@ impl Place {
         let is_crossed = |old: usize, role: Role| {
             alignment.kept[old].is_some_and(|now| new[now].role() == role && (old < self.passed) != (now < index))
         };
-        let is_in_own_block = || {
-            let before = |prints: &[Fingerprint]| prints.iter().copied().rfind(|print| print.role() == Role::Boundary);
-            let (then, now) = (before(&self.outline[..self.passed]), before(&new[..index]));
-            then.zip(now).is_some_and(|(then, now)| then != Fingerprint::join() && then.matches(now))
-        };
         let (mut behind, mut ahead) = (0..self.passed, self.passed + 1..self.outline.len());
-        !is_in_own_block()
-            && (behind.any(|old| is_crossed(old, Role::Option) || is_crossed(old, Role::Boundary))
-                || ahead
-                    .any(|old| [Role::Option, Role::Effect, Role::Exit].into_iter().any(|role| is_crossed(old, role))))
+        behind.any(|old| is_crossed(old, Role::Option) || is_crossed(old, Role::Boundary))
+            || ahead.any(|old| [Role::Option, Role::Effect, Role::Exit].into_iter().any(|role| is_crossed(old, role)))
     }
 
     /// What stands in for a lost landmark, if the stretch around it has as many of its role as before.
@@ -215,6 +199,35 @@ impl Place {
             .collect();
         let index = *after.get(before.iter().position(|&old| old == lost)?)?;
         (before.len() == after.len() && !(print.has_id() && new[index].has_id())).then_some(index)
+    }
+
+    /// The point, and whether it is exact.
+    fn point(&self, alignment: &Alignment, new: &[Fingerprint]) -> (Point, bool) {
+        self.exact(alignment, new).map_or_else(|| (self.nearest(alignment, new), false), |point| (point, true))
+    }
+
+    /// As [`Self::point`], within the innermost of its blocks that is left, wherever that has been moved to.
+    fn point_in_block(&self, body: &Body, alignment: &Alignment, new: &[Fingerprint]) -> (Point, bool) {
+        let is_sound = |&&[first, end]: &&[usize; 2]| first < self.passed && self.passed + self.shown <= end;
+        let block = self.inside.iter().filter(is_sound).find_map(|&[first, end]| {
+            Some((
+                first,
+                self.outline.get(first..end)?,
+                body.blocks.iter().find(|block| Some(block.opener) == alignment.found[first])?,
+            ))
+        });
+        let Some((first, outline, block)) = block else { return self.point(alignment, new) };
+        let (part, within) = (
+            Self { outline: outline.into(), passed: self.passed - first, ..self.clone() },
+            &new[block.opener..end_of(body, block)],
+        );
+        let (point, is_exact) = part.point(&align(outline, within), within);
+        let point = match point {
+            Point::Start => Point::After(block.opener),
+            Point::On(index) => Point::On(block.opener + index),
+            Point::After(index) => Point::After(block.opener + index),
+        };
+        (point, is_exact)
     }
 
     /// Just after the last landmark that is left before the place.
@@ -246,6 +259,11 @@ fn gaps(alignment: &Alignment, old: usize, new_count: usize) -> (Range<usize>, R
     let start = (0..old).rev().find_map(pair).map_or((0, 0), |(old, new)| (old + 1, new + 1));
     let end = (old..alignment.kept.len()).find_map(pair).unwrap_or((alignment.kept.len(), new_count));
     (start.0..end.0, start.1..end.1)
+}
+
+/// The index of the first landmark after a block.
+fn end_of(body: &Body, block: &Block) -> usize {
+    body.landmarks.partition_point(|landmark| landmark.at < block.code.end)
 }
 
 fn outline(body: &Body) -> impl Iterator<Item = Fingerprint> {

@@ -111,7 +111,7 @@ fn scripts_are_checked_against_the_stand_ins() {
 
 #[test]
 fn commands_are_checked_once_some_are_listed() {
-    let script = "<<shake 2>>\n<<shak>>\n<<fade {1}>>\n<<fade{1}>>\n<<{\"x\"}>>\n<<wait 1>>\n<<travel fen>>";
+    let script = "<<shake 2>>\n<<shak>>\n<<blur {1}>>\n<<blur{1}>>\n<<{\"x\"}>>\n<<wait 1>>\n<<travel fen>>";
     reports(&[script], "", &[]);
     reports(&[script], "commands = [\"shake\"]", &["a.yarn:4:1 (unknown-command)", "a.yarn:5:1 (unknown-command)"]);
 }

@@ -85,8 +85,13 @@ fn a_reworded_line_is_shown_in_its_new_words() {
 }
 
 #[test]
-fn a_line_with_an_id_is_followed_into_another_node() {
-    Game::new("a\nb #line:1").plays("a\nb").edit("a\n===\ntitle: B\n---\nx\nb #line:1\nc").plays("b\nc\n(end)");
+fn a_line_with_an_id_is_followed_where_its_node_is_split_and_not_onto_another_road() {
+    Game::new("a\nb #line:1")
+        .plays("a\nb")
+        .edit("a\n<<jump B>>\n===\ntitle: B\n---\nx\nb #line:1\nc")
+        .plays("b\nc\n(end)");
+    Game::new("a\nb #line:1").plays("a\nb").cut("a\n===\ntitle: B\n---\nx\nb #line:1\nc").plays("a\n(end)");
+    Game::new("-> a #line:1").plays("-> a").edit("x\n===\ntitle: B\n---\n-> a #line:1").plays("-> a");
 }
 
 #[test]

@@ -60,6 +60,11 @@ impl Writing<'_> {
                 self.header_field(ui, "stakes", "What pulls against what")
             });
         }
+        if matches!(kind, CardKind::Hub | CardKind::Ending | CardKind::Quest) {
+            ui.add_enabled_ui(status != Status::Locked, |ui| {
+                self.header_field(ui, "caption", &label(&self.card.title))
+            });
+        }
         self.when(ui);
     }
 

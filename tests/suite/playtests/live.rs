@@ -1,0 +1,78 @@
+//! The build that the preview follows, and what it says of closed options.
+
+use std::sync::Arc;
+
+use cartouche_editor::playtest::{Live, why_closed};
+use cartouche_editor::{Edit, Editor};
+use cartouche_formats::FilePath;
+use cartouche_runtime::story::compile;
+use cartouche_runtime::world::{Build, Game, Input, Start};
+
+use super::{begin, build, play, sample, story, wander};
+use crate::folder::{cases, text};
+use crate::playing::spoken;
+
+fn change(editor: &mut Editor, old: &str, new: &str) {
+    let (file, before) = (FilePath::new("story/test.yarn"), text(editor, "story/test.yarn"));
+    editor.perform("Type", vec![Edit::text_change(&file, &before, &before.replacen(old, new, 1))]).unwrap();
+}
+
+#[test]
+fn an_edit_shows_before_the_checks_have_run_and_a_faulty_one_never_does() {
+    let folder = story("<<set $n += 1>>\na {$n}\nb\n-> Go");
+    let mut editor = folder.open();
+    let (mut live, mut game) = (Live::new(&editor), begin(&folder));
+    let mut follow = |editor: &Editor, game: &mut Game| {
+        live.follow(editor).then(|| game.reload(live.build().clone()));
+        spoken(game).unwrap().to_owned()
+    };
+    change(&mut editor, "a {$n}", "A {$n}");
+    assert_eq!((follow(&editor, &mut game), editor.is_analysed()), ("A 1".into(), false));
+    change(&mut editor, "A {$n}", "A {$n +");
+    editor.settle();
+    assert_eq!(follow(&editor, &mut game), "A 1");
+    change(&mut editor, "A {$n +", "<<declare $m = 2>>\nA {$n + $m}");
+    editor.settle();
+    assert_eq!(follow(&editor, &mut game), "A 3");
+    play(&mut game, &["A 3", "b"]);
+    change(&mut editor, "\nb\n-> Go", "\nB\n-> Go\n    <<jump New>>\n===\ntitle: New\n---\nc <<once>>");
+    assert_eq!((follow(&editor, &mut game), editor.is_analysed()), ("B".into(), false));
+    play(&mut game, &["Go", "c"]);
+}
+
+#[test]
+fn a_patched_program_plays_as_one_that_is_compiled_whole() {
+    let (whole, mut patched_count) = (build(&sample()), 0);
+    for seed in 0..cases(5) {
+        let (random, mut project) = (&mut fastrand::Rng::with_seed(seed), whole.project.clone());
+        let (file, script) = random.choice(whole.project.scripts().collect::<Vec<_>>()).unwrap();
+        let rows: Vec<&str> = script.text().split_inclusive('\n').collect();
+        let (row, other) = (random.usize(..rows.len()), rows[random.usize(..rows.len())]);
+        let start = rows[..row].concat().len();
+        let new = if random.bool() { String::new() } else { crate::folder::without_ids(other) };
+        project.replace(file, project.document(file).unwrap().spliced(file, start..start + rows[row].len(), &new));
+        let Some(program) = whole.program.patched(&whole.project, &project) else { continue };
+        patched_count += 1;
+        let compiled = Arc::new(compile(project.scripts(), &project.stand_ins()).0);
+        let start = Start::Node(script.nodes()[script.node_near(start).unwrap()].title().into());
+        let [one, other] = [program, compiled].map(|program| {
+            let mut game = Game::new(Build { project: project.clone(), program, ..whole.clone() }, &start, seed);
+            wander(&mut game, 40);
+            game.save()
+        });
+        assert!(one == other, "seed {seed}");
+    }
+    assert!(patched_count > cases(5) / 4);
+}
+
+#[test]
+fn a_closed_option_names_the_part_that_failed_until_the_variable_is_set() {
+    let folder =
+        story("<<declare $gold = 1>>\n<<declare $met = true>>\na\n-> Buy <<if $met and $gold >= 3>>\n-> Leave");
+    let mut game = begin(&folder);
+    play(&mut game, &["a"]);
+    let why = |game: &Game| why_closed(game, &game.talk().unwrap().options[0]);
+    assert_eq!(why(&game).unwrap(), "Needs: gold ≥ 3 (gold is 1)");
+    assert!(game.input(Input::Set("$gold".into(), cartouche_formats::Value::Number(3.0))));
+    assert_eq!((why(&game), spoken(&game)), (None, Some("a")));
+}

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use cartouche_editor::playtest::Live;
 use cartouche_editor::{Edit, Editor};
+use cartouche_formats::map::{Cell, Grid, LayerId, Map};
 use cartouche_formats::{FilePath, Project};
 use cartouche_runtime::save::{Home, Session};
 use cartouche_runtime::story::compile;
@@ -70,6 +71,32 @@ fn edit(cards: usize) -> Fallible<[f64; 2]> {
     Ok([typing, whole])
 }
 
+/// From a cell painted beside the party to the game's holding it.
+fn paint(side: u32) -> Fallible<f64> {
+    let folder = project(CARDS_IN_SCRIPT)?;
+    let (mut editor, file) = (Editor::open(folder.path(), Default::default(), || {})?, FilePath::map("land"));
+    editor.perform(
+        "Add",
+        vec![Edit::File { file: file.clone(), document: Some(Map::new(Grid::Square, side, side, 0).into()) }],
+    )?;
+    editor.settle();
+    let mut live = Live::new(&editor);
+    let mut game = Game::new(live.build().clone(), &Start::Beginning, 0);
+    let [painting, _] = spread(9, |count| {
+        let (mut map, cell) = (Map::clone(game.map().ok_or("no map")?), Cell::new(count as i32, 0));
+        let (time, made) = milliseconds(|| {
+            map.set(LayerId::COVER, cell, "trees");
+            let made = editor.perform("Paint", vec![Edit::map(&file, map)]);
+            live.follow(&editor).then(|| game.reload(live.build().clone()));
+            made
+        });
+        let shows = game.map().is_some_and(|map| &**map.get(LayerId::COVER, cell) == "trees");
+        editor.settle();
+        if made.is_ok() && shows { Ok(time) } else { Err("the paint did not show".into()) }
+    })?;
+    Ok(painting)
+}
+
 fn saving() -> Fallible<()> {
     let folder = project(200)?;
     let (build, home) = (Build::new(Project::open(folder.path())?).0, Home::at(folder.path().join(".home")));
@@ -110,5 +137,7 @@ fn main() -> Fallible<()> {
             typing / small[0]
         );
     }
+    let (small, large) = (paint(64)?, paint(2048)?);
+    println!("A painted cell: {small:.3} ms on 64 by 64, {large:.3} ms on 2048 by 2048; ratio {:.1}", large / small);
     saving()
 }

@@ -40,6 +40,22 @@ impl Art {
 
     /// The built-in pack, then each folder of the project's `packs` in the order of their names.
     pub fn load(project: &Project) -> (Self, Vec<Diagnostic>) {
+        Self::default().reloaded(project, |_| true)
+    }
+
+    /// As [`Self::load`], but of the files that it already holds it reads only those that have been touched.
+    pub fn reloaded(&self, project: &Project, is_touched: impl Fn(&FilePath) -> bool) -> (Self, Vec<Diagnostic>) {
+        let pictures = self
+            .pictures
+            .values()
+            .flat_map(BTreeMap::values)
+            .flatten()
+            .map(|own| (&own.file, &own.bytes, own.is_built_in));
+        let held = pictures.chain(self.sounds.values().map(|own| (&own.file, &own.bytes, own.is_built_in)));
+        let held: BTreeMap<&FilePath, &Arc<[u8]>> = held
+            .filter(|(file, _, is_built_in)| !is_built_in && !is_touched(file))
+            .map(|(file, bytes, _)| (file, bytes))
+            .collect();
         let mut packs: BTreeMap<String, Files> = BTreeMap::new();
         let mut diagnostics: Vec<Diagnostic> = Vec::new();
         for file in disk::list(project.root(), &project.root().join("packs")) {
@@ -47,8 +63,11 @@ impl Art {
                 continue;
             }
             let pack = file.as_str().split('/').nth(1).unwrap_or_default().to_owned();
-            match disk::read(&file.under(project.root())) {
-                Ok(bytes) => packs.entry(pack).or_default().push((file, bytes.into())),
+            match held
+                .get(&file)
+                .map_or_else(|| disk::read(&file.under(project.root())).map(Arc::from), |&bytes| Ok(bytes.clone()))
+            {
+                Ok(bytes) => packs.entry(pack).or_default().push((file, bytes)),
                 Err(error) => diagnostics.push(Diagnostic::warning(&file, "unreadable", error.to_string())),
             }
         }

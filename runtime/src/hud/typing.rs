@@ -30,7 +30,7 @@ pub(super) fn typed(line: &Line, mut seconds: f32, letters_per_second: f32) -> u
     line.text.len()
 }
 
-/// A line with its `[i]`, `[b]`, `[u]` and `[color=#rrggbb]`. The typeface has no bold, so `[b]` is gold.
+/// A line with its `[i]`, `[b]`, `[u]` and `[color="rrggbb"]`. The typeface has no bold, so `[b]` is gold.
 /// What is not typed yet takes its room unseen, so that no word jumps to the next row.
 pub(super) fn marked_up(line: &Line, typed: usize, font: FontId, colour: Color32, width: f32) -> LayoutJob {
     let edges = line.markup.iter().flat_map(|own| [own.range.start, own.range.end]).chain([0, typed, line.text.len()]);
@@ -40,7 +40,10 @@ pub(super) fn marked_up(line: &Line, typed: usize, font: FontId, colour: Color32
     let mut job = LayoutJob::default();
     for piece in edges.windows(2) {
         let find = |name: &str| line.markup.iter().rfind(|own| own.name == name && own.range.contains(&piece[0]));
-        let named = find("color").or(find("colour")).and_then(value).and_then(|text| text.parse::<Colour>().ok());
+        let named = find("color")
+            .or(find("colour"))
+            .and_then(value)
+            .and_then(|text| format!("#{}", text.trim_start_matches('#')).parse::<Colour>().ok());
         let color = match named {
             _ if piece[0] >= typed => Color32::TRANSPARENT,
             Some(own) => look::of(own),

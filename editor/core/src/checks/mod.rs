@@ -11,7 +11,7 @@ mod waivers;
 use std::sync::Arc;
 
 use cartouche_formats::stand_ins::StandIns;
-use cartouche_formats::{Diagnostic, Project, Value};
+use cartouche_formats::{Diagnostic, FilePath, Project, Value};
 use cartouche_runtime::art::{Art, Channel, Shelf};
 use cartouche_runtime::knowledge::Knowledge;
 use cartouche_runtime::story::{Program, compile};
@@ -53,17 +53,25 @@ pub struct CheckedArt {
 
 impl CheckedArt {
     pub fn load(project: &Project) -> Self {
-        let (art, diagnostics) = Art::load(project);
+        Self { art: Arc::default(), of_pictures: Vec::new(), of_definitions: Vec::new() }.reloaded(project, |_| true)
+    }
+
+    /// Reads and checks again only the files that were touched, and those that were at fault.
+    pub(crate) fn reloaded(&self, project: &Project, is_touched: impl Fn(&FilePath) -> bool) -> Self {
+        let is_stale = |file: &FilePath| is_touched(file) || self.of_pictures.iter().any(|fault| fault.file == *file);
+        let (art, diagnostics) = self.art.reloaded(project, is_stale);
         let (of_definitions, mut of_pictures): (Vec<Diagnostic>, Vec<Diagnostic>) =
             diagnostics.into_iter().partition(|fault| fault.file.pack_name().is_some());
         let pictures = Shelf::ALL.iter().flat_map(|&shelf| art.pictures(shelf)).flat_map(|(_, variants)| variants);
-        for picture in pictures.filter(|picture| !picture.is_built_in) {
+        for picture in pictures.filter(|picture| !picture.is_built_in && is_stale(&picture.file)) {
             if let Err(error) = render::natural_size(picture) {
                 of_pictures.push(Diagnostic::warning(&picture.file, "bad-picture", error.to_string()));
             }
         }
-        for (_, sound) in
-            Channel::BOTH.into_iter().flat_map(|channel| art.sounds(channel)).filter(|(_, own)| !own.is_built_in)
+        for (_, sound) in Channel::BOTH
+            .into_iter()
+            .flat_map(|channel| art.sounds(channel))
+            .filter(|(_, own)| !own.is_built_in && is_stale(&own.file))
         {
             of_pictures.extend(
                 audio::check(sound).err().map(|error| Diagnostic::warning(&sound.file, "bad-sound", error.to_string())),

@@ -97,7 +97,8 @@ impl Editor {
             .iter()
             .any(|file| (file.as_str().starts_with("packs") && file.pack_name().is_none()) || file.as_str().is_empty())
         {
-            self.reload_art();
+            self.art = Arc::new(self.art.reloaded(&self.project, |file| is_touched(&file)));
+            self.changed();
         }
     }
 

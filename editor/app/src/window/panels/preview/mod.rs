@@ -153,7 +153,7 @@ impl Preview {
             (Sight::Land(..), Some(party)) => {
                 desk.go_to(Place { file: FilePath::map(&party.map), spot: Spot::Cell(party.cell) });
                 desk.tools.deselect();
-                (desk.tools.area, desk.tools.tool) = (Area::new(&[party.cell]).map(Into::into), Tool::Marquee);
+                (desk.tools.area, desk.tools.tool) = (Area::new(&[party.cell]), Tool::Marquee);
             }
             _ => self.come_forward(desk),
         }

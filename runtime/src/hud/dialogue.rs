@@ -50,6 +50,10 @@ impl Dialogue {
         } else if !host.is_held {
             self.seconds += ui.input(|input| input.unstable_dt.min(0.25));
         }
+        // A line that play has stopped at is read whole.
+        if host.is_held && talk.pause.is_none() {
+            self.seconds = f32::INFINITY;
+        }
         let is_skipping = preferences.skips_seen && talk.is_seen && talk.options.is_empty();
         let is_instant =
             host.is_glance || is_skipping || !talk.options.is_empty() || preferences.text_speed >= Preferences::INSTANT;
@@ -113,6 +117,9 @@ impl Dialogue {
         paragraphs.extend(
             stakes.map(|stakes| lay_out(&format!("At stake: {stakes}"), strong_font(13.0 * scale), look::FAINT)),
         );
+        let advice =
+            self.host.as_ref().map(|name| format!("Talks with {name}. Click the portrait again for every option."));
+        paragraphs.extend(advice.map(|advice| lay_out(&advice, strong_font(13.0 * scale), look::FAINT)));
         let rows = self.rows(ui, game, &talk, host, text_width - 36.0 * scale, scale);
 
         let row_height =
@@ -234,7 +241,7 @@ impl Dialogue {
                     .get(index)
                     .cloned()
                     .flatten()
-                    .map(|text| lay_out(text, egui::FontId::proportional(12.5 * scale))),
+                    .map(|text| lay_out(text, egui::FontId::proportional((13.0 * scale).max(11.5)))),
                 number: option.open.then(|| numbers.next()).flatten(),
                 is_seen: talk.is_hub && game.profile().has_seen(&option.line.origin),
             }

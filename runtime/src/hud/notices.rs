@@ -35,7 +35,7 @@ impl Notices {
             self.shown.push_back((notice, now + seconds));
         }
 
-        let mut corner = screen.min + vec2(12.0, 12.0) * scale;
+        let mut corner = screen.min + vec2(12.0, if game.fight().is_some() { 96.0 } else { 12.0 }) * scale;
         let mut chip = |symbol: &str, text: String, colour: Color32| {
             let width = (screen.width() * 0.6).min(420.0 * scale);
             let galley = ui.painter().layout(text, FontId::proportional(14.0 * scale), look::TEXT, width);

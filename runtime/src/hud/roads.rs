@@ -35,11 +35,13 @@ pub(super) fn show(ui: &mut Ui, kit: Kit, game: &Game, picked: &mut Option<Optio
     let checkpoint = chosen.and_then(|index| profile.checkpoints.get(index));
     let wish = ui.horizontal(|ui| {
         let (words, input) = match (checkpoint, *chosen) {
-            (Some(own), Some(index)) if own.state.is_some() => (format!("Rewind to {}", game.build().caption(&own.title)), Input::Rewind(index)),
+            (Some(own), Some(index)) if own.state.is_some() => {
+                (format!("Rewind to {}", game.build().caption(&own.title)), Input::Rewind(index))
+            }
             _ => ("Begin again".into(), Input::Restart),
         };
         let is_clicked = kit.button(ui, icon::CLOCK_COUNTER_CLOCKWISE, &words, true).clicked();
-        kit.note(ui, "Pick a place to go back to and take another road. Every road keeps its places, but not what you did after the last one.");
+        kit.note(ui, "Pick a place, and stand there again as you first did. All these places stay on the map.");
         is_clicked.then_some(input)
     });
     let (places, road): (Vec<Vec2>, Vec<usize>) = (lay_out(profile), profile.road(game.checkpoint()).collect());

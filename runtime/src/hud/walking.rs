@@ -136,7 +136,13 @@ impl Walking {
                 let name = (hovered == Some(index)).then(|| world::name_of(entity));
                 let symbol = match game.talk_of(entity) {
                     _ if entity.kind == world::ENCOUNTER_KIND => icon::SWORD,
-                    _ if entity.text(world::NEEDS_FIELD).is_some() => icon::LOCK_SIMPLE,
+                    _ if let Some(key) = entity.text(world::NEEDS_FIELD) => {
+                        if game.count_of(key) > 0.0 {
+                            icon::KEY
+                        } else {
+                            icon::LOCK_SIMPLE
+                        }
+                    }
                     _ if game.gift_of(entity).is_some() => icon::HAND_GRABBING,
                     Some(_) => icon::CHAT_TEARDROP_DOTS,
                     None => icon::DOOR_OPEN,
@@ -184,14 +190,14 @@ impl Walking {
         let at = |cell: Cell| lens.screen(lens.map.grid().centre(cell));
         let unit = lens.camera.cell_size / 16.0;
         let dots = |path: &mut dyn Iterator<Item = &Cell>, colour: egui::Color32| {
-            for &cell in path {
+            for &cell in path.filter(|&&cell| game.has_seen(cell)) {
                 ui.painter().circle(at(cell), unit, colour, Stroke::new(1.0, look::VEIL));
             }
         };
         if !party.path.is_empty() {
             return dots(&mut party.path.iter().skip(1), look::GOLD);
         }
-        let (Some(goal), Some(map)) = (goal, game.map()) else { return };
+        let (Some(goal), Some(map)) = (goal.filter(|&goal| game.has_seen(goal)), game.map()) else { return };
         let ends = (party.cell, goal);
         self.route.take_if(|route| route.ends != ends || !Arc::ptr_eq(&route.map, map));
         match &self.route.get_or_insert_with(|| Route { ends, map: map.clone(), path: game.path_to(goal) }).path {

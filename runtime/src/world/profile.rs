@@ -108,6 +108,16 @@ impl Game {
         self.world.checkpoint
     }
 
+    /// Counts what another profile has read as read here too.
+    pub fn remember_reading(&mut self, earlier: &Profile) {
+        if let Some(talk) = &mut self.talk {
+            talk.is_seen = talk.line.as_ref().is_some_and(|line| earlier.has_seen(&line.origin));
+        }
+        self.profile.seen.extend(&earlier.seen);
+        self.profile.seen.sort_unstable();
+        self.profile.seen.dedup();
+    }
+
     /// Adds to the profile whatever play has just earned.
     pub(super) fn take_stock(&mut self) {
         if self.world.suspended.is_some() {

@@ -72,7 +72,7 @@ fn a_closed_option_names_the_part_that_failed_until_the_variable_is_set() {
     let mut game = begin(&folder);
     play(&mut game, &["a"]);
     let why = |game: &Game| why_closed(game, &game.talk().unwrap().options[0]);
-    assert_eq!(why(&game).unwrap(), "Needs: gold ≥ 3 (gold is 1)");
+    assert_eq!(why(&game).unwrap(), "Only if gold ≥ 3 (gold is 1)");
     assert!(game.input(Input::Set("$gold".into(), cartouche_formats::Value::Number(3.0))));
     assert_eq!((why(&game), spoken(&game)), (None, Some("a")));
 }

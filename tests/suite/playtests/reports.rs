@@ -36,7 +36,7 @@ fn a_kept_run_outlasts_harmless_edits_and_says_where_others_part_ways() {
     let folder = story(CHOICE);
     Inbox::keep_as_test(&build(&folder), &report(&folder, &["a", "Spare", "Spared."], ""), "mercy").unwrap();
     folder.change("story/test.yarn", "-> Spare #", "-> Rob\n-> Let him live #");
-    ["rename . Gate Door", "rename . $n $mercy", "test tests/mercy.run"]
+    ["rename . Gate Door", "rename . $n $mercy", "test ."]
         .into_iter()
         .for_each(|command| drop(folder.run(command).succeeded()));
     let sound = folder.read("story/test.yarn");
@@ -121,10 +121,11 @@ fn a_report_is_data_whatever_it_says() {
         ]
     );
     let markdown = folder.read("out/r.md");
-    assert!(
-        markdown.contains(
-            "## 1. Fixed: Note from \\`x\\` \\#\\# y\n\n> \\<script\\>x\\<\\/script\\>  \n> \\# \\[a\\]\\(b\\)"
-        ),
-        "{markdown}"
-    );
+    for escaped in [
+        "## 1. \\<script\\>x\\<\\/script\\>\n",
+        "\n> \\# \\[a\\]\\(b\\)",
+        "- Status: Fixed\n- From: \\`x\\` \\#\\# y\n",
+    ] {
+        assert!(markdown.contains(escaped), "{markdown}");
+    }
 }

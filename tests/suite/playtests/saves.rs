@@ -128,6 +128,8 @@ fn a_save_follows_only_the_renames_that_it_has_not_seen() {
         let ran = folder.run(&format!("play . --text --choose 1 --load {save}"));
         assert_eq!((ran.out.lines().last(), &*ran.err), (Some("1 2"), ""));
     }
+    folder.change("renames.toml", "variable", "Variable");
+    folder.run("play . --text --load old.json").failed(1, "renames.toml:5");
 }
 
 #[test]

@@ -41,6 +41,18 @@ fn a_tester_breaks_steps_back_sets_a_variable_and_keeps_it_as_a_preset() {
 }
 
 #[test]
+fn what_was_read_before_a_restart_is_skipped() {
+    let folder = story(SHOP);
+    let mut window = Window::open(folder.path());
+    window.press(Key::F5);
+    window.read_on();
+    window.click("Skip seen text");
+    window.press(Key::F5);
+    window.read_line();
+    assert_eq!(window.spoken(), Some("Three."));
+}
+
+#[test]
 fn play_begins_and_stops_at_chosen_lines_and_a_click_edits_the_one_on_show() {
     let folder = story(SHOP);
     let mut window = Window::open(folder.path());

@@ -46,8 +46,8 @@ impl Pack {
             return Ok(Verdict::ContentHasErrors);
         }
         let (mut project, tags) = (analysis.build.project.clone(), story::tag_lines(&analysis.build.project));
-        let lines = counted(tags.len(), "line");
-        if !tags.is_empty() && (self.tag || offer(&lines)?) {
+        let (lacking, lines) = (playtest::lines_without_ids(&project), counted(tags.len(), "line"));
+        if lacking > 0 && (self.tag || offer(&counted(lacking, "line"))?) {
             operations::apply(&mut project, tags)?;
             operations::write_changes(&analysis.build.project, &project)?;
             eprintln!("Gave ids to {lines}.");

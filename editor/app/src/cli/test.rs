@@ -14,7 +14,7 @@ use super::{Outcome, Verdict};
 
 #[derive(clap::Args)]
 pub(super) struct Test {
-    /// Each .testplan or .run is played against the script of the same name, or else the project that holds it
+    /// Each .testplan or .run is played against the script of the same name, or else the project that holds it. A folder stands for all that it holds
     #[arg(required = true, value_name = "PLAN")]
     plans: Vec<PathBuf>,
     /// A TOML file that describes the game's own functions, commands and variables
@@ -29,7 +29,8 @@ impl Test {
     pub fn run(self) -> Outcome {
         let stand_ins = read_stand_ins(self.stand_ins.as_deref())?;
         let (mut report, mut failed) = (String::new(), 0);
-        for path in &self.plans {
+        let plans = self.plans.iter().map(|path| plans_at(path)).collect::<anyhow::Result<Vec<_>>>()?.concat();
+        for path in &plans {
             let (bytes, analysis) = (disk::read(path)?, story_of(path, &stand_ins)?);
             let mut faults: Vec<String> = analysis.story_errors().map(ToString::to_string).collect();
             let file = FilePath::new(&path.to_string_lossy());
@@ -47,11 +48,23 @@ impl Test {
             failed += usize::from(!faults.is_empty());
         }
         // A reader that stops early must not turn a failure into a pass.
-        match writeln!(io::stdout(), "{report}{} passed, {failed} failed.", self.plans.len() - failed) {
+        match writeln!(io::stdout(), "{report}{} passed, {failed} failed.", plans.len() - failed) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
             _ => Ok(Verdict::of(failed > 0)),
         }
     }
+}
+
+fn plans_at(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let files = disk::list(path, path)
+        .into_iter()
+        .filter(|file| file.has_extension("testplan") || file.has_extension(RUN_EXTENSION));
+    let plans: Vec<PathBuf> = files.map(|file| file.under(path)).collect();
+    anyhow::ensure!(!plans.is_empty(), "There is no .testplan or .{RUN_EXTENSION} file in {}.", path.display());
+    Ok(plans)
 }
 
 /// The project that holds the plan, or else the script of its name, or else the scripts of its folder.

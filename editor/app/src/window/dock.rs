@@ -84,7 +84,7 @@ fn columns(mode: Mode) -> &'static [Column] {
             (0.3, &[(0.73, &[Inspector]), (0.27, &[Preview])]),
         ],
         Mode::Play => {
-            &[(0.79, &[(0.76, &[Preview, Reports, Coverage]), (0.24, &[Graph, Problems])]), (0.21, &[(1.0, &[Watch])])]
+            &[(0.79, &[(0.73, &[Preview, Reports, Coverage]), (0.27, &[Graph, Problems])]), (0.21, &[(1.0, &[Watch])])]
         }
     }
 }

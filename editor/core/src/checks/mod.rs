@@ -142,9 +142,11 @@ impl Analysis {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count()
     }
 
-    /// The errors that lie in scripts.
+    /// The errors that lie in scripts, or in the renames that saves follow into them.
     pub fn story_errors(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error() && diagnostic.file.is_script())
+        self.diagnostics.iter().filter(|diagnostic| {
+            diagnostic.is_error() && (diagnostic.file.is_script() || diagnostic.file == FilePath::renames())
+        })
     }
 }
 

@@ -32,7 +32,7 @@ pub fn why_closed(game: &Game, option: &Choice) -> Option<String> {
     let failed: Vec<String> =
         line.condition().map(parts).unwrap_or_default().into_iter().filter(has_failed).map(explain).collect();
     match line.guard.as_ref()?.once {
-        _ if !failed.is_empty() => Some(format!("Needs: {}", failed.join("; "))),
+        _ if !failed.is_empty() => Some(format!("Only if {}", failed.join(", and if "))),
         is_once => is_once.then(|| "It is offered once, and has been taken".into()),
     }
 }

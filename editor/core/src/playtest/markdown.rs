@@ -26,14 +26,17 @@ impl Inbox {
             let report = &letter.report;
             let place = report.sight.to_string();
             let content = if report.stamp == stamp { "as it is now" } else { "changed since" };
-            text += &format!(
-                "\n## {number}. {:?}: {:?} from {}\n\n",
-                letter.progress,
-                report.occasion,
-                plain(&report.tester)
-            );
+            let headline: String = report.note.lines().next().unwrap_or("No note").chars().take(80).collect();
+            let kind = if report.occasion == Occasion::Crash { "Crash: " } else { "" };
+            text += &format!("\n## {number}. {kind}{}\n\n", plain(&headline));
             text.extend(report.note.lines().map(|line| format!("> {}  \n", plain(line))));
-            text += &format!("\n- Where: {}\n- When: {}\n", plain(&place), date(report.time));
+            text += &format!(
+                "\n- Status: {:?}\n- From: {}\n- Where: {}\n- When: {}\n",
+                letter.progress,
+                plain(&report.tester),
+                plain(&place),
+                date(report.time)
+            );
             text += &format!(
                 "- Content: {}, {content}\n- Seed: {}\n- Inputs: {}\n",
                 plain(&report.stamp),

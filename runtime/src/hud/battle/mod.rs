@@ -58,6 +58,7 @@ struct View<'a> {
     battle: &'a Battle,
     scale: f32,
     has_keys: bool,
+    can_concede: bool,
 }
 
 impl Fighting {
@@ -106,6 +107,7 @@ impl Fighting {
             battle: &fight.battle,
             scale,
             has_keys: has_keys && is_free,
+            can_concede: host.can_edit,
         };
         let is_mine = is_free
             && self.playback.is_idle()

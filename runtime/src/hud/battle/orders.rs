@@ -57,7 +57,7 @@ impl Fighting {
         conceded.or(command).map(Wish::Order)
     }
 
-    /// Who plays and how fast, and a playtester's two ways out.
+    /// Who plays and how fast, and in the editor two ways out.
     fn table_bar(&mut self, ui: &Ui, view: &View<'_>, corner: egui::Pos2) -> (Rect, Option<Command>) {
         let actions = [
             Action {
@@ -75,7 +75,8 @@ impl Fighting {
             Action::new(icon::TROPHY, "Win", None, "Win at once"),
             Action::new(icon::FLAG, "Lose", None, "Lose at once"),
         ];
-        let (rect, chosen) = view.bar(ui, "Playtest", (corner, Align2::RIGHT_BOTTOM), &actions);
+        let (rect, chosen) =
+            view.bar(ui, "Playtest", (corner, Align2::RIGHT_BOTTOM), &actions[..if view.can_concede { 5 } else { 3 }]);
         let switches = [&mut self.is_automatic, &mut self.has_second_player, &mut self.is_quick];
         if let Some(switch) = switches.into_iter().nth(chosen.unwrap_or(usize::MAX)) {
             *switch = !*switch;

@@ -68,11 +68,14 @@ fn place_billboard(@builtin(vertex_index) vertex: u32, billboard: Billboard) -> 
     }
     let lamps = textureSampleLevel(mask, clamped, place, 0.0).rgb / (1.0 + height * 1.5);
     var light = mix(with_lamps(mix(globals.sun, globals.shade, shadow * 0.62), lamps * 0.7), vec3f(1.0), billboard.manner.z);
+    var opacity = billboard.tint.a;
     if globals.wash.z > 0.0 && globals.wash.w <= 0.0 {
         let over = wash_at(billboard.foot.xy);
         light = mix(light, over.rgb * 1.7, over.a);
+        // In full fog not even an outline shows.
+        opacity *= 1.0 + globals.wash.w * saturate(over.a * 4.0 - 3.0);
     }
-    let tint = vec4f(billboard.tint.rgb * 2.0 * light, 1.0 - billboard.manner.w) * billboard.tint.a;
+    let tint = vec4f(billboard.tint.rgb * 2.0 * light, 1.0 - billboard.manner.w) * opacity;
     let uv = mix(billboard.uv.xy, billboard.uv.zw, corner);
     return Sprite(corner_clip(billboard, corner), uv, tint, mip_level(billboard, foot.w) - select(0.2, 1.2, globals.pixel_size > 1.0));
 }

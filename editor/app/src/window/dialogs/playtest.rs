@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
 use cartouche_editor::playtest::{self, Fate, Inbox};
-use cartouche_editor::story::tag_lines;
+
 use cartouche_formats::FilePath;
 use cartouche_runtime::save::{Home, REPORT_EXTENSION};
 use egui::Context;
@@ -39,7 +39,12 @@ impl Pack {
         let project = desk.editor.project();
         let name = format!("{}-playtest", project.root().file_name().unwrap_or_default().to_string_lossy());
         let folder = PathField::new(&project.root().with_file_name(name));
-        Self { form: Form::default(), folder, player: PathField::default(), untagged: (tag_lines(project).len(), true) }
+        Self {
+            form: Form::default(),
+            folder,
+            player: PathField::default(),
+            untagged: (playtest::lines_without_ids(project), true),
+        }
     }
 
     pub(super) fn show(&mut self, context: &Context, desk: &mut Desk) -> Answer {

@@ -59,7 +59,7 @@ impl Camera {
         if !self.view().intersects(card) {
             self.pan(card.center() - self.view().center());
         }
-        let view = self.view().shrink2(MARGIN / self.zoom());
+        let view = self.view().shrink2(MARGIN.min(self.size_points / 10.0) / self.zoom());
         self.pan((card.max - view.max).max(Vec2::ZERO).min(card.min - view.min));
     }
 

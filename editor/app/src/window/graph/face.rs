@@ -118,6 +118,11 @@ impl Face {
             let tiers: Vec<String> = topic.tiers.iter().map(|(name, total)| format!("{name} at {total}")).collect();
             strips.extend((!tiers.is_empty()).then(|| Strip::Remark(icon::STEPS, tiers.join(", "))));
         }
+        strips.extend(match card.kind {
+            CardKind::Item => Some(Strip::Remark(icon::HAND_GRABBING, "Something that the party can hold".into())),
+            CardKind::Achievement => Some(Strip::Remark(icon::MEDAL, "Earned once, and kept by the profile".into())),
+            _ => None,
+        });
         let goals = knowledge.goals.iter().filter(|goal| goal.title == card.id.title);
         strips.extend(goals.map(|goal| {
             Strip::Remark(icon::PLUS_MINUS, format!("{}, which choices serve and cost", label(&goal.variable)))

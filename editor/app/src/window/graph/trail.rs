@@ -4,6 +4,7 @@ use cartouche_editor::story::Card;
 use egui::{FontId, Rect, Stroke, StrokeKind, Ui, vec2};
 use egui_phosphor::regular as icon;
 
+use super::face::HEADER;
 use super::geometry::Wire;
 use super::sheet::Sheet;
 use crate::window::testing::Testing;
@@ -22,9 +23,9 @@ pub fn has_taken(testing: &Testing, sheet: &Sheet, wire: &Wire) -> bool {
 pub fn paint(ui: &Ui, testing: &Testing, card: &Card, rect: Rect, zoom: f32) {
     let (tokens, title, font) = (tokens(ui), &card.id.title, FontId::proportional(SMALL));
     if testing.trail.current.as_ref() == Some(title) {
-        ui.painter().rect_stroke(rect.expand(3.0), 13, Stroke::new(3.0 / zoom, tokens.good), StrokeKind::Outside);
-        paint_icon(ui, rect.left_top() + vec2(10.0, -16.0), icon::PLAY, 13.0, tokens.good);
-        paint_text(ui, rect.left_top() + vec2(21.0, -16.0), 90.0, "Playing", font.clone(), tokens.good);
+        ui.painter().rect_stroke(rect, 10, Stroke::new(2.6 / zoom, tokens.good), StrokeKind::Outside);
+        ui.painter().circle_filled(rect.left_top(), 10.0, tokens.good);
+        paint_icon(ui, rect.left_top(), icon::PLAY, 12.0, tokens.canvas);
     } else if testing.trail.cards.contains(title) {
         ui.painter().rect_stroke(rect, 10, Stroke::new(1.4 / zoom, tokens.good), StrokeKind::Outside);
     }
@@ -40,7 +41,7 @@ pub fn paint(ui: &Ui, testing: &Testing, card: &Card, rect: Rect, zoom: f32) {
     } else {
         tokens.good
     };
-    let track = Rect::from_min_size(rect.left_bottom() + vec2(6.0, 10.0), vec2(96.0, 7.0));
+    let track = Rect::from_min_size(rect.min + vec2(0.0, HEADER - 2.0), vec2(rect.width(), 5.0));
     ui.painter().rect_filled(track, 3.0, colour.gamma_multiply(0.25));
     ui.painter().rect_filled(track.with_max_x(track.left() + track.width() * seen as f32 / all as f32), 3.0, colour);
     let text = if seen == 0 {
@@ -48,5 +49,5 @@ pub fn paint(ui: &Ui, testing: &Testing, card: &Card, rect: Rect, zoom: f32) {
     } else {
         format!("{seen} of {}, in {}", counted(all, "line"), counted(runs, "run"))
     };
-    paint_text(ui, track.right_center() + vec2(8.0, 0.0), rect.width() - 110.0, &text, font, colour);
+    paint_text(ui, rect.left_bottom() + vec2(8.0, 13.0), rect.width(), &text, font, colour);
 }

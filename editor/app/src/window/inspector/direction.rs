@@ -61,8 +61,10 @@ impl<'a> Writing<'a> {
             for (index, (parameter, sort)) in parameters.iter().enumerate().take(arguments.len() + 1) {
                 let (word, lacking) = (arguments.get(index), format!("{}…", words(parameter)));
                 let fault = word.and_then(|word| commands.misfit(*sort, word));
+                let shown =
+                    word.map(|word| if *sort == Sort::Item { label(word) } else { word.clone() }).unwrap_or_default();
                 let button = match word {
-                    Some(word) => Button::new(if fault.is_some() { icon::WARNING } else { "" }, word)
+                    Some(_) => Button::new(if fault.is_some() { icon::WARNING } else { "" }, &shown)
                         .tinted(tokens(ui).warning)
                         .plain(),
                     None => Button::new("", &lacking).slight(),

@@ -15,7 +15,7 @@ use super::offers::Addition;
 use super::writing::Writing;
 use crate::window::dock::Pane;
 use crate::window::theme::tokens;
-use crate::window::widgets::{Button, Item, open_picker, picker};
+use crate::window::widgets::{Button, Item, open_picker, paint_icon, picker};
 
 pub const MENU_WIDTH: f32 = 20.0;
 
@@ -127,6 +127,12 @@ impl<'a> Writing<'a> {
                 .map_or(seat.span.clone(), |first| seat.span.start..first.span.start),
             &row,
         );
+        let breaks = |line: &Line| {
+            self.desk.testing.break_lines.iter().any(|own| own.is(&Origin::of(self.source.script, self.node, line)))
+        };
+        if line.is_some_and(breaks) {
+            paint_icon(ui, row.rect.left_top() + vec2(-6.0, 12.0), icon::PAUSE_CIRCLE, 12.0, tokens(ui).error);
+        }
         if std::mem::take(&mut self.opens_menu) {
             open_picker(&button);
         }

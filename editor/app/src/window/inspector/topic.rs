@@ -1,6 +1,6 @@
 //! The cards that are never played: a topic with its tiers and facts, a goal, an item, a quest and an achievement.
 
-use cartouche_editor::story::{Block, CardKind, Reference, Usage, add_fact, set_tiers, set_weight};
+use cartouche_editor::story::{Block, CardKind, Reference, Symbol, Usage, add_fact, set_tiers, set_weight};
 use cartouche_formats::yarn::{Kind, Statement};
 use cartouche_runtime::knowledge::{Topic, label};
 use egui::{Id, Ui};
@@ -173,6 +173,14 @@ impl Writing<'_> {
                 .show(ui)
                 .clicked();
             self.variable(ui, &name, hint, unused);
+            let tested = page::uses(
+                ui,
+                self.desk,
+                &Symbol::Variable(name.clone()),
+                ("Needed or tested by", "Nothing yet."),
+                &[Usage::Reads],
+            );
+            self.follow(tested);
             if is_clicked {
                 self.later(move |desk| desk.inspect(Aside::Variable(name)));
             }

@@ -116,6 +116,9 @@ fn variable(ui: &mut Ui, desk: &mut Desk, game: &Game, name: &str) {
         .unwrap_or_default();
     let row = |ui: &mut Ui| {
         let response = Row::new(lead, &shown).detail(&detail).faint(value == Some(Value::Bool(false))).show(ui);
+        let quest = game.knowledge().quests.iter().find(|quest| quest.variable == name);
+        let stage = quest.and_then(|quest| quest.reached(value.clone()).last());
+        let response = stage.into_iter().fold(response, |response, stage| response.on_hover_text(stage));
         match &value {
             _ if !is_settable => None,
             Some(Value::Bool(old)) => {

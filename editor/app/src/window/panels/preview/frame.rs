@@ -10,7 +10,7 @@ use egui_phosphor::regular as icon;
 use super::{Preview, tools};
 use crate::window::command::Command;
 use crate::window::desk::{Desk, Mode, Reveal};
-use crate::window::theme::tokens;
+use crate::window::theme::{ROW, tokens};
 use crate::window::widgets::{self, Button, counted};
 
 /// A narrower preview has a few buttons over its corner, and no toolbar.
@@ -65,24 +65,32 @@ impl Preview {
         self.was_shown = true;
         let is_roomy = ui.available_width() >= ROOM_FOR_TOOLS;
         let mut restart = is_roomy && tools::toolbar(ui, desk, &playing.game);
-        let errors = desk.editor.analysis().story_errors().count();
-        if errors > 0 {
+        let analysis = desk.editor.analysis().clone();
+        if let Some(first) = analysis.story_errors().next() {
             let effect = if playing.live.is_sound() {
                 "Playing the last version without any."
             } else {
                 "Faulty lines are left out."
             };
-            let text = format!("The story has {}. {effect}", counted(errors, "error"));
-            widgets::callout(ui, icon::WARNING, tokens(ui).warning, &text, |_| {});
+            let text = format!("The story has {}. {effect}", counted(analysis.story_errors().count(), "error"));
+            let place = format!("{}, line {}", first.file.stem(), first.position.line);
+            if banner(
+                ui,
+                (icon::WARNING, tokens(ui).warning),
+                &text,
+                Button::new(icon::ARROW_SQUARE_OUT, &place).tip(&first.message),
+            ) {
+                desk.go_to_problem(first);
+            }
         }
         if desk.is_playing {
             playing.breaks.watch(&playing.game, &desk.testing);
         }
         let is_held = playing.breaks.held.is_some();
         if let Some(reason) = playing.breaks.held.clone() {
-            let button = |ui: &mut Ui| Button::new(icon::PLAY, "Play on").tip("Space").plain().show(ui).clicked();
+            let button = Button::new(icon::PLAY, "Play on").tip("Space");
             let is_keyed = has_keys && ui.input(|input| input.key_pressed(Key::Space));
-            if widgets::callout(ui, icon::PAUSE_CIRCLE, tokens(ui).knowledge, &reason, button) || is_keyed {
+            if banner(ui, (icon::PAUSE_CIRCLE, tokens(ui).knowledge), &reason, button) || is_keyed {
                 playing.breaks.held = None;
                 ui.ctx().request_repaint();
             }
@@ -106,6 +114,7 @@ impl Preview {
             desk.go_to_line(&line);
             desk.wishes.reveal = desk.wishes.script_offset.map(Reveal::Words);
             self.is_focused = false;
+            ui.ctx().send_viewport_cmd_to(egui::ViewportId::ROOT, egui::ViewportCommand::Focus);
             ui.ctx().request_repaint();
         }
         if restart {
@@ -113,6 +122,19 @@ impl Preview {
             self.begin(desk, start);
         }
     }
+}
+
+/// One row, so that a small preview keeps its room. Returns whether the button was clicked.
+fn banner(ui: &mut Ui, (symbol, colour): (&str, egui::Color32), text: &str, button: Button<'_>) -> bool {
+    let frame = egui::Frame::new()
+        .fill(tokens(ui).panel.lerp_to_gamma(colour, 0.18))
+        .inner_margin(egui::Margin::symmetric(8, 2));
+    let words = |ui: &mut Ui| {
+        widgets::icon(ui, symbol, colour);
+        ui.label(egui::RichText::new(text).color(tokens(ui).strong));
+    };
+    let row = egui::Sides::new().height(ROW).shrink_left().truncate();
+    frame.show(ui, |ui| row.show(ui, words, |ui| button.plain().show(ui).clicked()).1).inner
 }
 
 /// Gives the game a screen of so many pixels, shrunk if the room is smaller.

@@ -12,7 +12,7 @@ use cartouche_formats::FilePath;
 use cartouche_formats::map::Cell;
 use cartouche_runtime::hud::Screen;
 use cartouche_runtime::save::Report;
-use cartouche_runtime::world::{Game, Input, Sight, Start};
+use cartouche_runtime::world::{Game, Input, Profile, Sight, Start};
 
 use crate::window::desk::{Desk, Mode};
 use crate::window::dock::Pane;
@@ -28,6 +28,12 @@ pub struct Preview {
     came_from: Option<Mode>,
     /// In this frame.
     was_shown: bool,
+    /// That of the last game played, for the lines that it has read.
+    earlier: Profile,
+    /// The layout and the card that the graph was last brought to.
+    followed: Option<(Mode, String)>,
+    /// The game goes back to its own window once its report is written.
+    is_borrowed: bool,
 }
 
 struct Playing {
@@ -113,9 +119,9 @@ impl Preview {
         }
     }
 
-    /// Only the editor's own window can be pictured, so a game in another comes back to it.
+    /// Only the editor's own window can be pictured, so a game in another comes to it meanwhile.
     pub fn begin_report(&mut self, desk: &mut Desk) {
-        desk.testing.is_detached = false;
+        self.is_borrowed |= std::mem::take(&mut desk.testing.is_detached);
         self.come_forward(desk);
         self.screen.begin_report();
     }
@@ -123,8 +129,9 @@ impl Preview {
     fn begin(&mut self, desk: &Desk, start: Start) {
         let live = Live::new(&desk.editor);
         let variables = desk.testing.preset.as_ref().map(|name| presets::variables(desk.editor.project(), name));
-        let game =
+        let mut game =
             Game::knowing(live.build().clone(), &start, fastrand::u32(..).into(), &variables.unwrap_or_default());
+        game.remember_reading(&self.earlier);
         self.take_up(game, start, live);
     }
 
@@ -144,7 +151,7 @@ impl Preview {
             None if report.stamp == live.build().stamp() => format!("Replayed to {sight}."),
             None => format!("The content has changed since, but the replay still comes to {sight}."),
         };
-        desk.messages.push((note.clone(), replay.parting.is_some()));
+        desk.messages.extend(replay.parting.is_some().then(|| (note.clone(), true)));
         self.take_up(replay.game, Start::Beginning, live);
         self.playing.iter_mut().for_each(|playing| playing.breaks.held = Some(note.clone()));
         desk.is_playing = true;
@@ -212,6 +219,10 @@ impl Preview {
 
     /// Shows the game's own window, and tells the other panels where play has come to.
     pub fn finish_frame(&mut self, context: &egui::Context, desk: &mut Desk) {
+        if self.is_borrowed && !self.screen.is_paused() {
+            (self.is_borrowed, desk.testing.is_detached) = (false, true);
+            self.leave(desk);
+        }
         if desk.testing.is_detached {
             self.show_window(context, desk);
         }
@@ -224,21 +235,23 @@ impl Preview {
         let Some(playing) = self.playing.as_mut().filter(|_| desk.is_playing) else {
             return testing.trail = Trail::default();
         };
-        let moves = playing.game.recording().1;
-        if playing.traced.replace(moves.len()) == Some(moves.len())
-            || moves.last().is_some_and(|last| last.0 == Input::Step && playing.game.talk().is_none())
+        let (game, moves) = (&playing.game, playing.game.recording().1);
+        let is_walking = moves.last().is_some_and(|last| last.0 == Input::Step) && game.talk().is_none();
+        if playing.traced.replace(moves.len()) != Some(moves.len()) && !is_walking {
+            (testing.trail, self.earlier) = (Trail::of(game), game.profile().clone());
+            context.request_repaint();
+        }
+        let place = testing.trail.current.clone().map(|title| (desk.mode, title));
+        let has_moved = self.followed.as_ref().map(|own| &own.1) != place.as_ref().map(|own| &own.1);
+        let is_new = std::mem::replace(&mut self.followed, place.clone()) != place;
+        // The graph stays put for someone who is writing in it.
+        if let Some((mode, title)) = place.filter(|_| is_new)
+            && (mode == Mode::Play || (has_moved && (self.is_focused || testing.is_detached)))
+            && let Some((source, _)) = Source::find(desk.editor.project(), &title)
         {
-            return;
+            (desk.script, desk.wishes.card_in_view) =
+                (Some(source.file.clone()), Some(CardId::new(source.file, &title)));
+            context.request_repaint();
         }
-        let before = std::mem::replace(&mut testing.trail, Trail::of(&playing.game));
-        let entered = testing.trail.current.as_ref().filter(|_| before.current != testing.trail.current);
-        if let Some((source, node)) = entered.and_then(|title| Source::find(desk.editor.project(), title)) {
-            let card = CardId::new(source.file, node.title());
-            // The graph stays put for someone who is writing in it.
-            if desk.mode == Mode::Play || self.is_focused || testing.is_detached {
-                (desk.script, desk.wishes.card_in_view) = (Some(card.file.clone()), Some(card));
-            }
-        }
-        context.request_repaint();
     }
 }

@@ -106,7 +106,7 @@ fn preset(ui: &mut Ui, desk: &mut Desk, game: &Game) -> bool {
     };
     match picker(
         &button.tip("Begin with a saved set of variables").show(ui),
-        "Pick one, or name the variables as they are",
+        "Type a name to save the variables as a preset",
         items,
     ) {
         Some(PresetChoice::Use(name)) => {

@@ -75,7 +75,7 @@ fn paint_block(in: BlockFace) -> @location(0) vec4f {
     let shadow = sun_shadow(in.world, in.clip.y * globals.pixel.y) * in.facing.y;
     let lamps = textureSampleLevel(mask, clamped, in.clip.xy * globals.pixel, 0.0).rgb;
     let shown = colour * with_lamps(mix(globals.sun, globals.shade, shadow * 0.8), lamps * 0.6);
-    return vec4f(mix(shown, marked(shown, in.world.xy), in.facing.y), 1.0);
+    return vec4f(mix(shown, marked(shown, in.world.xy), max(in.facing.y, -globals.wash.w)), 1.0);
 }
 
 @vertex

@@ -91,6 +91,9 @@ fn paint_ground(in: Ground) -> @location(0) vec4f {
     colour = marked(mix(lit(colour, light) * sky, colour, heat), in.world.xy);
     if in.cliff.a > 0.0 {
         colour = with_slab(colour, in, field.r);
+        if globals.wash.w < 0.0 {
+            colour = marked(colour, in.world.xy);
+        }
     }
     return vec4f(colour, 1.0);
 }

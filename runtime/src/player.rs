@@ -83,15 +83,11 @@ impl Player {
     /// Goes on from a profile's running save.
     fn open(&mut self, profile: &str) {
         let (build, home) = (self.session.game.build().clone(), self.session.home().clone());
-        match Session::open(build, home, profile, &Start::Beginning, self.session.game.seed().wrapping_add(1)) {
-            Ok(session) => {
-                let closed = std::mem::replace(&mut self.session, session).close();
-                closed.unwrap_or_else(|error| self.session.game.complain(error));
-                (self.screen.preferences.profile, self.crash) = (profile.into(), None);
-                self.screen.reset();
-            }
-            Err(error) => self.session.game.complain(error),
-        }
+        let closed = self.session.close();
+        self.session = Session::open(build, home, profile, &Start::Beginning, self.session.game.seed().wrapping_add(1));
+        closed.unwrap_or_else(|error| self.session.game.complain(error));
+        (self.screen.preferences.profile, self.crash) = (profile.into(), None);
+        self.screen.reset();
     }
 }
 

@@ -100,7 +100,7 @@ fn paint(side: u32) -> Fallible<f64> {
 fn saving() -> Fallible<()> {
     let folder = project(200)?;
     let (build, home) = (Build::new(Project::open(folder.path())?).0, Home::at(folder.path().join(".home")));
-    let mut session = Session::open(build, home, "Bench", &Start::Beginning, 0)?;
+    let mut session = Session::open(build, home, "Bench", &Start::Beginning, 0);
     let step = |session: &mut Session| session.frame(|game| game.input(game.whim())).map_err(|_| "the game crashed");
     while session.game.profile().checkpoints.len() < 60 {
         step(&mut session)?;

@@ -19,17 +19,22 @@ pub struct Session {
 }
 
 impl Session {
-    /// Goes on from a profile's running save, or begins one. The game's notices say if a save was damaged.
-    /// With a `start` of its own it is a trial, which neither reads nor writes the save.
-    pub fn open(build: Build, home: Home, profile: &str, start: &Start, seed: u64) -> Result<Self, FileError> {
-        let (path, is_trial) = (home.save_of(profile), *start != Start::Beginning);
+    /// Goes on from a profile's running save, or begins one. The game's notices say if a save was damaged or refused.
+    /// After a refusal, or with a `start` of its own, it is a trial, which writes no save.
+    pub fn open(build: Build, home: Home, profile: &str, start: &Start, seed: u64) -> Self {
+        let (path, mut is_trial) = (home.save_of(profile), *start != Start::Beginning);
         let (mut game, news) = match (!is_trial && path.exists()).then(|| Save::open(&path, &build.project)) {
             None => (Game::new(build, start, seed), None),
             Some(Ok((save, news))) => (Game::load(build, &save), news),
-            Some(Err(error @ FileError::Damaged { .. })) => {
-                (Game::new(build, start, seed), Some(format!("{error} It is kept, and a new game begins.")))
+            Some(Err(error)) => {
+                is_trial = !matches!(error, FileError::Damaged { .. });
+                let sequel = if is_trial {
+                    "This game is not being saved: pick another profile under Options."
+                } else {
+                    "It is kept, and a new game begins."
+                };
+                (Game::new(build, start, seed), Some(format!("{error} {sequel}")))
             }
-            Some(Err(error)) => return Err(error),
         };
         news.into_iter().for_each(|news| game.complain(news));
         let ((saves, waiting), (fail, failures)) = (mpsc::channel::<Save>(), mpsc::channel());
@@ -46,7 +51,7 @@ impl Session {
         });
         let kept = (game.save(), 0);
         saves.send(kept.0.clone()).ok();
-        Ok(Self { game, home, profile: profile.into(), kept, writer: Some((saves, thread)), failures })
+        Self { game, home, profile: profile.into(), kept, writer: Some((saves, thread)), failures }
     }
 
     pub fn home(&self) -> &Home {

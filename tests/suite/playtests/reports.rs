@@ -63,7 +63,7 @@ fn a_kept_run_outlasts_harmless_edits_and_says_where_others_part_ways() {
 fn a_crash_writes_a_report_that_holds_the_input_which_caused_it() {
     let folder = story("a\nb\n{luck()}");
     folder.write("cartouche.toml", folder.read("cartouche.toml") + "[stand-ins.functions]\nluck = { value = 1 }\n");
-    let open = || Session::open(build(&folder), Home::at(folder.join(".home")), "Ann", &Start::Beginning, 1).unwrap();
+    let open = || Session::open(build(&folder), Home::at(folder.join(".home")), "Ann", &Start::Beginning, 1);
     let mut session = open();
     session.game.register_function("luck", |_| panic!("out of luck"));
     session.frame(Game::advance).unwrap();

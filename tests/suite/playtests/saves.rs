@@ -146,7 +146,7 @@ fn the_terminal_and_the_player_go_on_from_each_others_saves() {
 #[test]
 fn a_damaged_save_falls_back_and_is_never_overwritten() {
     let folder = story("a\nb\nc\nd");
-    let open = || Session::open(build(&folder), Home::at(folder.join(".home")), "Ann", &Start::Beginning, 1).unwrap();
+    let open = || Session::open(build(&folder), Home::at(folder.join(".home")), "Ann", &Start::Beginning, 1);
     let step = |session: &mut Session| session.frame(Game::advance).map(|()| session.close().unwrap()).unwrap();
     step(&mut open());
     step(&mut open());
@@ -174,6 +174,9 @@ fn a_save_of_another_project_or_a_newer_format_is_refused_by_name_and_kept() {
             .failed(2, "theirs.json is a save of another project, “High Water”");
         folder.run(&format!("play . --text {flag} saves/newer.json")).failed(2, "newer.json was saved in format 9");
     }
+    let mut session = Session::open(build(&folder), Home::at(folder.path().into()), "newer", &Start::Beginning, 1);
+    assert!(problems(&mut session.game).concat().contains("newer.json was saved in format 9"));
+    session.close().unwrap();
     assert_eq!(folder.files(), before);
 
     let verdicts = || Vec::from_iter(folder.run("saves . saves").out.lines().map(|line| line[..7].trim().to_owned()));

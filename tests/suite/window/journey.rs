@@ -64,7 +64,7 @@ fn make_paint_place_wire_play_undo_save_and_reopen() {
     window.read_on();
     window.walk_up_to(13, 11);
     assert!(window.spoken().unwrap().starts_with("Nothing here yet"));
-    window.read_line();
+    window.read_on();
     window.click("Good day.");
     window.walk_up_to(7, 11);
     assert_eq!(window.spoken(), Some("The bridge is rotten."));

@@ -119,7 +119,7 @@ fn harness<App: eframe::App + 'static>(
     size: egui::Vec2,
     wrap: impl FnOnce(Player) -> App,
 ) -> Harness<'static, App> {
-    let session = Session::open(build(folder), Home::at(folder.join(".home")), "Ann", &Start::Beginning, 1).unwrap();
+    let session = Session::open(build(folder), Home::at(folder.join(".home")), "Ann", &Start::Beginning, 1);
     let builder = Harness::builder().with_size(size).with_step_dt(0.1).wgpu();
     builder.build_eframe(|context| {
         wrap(Player::new(&context.egui_ctx, context.wgpu_render_state.clone().unwrap(), session))

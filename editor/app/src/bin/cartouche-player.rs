@@ -59,7 +59,7 @@ fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         &profile,
         &Start::Beginning,
         arguments.seed.unwrap_or_else(|| fastrand::u32(..).into()),
-    )?;
+    );
     match arguments.autoplay {
         Some(moves) => autoplay(session, moves)?,
         None => player::play(session)?,

@@ -64,7 +64,7 @@ impl Play {
             let verdict = check::mention(analysis.diagnostics.iter().filter(|problem| problem.is_error()));
             let (home, start) = (Home::of(&build.project), self.start.map_or(Start::Beginning, Start::Node));
             let profile = home.preferences().profile;
-            player::play(Session::open(build.clone(), home, &profile, &start, seed)?)?;
+            player::play(Session::open(build.clone(), home, &profile, &start, seed))?;
             return Ok(verdict);
         }
         // A transcript with lines missing would pass for the real one.

@@ -46,29 +46,34 @@ fn spread(count: usize, sample: impl FnMut(usize) -> Fallible<f64>) -> Fallible<
     Ok([times[count / 2], times[count - 1]])
 }
 
-/// From a letter typed in the line on show to the game's holding it, and what compiling the whole story takes.
-fn edit(cards: usize) -> Fallible<[f64; 2]> {
+/// Until the game holds a letter typed in the line on show, and a new variable; and what compiling the whole story takes.
+fn edit(cards: usize) -> Fallible<[f64; 3]> {
     let folder = project(cards)?;
     let (mut editor, file) = (Editor::open(folder.path(), Default::default(), || {})?, FilePath::new("part0.yarn"));
     let mut live = Live::new(&editor);
     let mut game = Game::new(live.build().clone(), &Start::Beginning, 0);
     let at = editor.project().script(&file).and_then(|script| script.text().find("The river")).ok_or("no line")?;
-    let [typing, _] = spread(21, |count| {
+    let mut type_in = |at: usize, text: String, shows: &dyn Fn(&Game) -> bool| {
         let (time, made) = milliseconds(|| {
-            let made = editor.perform("Type", vec![Edit::Text { file: file.clone(), range: at..at, text: "x".into() }]);
+            let made = editor.perform("Type", vec![Edit::Text { file: file.clone(), range: at..at, text }]);
             live.follow(&editor).then(|| game.reload(live.build().clone()));
             made
         });
-        let shows = game
-            .talk()
-            .and_then(|talk| talk.line.as_ref())
-            .is_some_and(|line| line.text.starts_with(&"x".repeat(count + 1)));
+        let has_shown = made.is_ok() && shows(&game);
         editor.settle();
         live.follow(&editor).then(|| game.reload(live.build().clone()));
-        if made.is_ok() && shows { Ok(time) } else { Err("the edit did not show".into()) }
+        if has_shown { Ok(time) } else { Err("the edit did not show".into()) }
+    };
+    let [typing, _] = spread(21, |count| {
+        let line = |game: &Game| game.talk().and_then(|talk| talk.line.as_ref()).map(|line| line.text.clone());
+        type_in(at, "x".into(), &|game| line(game).is_some_and(|text| text.starts_with(&"x".repeat(count + 1))))
+    })?;
+    let [declaring, _] = spread(21, |count| {
+        let name = format!("$new{count}");
+        type_in(at - "Wren: ".len(), format!("<<declare {name} = 0>>\n"), &|game| game.runner().get(&name).is_some())
     })?;
     let [whole, _] = spread(3, |_| Ok(milliseconds(|| compile(editor.project().scripts(), &Default::default())).0))?;
-    Ok([typing, whole])
+    Ok([typing, declaring, whole])
 }
 
 /// From a cell painted beside the party to the game's holding it.
@@ -131,10 +136,10 @@ fn saving() -> Fallible<()> {
 
 fn main() -> Fallible<()> {
     let small = edit(100)?;
-    for (cards, [typing, whole]) in [(100, small), (1000, edit(1000)?), (10_000, edit(10_000)?)] {
+    for (cards, [typing, declaring, whole]) in [(100, small), (1000, edit(1000)?), (10_000, edit(10_000)?)] {
+        let ratios = [typing / small[0], declaring / small[1]];
         println!(
-            "An edit among {cards} cards: {typing:.3} ms, {:.1} times that among 100; compiling them all: {whole:.1} ms",
-            typing / small[0]
+            "{cards} cards: a letter {typing:.3} ms, a variable {declaring:.3} ms, ratios {ratios:.1?}; compiling them all {whole:.1} ms"
         );
     }
     let (small, large) = (paint(64)?, paint(2048)?);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use cartouche_editor::playtest::{Live, why_closed};
+use cartouche_editor::story::{Symbol, rename};
 use cartouche_editor::{Edit, Editor};
 use cartouche_formats::FilePath;
 use cartouche_runtime::story::compile;
@@ -41,6 +42,32 @@ fn an_edit_shows_before_the_checks_have_run_and_a_faulty_one_never_does() {
 }
 
 #[test]
+fn new_variables_renames_and_deleted_cards_show_before_the_checks_have_run_too() {
+    let folder = story(
+        "<<declare $a = 1>>\n<<declare $sum = $a + 1>>\n<<set $a to 5>>\n{$sum}\n<<jump Next>>\n===\ntitle: Next\n---\nb",
+    );
+    let mut editor = folder.open();
+    let (mut live, mut game) = (Live::new(&editor), begin(&folder));
+    let mut shows = |editor: &Editor, game: &mut Game| {
+        assert!(live.follow(editor) && !editor.is_analysed());
+        game.reload(live.build().clone());
+        spoken(game).unwrap().to_owned()
+    };
+    change(&mut editor, "<<declare $sum = $a + 1>>", "<<declare $b = 10>>\n<<declare $sum = $a + $b>>");
+    assert_eq!(shows(&editor, &mut game), "15");
+    for (old, new) in [(Symbol::Variable("$a".into()), "c"), (Symbol::Card("Test".into()), "Trial")] {
+        editor.perform("Rename", rename(editor.project(), editor.art(), &old, new).unwrap()).unwrap();
+        assert_eq!(shows(&editor, &mut game), "15");
+    }
+    assert_eq!((game.runner().node(), super::number(&game, "$c")), (Some("Trial"), 5.0));
+    change(&mut editor, "<<jump Next>>\n===\ntitle: Next\n---\nb", "Over.");
+    assert_eq!(shows(&editor, &mut game), "15");
+    play(&mut game, &["15", "Over."]);
+    change(&mut editor, "$b = 10", "$b = true");
+    assert!(!live.follow(&editor));
+}
+
+#[test]
 fn a_patched_program_plays_as_one_that_is_compiled_whole() {
     let (whole, mut patched_count) = (build(&sample()), 0);
     for seed in 0..cases(5) {
@@ -52,8 +79,15 @@ fn a_patched_program_plays_as_one_that_is_compiled_whole() {
         let new = if random.bool() { String::new() } else { crate::folder::without_ids(other) };
         project.replace(file, project.document(file).unwrap().spliced(file, start..start + rows[row].len(), &new));
         let Some(program) = whole.program.patched(&whole.project, &project) else { continue };
+        let (compiled, problems) = compile(project.scripts(), &project.stand_ins());
+        // A preview never plays a whole story that has errors, and a variable that is no longer declared is inferred.
+        if problems.iter().any(|problem| problem.is_error())
+            || compiled.variables().any(|own| !own.declared && own.name != "$battle_won")
+        {
+            continue;
+        }
         patched_count += 1;
-        let compiled = Arc::new(compile(project.scripts(), &project.stand_ins()).0);
+        let compiled = Arc::new(compiled);
         let start = Start::Node(script.nodes()[script.node_near(start).unwrap()].title().into());
         let [one, other] = [program, compiled].map(|program| {
             let mut game = Game::new(Build { project: project.clone(), program, ..whole.clone() }, &start, seed);

@@ -37,7 +37,8 @@ pub(super) fn collect<'a>(
                 Slot::new(name, holds, Some(initial), true)
             }
             None => {
-                smart_variables.push(SmartVariable { source, name: variable, slot: symbols.slots.len(), value });
+                let slot = symbols.slots.get_index_of(name).unwrap_or(symbols.slots.len());
+                smart_variables.push(SmartVariable { source, name: variable, slot, value });
                 Slot::new(name, stated, None, true)
             }
         };

@@ -1,68 +1,136 @@
 //! Brings a program up to date by compiling only the nodes that an edit has touched.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
+use cartouche_formats::stand_ins::StandIns;
 use cartouche_formats::yarn::{Kind, Node, Script};
 use cartouche_formats::{Diagnostic, Project};
 
-use super::{Report, Source, lower, nodes};
+use super::{Report, Source, declarations, infer, lower, nodes, smart};
 use crate::story::Program;
 
+/// What an edit has changed.
+#[derive(Default)]
+struct Patch<'a> {
+    /// Each with the index of its body.
+    touched: Vec<(usize, Source<'a>)>,
+    /// Those of them whose declarations differ.
+    declaring: Vec<Source<'a>>,
+    /// The variables that the edited nodes declared before.
+    declared: HashSet<&'a str>,
+    report: Report,
+}
+
 impl Program {
-    /// The program of `new`, if this is that of `old`. `None` where the whole story must be compiled: after an error,
-    /// or a change to a declaration, a title or the set of scripts. It does not look for line ids used twice.
+    /// A program that plays `new`, if this one plays `old`. It is for a preview: it keeps the nodes and variables that
+    /// were deleted, and misses errors that lie between nodes. `None` where the whole story must be compiled: after an
+    /// error, or a change to a variable's type, an enum, a node group's members or the stand-ins.
     pub fn patched(self: &Arc<Self>, old: &Project, new: &Project) -> Option<Arc<Self>> {
-        if !old.scripts().map(|(file, _)| file).eq(new.scripts().map(|(file, _)| file))
-            || old.stand_ins() != new.stand_ins()
-            || *self.renames != *new.renames()
+        let (stand_ins, blank) = (new.stand_ins(), Script::parse(String::new()));
+        let (mut program, mut patch) = (Some(self.clone()).filter(|_| old.stand_ins() == stand_ins)?, Patch::default());
+        for (file, script) in
+            new.scripts().filter(|(file, own)| old.script(file).is_none_or(|old| !Arc::ptr_eq(old, own)))
         {
-            return None;
-        }
-        let (mut program, mut report) = (self.clone(), Report::default());
-        let mut touched: Vec<(usize, Source<'_>)> = Vec::new();
-        for ((_, before), (file, script)) in old.scripts().zip(new.scripts()).filter(|(a, b)| !Arc::ptr_eq(a.1, b.1)) {
+            let before = old.script(file).map_or(&blank, |script| &**script);
             let (gone, come) = script.changes_since(before);
             let (gone, come) = (&before.nodes()[gone], &script.nodes()[come]);
-            // Another program's edit has every node parsed anew, so their texts are compared.
-            let texts: HashMap<&str, &Node> = gone.iter().map(|node| (before.slice(&node.span), node)).collect();
-            let edited = come.iter().filter(|node| !texts.contains_key(script.slice(&node.span)));
-            if gone.iter().any(|node| script.titled(node.title()).len() != before.titled(node.title()).len()) {
+            if gone
+                .iter()
+                .any(|node| ![0, before.titled(node.title()).len()].contains(&script.titled(node.title()).len()))
+            {
                 return None;
             }
+            // Another program's edit has every node parsed anew, so their texts are compared.
+            let [were, are] = [(before, gone), (script, come)]
+                .map(|(own, nodes)| HashSet::<&str>::from_iter(nodes.iter().map(|node| own.slice(&node.span))));
+            let edited = gone.iter().filter(|node| !are.contains(before.slice(&node.span)));
+            patch.declared.extend(edited.flat_map(|node| variables(before, node)));
+            let edited = come.iter().filter(|node| !were.contains(script.slice(&node.span)));
             for title in edited.map(Node::title).collect::<BTreeSet<&str>>() {
-                let [were, are] =
-                    [before, script].map(|own| own.titled(title).iter().map(|&index| &own.nodes()[index]));
-                let sources: Vec<Source<'_>> = are.clone().map(|node| Source { file, script, node }).collect();
-                let declared = |own: &Script, nodes: &mut dyn Iterator<Item = &Node>| {
-                    nodes.flat_map(|node| declarations(own, node)).collect::<Vec<String>>()
-                };
-                if title.is_empty()
-                    || !are.clone().all(Node::is_sound)
-                    || program.titles.get(title).map_or(0, Vec::len) != were.len()
-                    || (were.len() != are.len() && were.len() > 0)
-                    || declared(before, &mut were.clone()) != declared(script, &mut are.clone())
-                {
-                    return None;
-                }
-                if were.len() == 0 {
-                    nodes::collect(&sources, Arc::make_mut(&mut program), &mut report);
-                }
-                touched.extend(program.titles.get(title)?.iter().map(|way| way.to).zip(sources));
+                let [were, are] = [before, script].map(|script| {
+                    Vec::from_iter(script.titled(title).iter().map(|&index| Source {
+                        file,
+                        script,
+                        node: &script.nodes()[index],
+                    }))
+                });
+                patch.add(&mut program, &were, are)?;
             }
         }
-        if !touched.is_empty() {
-            lower::lower(touched, Arc::make_mut(&mut program), &mut report);
+        if *program.renames != *new.renames() {
+            Arc::make_mut(&mut program).renames = new.renames().into();
         }
-        (!report.diagnostics.iter().any(Diagnostic::is_error)).then_some(program)
+        if !patch.declaring.is_empty() {
+            patch.declare(Arc::make_mut(&mut program), &stand_ins)?;
+        }
+        if !patch.touched.is_empty() {
+            lower::lower(patch.touched, Arc::make_mut(&mut program), &mut patch.report);
+        }
+        (!patch.report.diagnostics.iter().any(Diagnostic::is_error)).then_some(program)
     }
 }
 
-/// What a node tells the rest of the story, beside its title.
-fn declarations(script: &Script, node: &Node) -> Vec<String> {
-    let rows = node.statements().filter(|own| matches!(own.kind, Kind::Declare { .. } | Kind::Enum { .. }));
-    let kind = node.value("kind").unwrap_or_default();
-    let rows = rows.map(|own| format!("{kind} {}", script.slice(&own.span).trim()));
-    let headers = ["subtitle", "tracking"].into_iter().filter_map(|key| Some(format!("{key}: {}", node.value(key)?)));
-    rows.chain(headers).chain(node.value("when").map(|_| "when".into())).collect()
+impl<'a> Patch<'a> {
+    /// Takes the nodes of one title in one script, as they were and as they are.
+    fn add(&mut self, program: &mut Arc<Program>, were: &[Source<'a>], are: Vec<Source<'a>>) -> Option<()> {
+        let title = Some(are.first()?.node.title()).filter(|title| !title.is_empty())?;
+        let differ = |part: fn(Source<'a>) -> Vec<String>| {
+            !were.iter().copied().flat_map(part).eq(are.iter().copied().flat_map(part))
+        };
+        if !are.iter().all(|source| source.node.is_sound())
+            || program.titles.get(title).map_or(0, Vec::len) != were.len()
+            || (!were.is_empty() && (were.len() != are.len() || differ(entrances)))
+            || differ(|source| rows(source, |kind| matches!(kind, Kind::Enum { .. })))
+        {
+            return None;
+        }
+        if differ(|source| rows(source, |kind| matches!(kind, Kind::Declare { .. }))) {
+            self.declared.extend(were.iter().flat_map(|source| variables(source.script, source.node)));
+            self.declaring.extend(&are);
+        }
+        if were.is_empty() {
+            nodes::collect(&are, Arc::make_mut(program), &mut self.report);
+        }
+        self.touched.extend(program.titles.get(title)?.iter().map(|way| way.to).zip(are));
+        Some(())
+    }
+
+    /// Each variable keeps its slot and its type, so the nodes that were not touched still hold.
+    fn declare(&mut self, program: &mut Program, stand_ins: &StandIns) -> Option<()> {
+        let before = program.symbols.clone();
+        let is_taken = |name: &str| {
+            stand_ins.variables.keys().any(|own| own.trim_start_matches('$') == &name[1..])
+                || (!self.declared.contains(name) && before.slots.get(name).is_some_and(|slot| slot.variable.declared))
+        };
+        let mut names = self.declaring.iter().flat_map(|source| variables(source.script, source.node));
+        // The types of a function with no stand-in come from every use of it.
+        if names.any(is_taken) || before.functions.values().any(|function| function.stand_in.is_none()) {
+            return None;
+        }
+        let symbols = Arc::make_mut(&mut program.symbols);
+        let smart_variables = declarations::collect(&self.declaring, &StandIns::default(), symbols, &mut self.report);
+        infer::infer(&[], &smart_variables, symbols, &mut self.report);
+        smart::define(&smart_variables, symbols, &mut self.report);
+        let mut slots = before.slots.values().zip(symbols.slots.values());
+        slots.all(|(old, new)| (old.holds, old.is_smart()) == (new.holds, new.is_smart())).then_some(())
+    }
+}
+
+fn variables<'a>(script: &'a Script, node: &'a Node) -> impl Iterator<Item = &'a str> {
+    node.statements().filter_map(|own| {
+        if let Kind::Declare { variable, .. } = &own.kind { Some(script.slice(variable)) } else { None }
+    })
+}
+
+/// A node's statements of one sort, each with the node's kind, which makes an item of a variable.
+fn rows(source: Source<'_>, is_wanted: fn(&Kind) -> bool) -> Vec<String> {
+    let wanted = source.node.statements().filter(|own| is_wanted(&own.kind));
+    wanted.map(|own| format!("{:?} {}", source.node.value("kind"), source.slice(&own.span).trim())).collect()
+}
+
+/// The headers that say how a node is entered and counted.
+fn entrances(source: Source<'_>) -> Vec<String> {
+    let node = source.node;
+    vec![format!("{:?}", (node.value("subtitle"), node.value("tracking"), node.value("when").is_some()))]
 }

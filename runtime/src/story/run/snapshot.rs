@@ -135,6 +135,7 @@ impl Runner {
         if Arc::ptr_eq(&own.symbols, &program.symbols)
             && Arc::ptr_eq(&own.visits, &program.visits)
             && Arc::ptr_eq(&own.marks, &program.marks)
+            && Arc::ptr_eq(&own.renames, &program.renames)
         {
             if self.frames.iter().all(is_untouched) {
                 self.program = program;

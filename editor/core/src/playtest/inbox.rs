@@ -24,7 +24,6 @@ pub struct Inbox {
 }
 
 pub struct Letter {
-    pub path: PathBuf,
     pub report: Arc<Report>,
     pub progress: Progress,
 }
@@ -92,7 +91,7 @@ impl Inbox {
             match Report::read(path, project) {
                 Ok(report) if seen.insert(report.id.clone()) => {
                     let progress = statuses.get(&report.id).copied().unwrap_or_default();
-                    inbox.letters.push(Letter { path: path.clone(), report: report.into(), progress });
+                    inbox.letters.push(Letter { report: report.into(), progress });
                 }
                 Ok(_) => {}
                 Err(error) => inbox.faults.push(error.to_string()),

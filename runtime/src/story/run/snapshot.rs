@@ -39,11 +39,6 @@ impl Snapshot {
     pub fn variables(&self) -> &BTreeMap<String, Value> {
         &self.memory.variables
     }
-
-    /// The title of the node in play.
-    pub fn node(&self) -> Option<&str> {
-        self.places.last().map(|place| place.node.as_str())
-    }
 }
 
 /// Whether play goes on exactly where it was.

@@ -5,7 +5,7 @@ use std::time::Instant;
 use cartouche_editor::playtest::Live;
 use cartouche_editor::{Edit, Editor};
 use cartouche_formats::map::{Cell, Grid, LayerId, Map};
-use cartouche_formats::{FilePath, Project};
+use cartouche_formats::{FilePath, Project, Value};
 use cartouche_runtime::save::{Home, Session};
 use cartouche_runtime::story::compile;
 use cartouche_runtime::world::{Build, Game, Start};
@@ -46,16 +46,16 @@ fn spread(count: usize, sample: impl FnMut(usize) -> Fallible<f64>) -> Fallible<
     Ok([times[count / 2], times[count - 1]])
 }
 
-/// Until the game holds a letter typed in the line on show, and a new variable; and what compiling the whole story takes.
-fn edit(cards: usize) -> Fallible<[f64; 3]> {
+/// Until the game holds a letter typed in the line on show, a new variable, and its change of type; and what compiling the whole story takes.
+fn edit(cards: usize) -> Fallible<[f64; 4]> {
     let folder = project(cards)?;
     let (mut editor, file) = (Editor::open(folder.path(), Default::default(), || {})?, FilePath::new("part0.yarn"));
     let mut live = Live::new(&editor);
     let mut game = Game::new(live.build().clone(), &Start::Beginning, 0);
     let at = editor.project().script(&file).and_then(|script| script.text().find("The river")).ok_or("no line")?;
-    let mut type_in = |at: usize, text: String, shows: &dyn Fn(&Game) -> bool| {
+    let mut type_in = |range: std::ops::Range<usize>, text: String, shows: &dyn Fn(&Game) -> bool| {
         let (time, made) = milliseconds(|| {
-            let made = editor.perform("Type", vec![Edit::Text { file: file.clone(), range: at..at, text }]);
+            let made = editor.perform("Type", vec![Edit::Text { file: file.clone(), range, text }]);
             live.follow(&editor).then(|| game.reload(live.build().clone()));
             made
         });
@@ -66,14 +66,22 @@ fn edit(cards: usize) -> Fallible<[f64; 3]> {
     };
     let [typing, _] = spread(21, |count| {
         let line = |game: &Game| game.talk().and_then(|talk| talk.line.as_ref()).map(|line| line.text.clone());
-        type_in(at, "x".into(), &|game| line(game).is_some_and(|text| text.starts_with(&"x".repeat(count + 1))))
+        type_in(at..at, "x".into(), &|game| line(game).is_some_and(|text| text.starts_with(&"x".repeat(count + 1))))
     })?;
+    let row = at - "Wren: ".len();
     let [declaring, _] = spread(21, |count| {
         let name = format!("$new{count}");
-        type_in(at - "Wren: ".len(), format!("<<declare {name} = 0>>\n"), &|game| game.runner().get(&name).is_some())
+        type_in(row..row, format!("<<declare {name} = 0>>\n"), &|game| game.runner().get(&name).is_some())
+    })?;
+    let [retyping, _] = spread(21, |count| {
+        let (value, is_truth) = (row + "<<declare $new20 = ".len(), count % 2 == 0);
+        let (old, new) = if is_truth { ("0", "true") } else { ("true", "0") };
+        type_in(value..value + old.len(), new.into(), &|game| {
+            (game.runner().get("$new20") == Some(Value::Bool(true))) == is_truth
+        })
     })?;
     let [whole, _] = spread(3, |_| Ok(milliseconds(|| compile(editor.project().scripts(), &Default::default())).0))?;
-    Ok([typing, declaring, whole])
+    Ok([typing, declaring, retyping, whole])
 }
 
 /// From a cell painted beside the party to the game's holding it.
@@ -136,10 +144,10 @@ fn saving() -> Fallible<()> {
 
 fn main() -> Fallible<()> {
     let small = edit(100)?;
-    for (cards, [typing, declaring, whole]) in [(100, small), (1000, edit(1000)?), (10_000, edit(10_000)?)] {
-        let ratios = [typing / small[0], declaring / small[1]];
+    for (cards, [typing, declaring, retyping, whole]) in [(100, small), (1000, edit(1000)?), (10_000, edit(10_000)?)] {
+        let ratios = [typing / small[0], declaring / small[1], retyping / small[2]];
         println!(
-            "{cards} cards: a letter {typing:.3} ms, a variable {declaring:.3} ms, ratios {ratios:.1?}; compiling them all {whole:.1} ms"
+            "{cards} cards: a letter {typing:.3} ms, a variable {declaring:.3} ms, its type {retyping:.3} ms, ratios {ratios:.1?}; compiling them all {whole:.1} ms"
         );
     }
     let (small, large) = (paint(64)?, paint(2048)?);

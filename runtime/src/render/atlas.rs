@@ -26,7 +26,7 @@ const PADDING: u32 = 8;
 /// One frame of a sprite, ready to draw.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cutout {
-    /// Left, top, right and bottom in the atlas.
+    /// Left, top, right and bottom in the atlas's texels.
     pub uv: [u16; 4],
     /// Left, top, right and bottom in cells from the anchor, with y up.
     pub extent: Vec4,
@@ -188,7 +188,7 @@ impl Atlas {
         let at = self.write(size, |place| {
             *image.get_pixel(place.x.clamp(0, size.x as i32 - 1) as u32, place.y.clamp(0, size.y as i32 - 1) as u32)
         })?;
-        Some(self.uv([at, at + size.as_vec2()]))
+        Some(Self::uv([at, at + size.as_vec2()]))
     }
 
     fn add(&mut self, image: &RgbaImage) -> Option<Cutout> {
@@ -210,7 +210,7 @@ impl Atlas {
             coverage[part.y as usize] |= u16::from(pixel[3] > 100) << part.x;
         }
         Some(Cutout {
-            uv: self.uv([from, to].map(|edge| edge - low.as_vec2() + at)),
+            uv: Self::uv([from, to].map(|edge| edge - low.as_vec2() + at)),
             extent: Vec4::from((from / size.as_vec2(), to / size.as_vec2())),
             sway: 0.0,
             mean_colour: sum.xyz() / sum.w.max(1.0),
@@ -234,8 +234,8 @@ impl Atlas {
         Some((corner + inset).as_vec2())
     }
 
-    fn uv(&self, [from, to]: [Vec2; 2]) -> [u16; 4] {
-        [from.x, from.y, to.x, to.y].map(|texel| (texel / self.side() * 65535.0).round() as u16)
+    fn uv([from, to]: [Vec2; 2]) -> [u16; 4] {
+        [from.x, from.y, to.x, to.y].map(|texel| texel as u16)
     }
 }
 

@@ -27,7 +27,7 @@ pub struct Billboard {
 
 impl Billboard {
     pub const ATTRIBUTES: &[wgpu::VertexAttribute] = &wgpu::vertex_attr_array![
-        0 => Float32x3, 1 => Float32x4, 2 => Unorm16x4, 3 => Unorm8x4, 4 => Unorm8x4, 5 => Float32x3
+        0 => Float32x3, 1 => Float32x4, 2 => Uint16x4, 3 => Unorm8x4, 4 => Unorm8x4, 5 => Float32x3
     ];
 
     /// A negative scale flips it.

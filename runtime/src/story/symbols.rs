@@ -85,8 +85,24 @@ impl Slot {
         Self { variable, holds, formula: Formula::new(), is_item: false }
     }
 
+    /// One that is known only from its use, before its type is inferred.
+    pub fn untyped(name: &str) -> Self {
+        Self::new(name, Type::Unknown, Some("".into()), false)
+    }
+
     pub fn is_smart(&self) -> bool {
         self.variable.initial.is_none()
+    }
+}
+
+impl Signature {
+    /// That of a function with no stand-in, before its types are inferred.
+    pub fn untyped() -> Self {
+        Self { parameters: Vec::new(), gives: Type::Unknown, stand_in: None, computed: None }
+    }
+
+    pub fn is_untyped(&self) -> bool {
+        self.parameters.is_empty() && self.gives == Type::Unknown && self.stand_in.is_none()
     }
 }
 

@@ -139,22 +139,23 @@ impl<'a> Commands<'a> {
         (!fits && !has(sort, word)).then(|| format!("There is no {noun} “{word}”.{}", guess()))
     }
 
-    /// The first thing wrong with a command's arguments, and the argument at fault if there is one.
-    pub fn fault(&self, direction: &Direction<'_>) -> Option<(String, Option<Span>)> {
+    /// Each thing wrong with a command's arguments, and the argument at fault if there is one.
+    pub fn faults(&self, direction: &Direction<'_>) -> Vec<(String, Option<Span>)> {
         let Direction { signature: Signature { name, parameters, required, .. }, arguments } = direction;
         let usage =
             || parameters.iter().fold(name.clone(), |usage, (own, _)| format!("{usage} {}", own.to_uppercase()));
+        // The other words are likely to be in the wrong places then.
         if let Some((word, span)) = arguments.get(parameters.len()) {
             let advice =
                 format!("“{word}” is one word too many for <<{}>>. Put quotes round a name with spaces.", usage());
-            return Some((advice, Some(span.clone())));
+            return vec![(advice, Some(span.clone()))];
         }
-        let mut given = arguments.iter().zip(parameters);
-        given.find_map(|((word, span), (_, sort))| Some((self.misfit(*sort, word)?, Some(span.clone())))).or_else(
-            || {
-                let (lacking, _) = parameters[..*required].get(arguments.len())?;
-                Some((format!("<<{}>> lacks its {}.", usage(), lacking.to_uppercase()), None))
-            },
-        )
+        let given = arguments.iter().zip(parameters);
+        let misfits =
+            given.filter_map(|((word, span), (_, sort))| Some((self.misfit(*sort, word)?, Some(span.clone()))));
+        let lacking = parameters[..*required].get(arguments.len());
+        misfits
+            .chain(lacking.map(|(own, _)| (format!("<<{}>> lacks its {}.", usage(), own.to_uppercase()), None)))
+            .collect()
     }
 }

@@ -57,14 +57,16 @@ impl Game {
     pub(super) fn direct(&mut self, text: &str, talk: &mut Talk) -> Sequel {
         let build = self.build.clone();
         let commands = Commands::of(&build);
-        let Some(direction) = commands.parse(text).filter(|own| own.signature.is_built_in) else {
+        let Some(direction) =
+            commands.parse(text).filter(|own| own.signature.is_built_in || !commands.faults(own).is_empty())
+        else {
             self.tell(NoticeKind::Command, text.into());
             return Sequel::GoOn;
         };
         let words: Vec<&str> = direction.arguments.iter().map(|(word, _)| *word).collect();
-        let done = match (&*direction.signature.name, commands.fault(&direction)) {
+        let done = match (&*direction.signature.name, commands.faults(&direction).into_iter().next()) {
             // One that cannot begin counts as lost, and says why.
-            ("battle", _) => Ok(self.direct_battle(text)),
+            ("battle", _) if direction.signature.is_built_in => Ok(self.direct_battle(text)),
             (_, Some((fault, _))) => Err(fault),
             (name, None) => self.carry_out(name, &words, talk),
         };

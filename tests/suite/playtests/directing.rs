@@ -87,7 +87,7 @@ fn a_faulty_argument_is_pointed_at_and_in_play_is_left_out() {
         ]
     );
     let mut game = begin(&folder);
-    assert_eq!((problems(&mut game).len(), number(&game, "$coin"), spoken(&game)), (3, 1.0, Some("a")));
+    assert_eq!((problems(&mut game).len(), number(&game, "$coin"), spoken(&game)), (4, 1.0, Some("a")));
 }
 
 #[test]

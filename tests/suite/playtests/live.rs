@@ -68,6 +68,37 @@ fn new_variables_renames_and_deleted_cards_show_before_the_checks_have_run_too()
 }
 
 #[test]
+fn types_enums_groups_and_stand_ins_change_before_the_checks_have_run_too() {
+    let folder = story(
+        "<<jump Show>>\n===\ntitle: Show\nwhen: always\n---\n{$a} {$mood == .Sad} {string(Mood.Sad)} {luck() + 1} {$loose}\n===\n\
+         title: Names\n---\n<<declare $a = 1>>\n<<declare $mood = Mood.Glad>>\n<<set $loose to 1>>\n===\n\
+         title: Enums\n---\n<<enum Mood>>\n<<case Glad>>\n<<case Sad>>\n<<endenum>>",
+    );
+    let mut editor = folder.open();
+    let (mut live, mut game) = (Live::new(&editor), begin(&folder));
+    let mut shows = |editor: &Editor| {
+        assert!(live.follow(editor) && !editor.is_analysed());
+        game.reload(live.build().clone());
+        let anew = Game::new(live.build().clone(), &Start::Node("Test".into()), 0);
+        [&game, &anew].map(|game| spoken(game).unwrap().to_owned())
+    };
+    change(&mut editor, "$a = 1", "$a = \"one\"");
+    assert_eq!(shows(&editor), ["one False 1 1 0"; 2]);
+    change(&mut editor, "<<case Glad>>", "<<case Calm>>\n<<case Glad>>");
+    assert_eq!(shows(&editor), ["one False 2 1 0"; 2]);
+    change(&mut editor, "$loose to 1", "$loose to true");
+    assert_eq!(shows(&editor), ["one False 2 1 False"; 2]);
+    let (file, manifest) = (FilePath::manifest(), text(&editor, "cartouche.toml"));
+    let stand_ins = "\n[stand-ins]\nvariables = { a = \"two\" }\nfunctions = { luck = { value = 6 } }\n";
+    editor.perform("Type", vec![Edit::text_change(&file, &manifest, &(manifest.clone() + stand_ins))]).unwrap();
+    assert_eq!(shows(&editor), ["two False 2 7 False"; 2]);
+    change(&mut editor, "title: Names", "title: Show\nwhen: $a == \"two\"\n---\nRather this.\n===\ntitle: Names");
+    assert_eq!(shows(&editor), ["two False 2 7 False", "Rather this."]);
+    change(&mut editor, "<<case Sad>>\n", "");
+    assert!(!live.follow(&editor));
+}
+
+#[test]
 fn a_patched_program_plays_as_one_that_is_compiled_whole() {
     let (whole, mut patched_count) = (build(&sample()), 0);
     for seed in 0..cases(5) {
@@ -78,14 +109,14 @@ fn a_patched_program_plays_as_one_that_is_compiled_whole() {
         let start = rows[..row].concat().len();
         let new = if random.bool() { String::new() } else { crate::folder::without_ids(other) };
         project.replace(file, project.document(file).unwrap().spliced(file, start..start + rows[row].len(), &new));
-        let Some(program) = whole.program.patched(&whole.project, &project) else { continue };
         let (compiled, problems) = compile(project.scripts(), &project.stand_ins());
-        // A preview never plays a whole story that has errors, and a variable that is no longer declared is inferred.
+        // A preview never plays a whole story that has errors.
         if problems.iter().any(|problem| problem.is_error())
-            || compiled.variables().any(|own| !own.declared && own.name != "$battle_won")
+            || project.documents().flat_map(|(_, own)| own.diagnostics()).any(|problem| problem.is_error())
         {
             continue;
         }
+        let program = whole.program.patched(&whole.project, &project).unwrap_or_else(|| panic!("seed {seed}"));
         patched_count += 1;
         let compiled = Arc::new(compiled);
         let start = Start::Node(script.nodes()[script.node_near(start).unwrap()].title().into());

@@ -160,7 +160,7 @@ impl eframe::App for Placed {
 
 #[test]
 fn the_preview_and_the_player_draw_the_same_pixels() {
-    let folder = story("<<join Pedlar>>\nPedlar: The [i]same[/i] in both.");
+    let folder = story("<<join Pedlar>>\nPedlar: The [b]same[/b] in both.");
     folder.change("maps/meadow.toml", "\n[layers]", "sight = 6\n[layers]");
     let mut window = Window::open(folder.path());
     window.press(Key::F5);
@@ -179,11 +179,7 @@ fn the_preview_and_the_player_draw_the_same_pixels() {
         Vec::from_iter(picture.unwrap().enumerate_pixels().filter(inside).map(|(.., pixel)| pixel.0))
     });
     assert!(theirs.iter().collect::<std::collections::HashSet<_>>().len() > 10_000);
-    // Sprites and letters lie elsewhere in the editor's atlases, which can round a few of their pixels otherwise.
-    let gap =
-        |(one, other): (&[u8; 4], &[u8; 4])| (0..4).map(|channel| one[channel].abs_diff(other[channel])).max().unwrap();
-    let gaps: Vec<u8> = ours.iter().zip(&theirs).map(gap).filter(|gap| *gap > 0).collect();
-    assert!(gaps.len() * 500 < ours.len() && gaps.iter().all(|gap| *gap <= 4), "{gaps:?}");
+    assert_eq!(ours.iter().zip(&theirs).filter(|(one, other)| one != other).count(), 0);
 
     window.pick("Resolution", "1920x1080");
     assert_eq!(window.rect("Game").size().x / window.rect("Game").size().y, 16.0 / 9.0);

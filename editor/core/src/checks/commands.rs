@@ -14,9 +14,8 @@ pub(super) fn check(build: &Build, diagnostics: &mut Vec<Diagnostic>) {
         };
         for node in script.nodes() {
             for whole in node.statements().filter_map(|statement| command_span(script, statement)) {
-                if let Some(direction) = commands.parse(script.slice(&whole))
-                    && let Some((message, part)) = commands.fault(&direction)
-                {
+                let Some(direction) = commands.parse(script.slice(&whole)) else { continue };
+                for (message, part) in commands.faults(&direction) {
                     let code = if direction.signature.name == "battle" { "unknown-battle" } else { "bad-argument" };
                     warn(
                         code,

@@ -22,7 +22,7 @@ pub struct Decal {
 
 impl Decal {
     pub const ATTRIBUTES: &[wgpu::VertexAttribute] =
-        &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Unorm16x4, 3 => Uint32];
+        &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Uint16x4, 3 => Uint32];
 }
 
 /// A page's tiles, from the lowest layer up. One that its sheet lacks shows the placeholder.

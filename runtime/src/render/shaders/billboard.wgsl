@@ -4,7 +4,7 @@ struct Billboard {
     @location(0) foot: vec3f,
     // Left, top, right and bottom: in cells from the anchor, and in the atlas.
     @location(1) extent: vec4f,
-    @location(2) uv: vec4f,
+    @location(2) uv: vec4u,
     @location(3) tint: vec4f,
     // Sway, shadow, whether it ignores the light, and how much it adds.
     @location(4) manner: vec4f,
@@ -16,7 +16,8 @@ struct Sprite {
     @builtin(position) clip: vec4f,
     @location(0) @interpolate(linear) uv: vec2f,
     @location(1) @interpolate(linear) tint: vec4f,
-    @location(2) @interpolate(flat) level: f32,
+    // Its corner in the atlas, from which `uv` counts, and the mip level.
+    @location(2) @interpolate(flat) source: vec3f,
 }
 
 // In cells right and up from the foot.
@@ -30,9 +31,12 @@ fn half_width(billboard: Billboard) -> f32 {
     return abs(billboard.extent.z - billboard.extent.x) * 0.5;
 }
 
+fn texels(billboard: Billboard) -> vec2f {
+    return vec2f(billboard.uv.zw) - vec2f(billboard.uv.xy);
+}
+
 fn mip_level(billboard: Billboard, w: f32) -> f32 {
-    let texels = (billboard.uv.w - billboard.uv.y) * globals.atlas_side;
-    return log2(texels * w / (abs(billboard.extent.y - billboard.extent.w) * globals.pixels_per_cell));
+    return log2(texels(billboard).y * w / (abs(billboard.extent.y - billboard.extent.w) * globals.pixels_per_cell));
 }
 
 fn corner_clip(billboard: Billboard, corner: vec2f) -> vec4f {
@@ -76,13 +80,13 @@ fn place_billboard(@builtin(vertex_index) vertex: u32, billboard: Billboard) -> 
         opacity *= 1.0 + globals.wash.w * saturate(over.a * 4.0 - 3.0);
     }
     let tint = vec4f(billboard.tint.rgb * 2.0 * light, 1.0 - billboard.manner.w) * opacity;
-    let uv = mix(billboard.uv.xy, billboard.uv.zw, corner);
-    return Sprite(corner_clip(billboard, corner), uv, tint, mip_level(billboard, foot.w) - select(0.2, 1.2, globals.pixel_size > 1.0));
+    let level = mip_level(billboard, foot.w) - select(0.2, 1.2, globals.pixel_size > 1.0);
+    return Sprite(corner_clip(billboard, corner), texels(billboard) * corner, tint, vec3f(vec2f(billboard.uv.xy), level));
 }
 
 @fragment
 fn paint_billboard(in: Sprite) -> @location(0) vec4f {
-    let texel = textureSampleLevel(atlas, clamped, in.uv, in.level);
+    let texel = atlas_at(in.source, in.uv);
     // Pixel art has hard edges. Its colours are premultiplied, so making them opaque also darkens the rim.
     let hard = vec4f(texel.rgb, 1.0) * step(0.45, texel.a);
     return select(texel, hard, globals.pixel_size > 1.0) * in.tint;
@@ -98,12 +102,12 @@ fn cast_billboard(@builtin(vertex_index) vertex: u32, billboard: Billboard) -> S
     let broad = saturate(half_width(billboard) * 2.0 - 0.6);
     let base = vec2f(along.y, -along.x) * offset.x * (0.8 - broad * 0.2) + vec2f(0.1, -0.16) * half_width(billboard) * broad;
     let clip = cascade_clip(billboard.foot + vec3f(base, offset.y * 1.15));
-    return Sprite(clip, mix(billboard.uv.xy, billboard.uv.zw, corner), vec4f(0.0), mip_level(billboard, 1.0) + 1.0);
+    return Sprite(clip, texels(billboard) * corner, vec4f(0.0), vec3f(vec2f(billboard.uv.xy), mip_level(billboard, 1.0) + 1.0));
 }
 
 @fragment
 fn cut_caster(in: Sprite) {
-    if textureSampleLevel(atlas, clamped, in.uv, in.level).a < 0.5 {
+    if atlas_at(in.source, in.uv).a < 0.5 {
         discard;
     }
 }
@@ -122,11 +126,11 @@ fn place_outline(@builtin(vertex_index) vertex: u32, billboard: Billboard) -> Ou
     let width = globals.outline / (abs(billboard.extent.zw - billboard.extent.xy) * globals.pixels_per_cell);
     let corner = mix(-width, 1.0 + width, quad_corner(vertex));
     let clip = corner_clip(billboard, corner);
-    return Outline(clip, vec4f(corner, width), billboard.uv, vec4f(billboard.tint.rgb * 2.0, mip_level(billboard, clip.w)));
+    return Outline(clip, vec4f(corner, width), vec4f(billboard.uv), vec4f(billboard.tint.rgb * 2.0, mip_level(billboard, clip.w)));
 }
 
 fn paint_at(in: Outline, place: vec2f) -> f32 {
-    let alpha = textureSampleLevel(atlas, clamped, mix(in.uv.xy, in.uv.zw, place), in.finish.w).a;
+    let alpha = atlas_at(vec3f(in.uv.xy, in.finish.w), (in.uv.zw - in.uv.xy) * place).a;
     return select(0.0, saturate(alpha * 1.6), all(place == saturate(place)));
 }
 

@@ -77,3 +77,9 @@ fn from_centre(world: vec2f) -> vec2f {
 fn edge(value: f32, sharpness: f32) -> f32 {
     return saturate(value * sharpness + 0.5);
 }
+
+// `source` is a picture's corner and a mip level. The offset goes in eighths of a texel, which every level's filter
+// holds exactly, so that a picture gives the same pixels wherever it lies in the atlas.
+fn atlas_at(source: vec3f, offset: vec2f) -> vec4f {
+    return textureSampleLevel(atlas, clamped, (source.xy + round(offset * 8.0) / 8.0) / globals.atlas_side, source.z);
+}

@@ -209,9 +209,11 @@ impl Checker<'_> {
     fn call(&mut self, name: &str, arguments: &[Expression], span: &Span) -> Result<(Operation, Type), Problem> {
         let functions = &self.symbols.functions;
         let (operation, parameters, gives) = match (functions.get_full(name), Builtin::named(name)) {
-            (Some((index, _, signature)), _) => (Operation::Call(index), &signature.parameters[..], signature.gives),
-            (None, Some(builtin)) => (Operation::Builtin(builtin), builtin.parameters, builtin.gives),
-            (None, None) => {
+            (Some((index, _, signature)), builtin) if builtin.is_none() || !signature.is_untyped() => {
+                (Operation::Call(index), &signature.parameters[..], signature.gives)
+            }
+            (_, Some(builtin)) => (Operation::Builtin(builtin), builtin.parameters, builtin.gives),
+            (_, None) => {
                 let known = functions.keys().map(String::as_str).chain(BUILTINS.iter().map(|builtin| builtin.name));
                 return problem(
                     span,

@@ -49,11 +49,11 @@ pub(super) fn collect<'a>(
 
     for (name, value) in &stand_ins.variables {
         let name = format!("${}", name.trim_start_matches('$'));
-        let fits = symbols.slots.get(&name).is_none_or(|slot| !slot.is_smart() && symbols.admits(slot.holds, value));
-        if fits {
-            let slot =
-                symbols.slots.entry(name.clone()).or_insert_with(|| Slot::new(&name, Type::of(value), None, true));
-            slot.variable.initial = Some(value.clone());
+        let declared = symbols.slots.get(&name).filter(|slot| slot.variable.declared);
+        if declared.is_none() {
+            symbols.slots.insert(name.clone(), Slot::new(&name, Type::of(value), Some(value.clone()), true));
+        } else if declared.is_some_and(|slot| !slot.is_smart() && symbols.admits(slot.holds, value)) {
+            symbols.slots[&name].variable.initial = Some(value.clone());
         } else if let Some(&(source, span)) = places.get(name.as_str()) {
             let message =
                 format!("{name} cannot hold its stand-in's value, “{value}”. Change the stand-in or this declaration.");

@@ -15,7 +15,7 @@ pub(super) fn collect(sources: &[Source<'_>], symbols: &mut Symbols, report: &mu
         if cases.is_empty() {
             report.error(source, span, "invalid-enum", format!("“{name}” has no cases. Add one: <<case Name>>."));
         }
-        if symbols.enums.contains_key(name) {
+        if symbols.enums.get(name).is_some_and(|cases| !cases.is_empty()) {
             report.error(
                 source,
                 span,

@@ -2,6 +2,8 @@
 //!
 //! Where uses disagree the first one wins, silently: `check` reports the others, at their places.
 
+use std::collections::HashMap;
+
 use cartouche_formats::did_you_mean;
 use cartouche_formats::yarn::{Destination, Expression, ExpressionKind, Kind, Operator, Part, Statement};
 
@@ -18,8 +20,15 @@ pub(super) fn infer<'a>(
 ) {
     let mut terms = Terms::default();
     let slots = symbols.slots.values().map(|slot| terms.add(slot.holds)).collect();
-    let mut inference =
-        Inference { symbols, report, terms, slots, functions: Vec::new(), cases: Vec::new(), arguments: Vec::new() };
+    let mut inference = Inference {
+        symbols,
+        report,
+        terms,
+        slots,
+        functions: HashMap::new(),
+        cases: Vec::new(),
+        arguments: Vec::new(),
+    };
     for smart in smart_variables {
         let value = inference.expression(smart.source, smart.value);
         inference.terms.unite(inference.slots[smart.slot], value);
@@ -85,8 +94,8 @@ struct Inference<'a, 'b> {
     report: &'b mut Report,
     terms: Terms,
     slots: Vec<Term>,
-    /// For each function with no stand-in, in the order of the symbols: its result, then its parameters.
-    functions: Vec<Vec<Term>>,
+    /// For each function whose types are inferred, by its index: its result, then its parameters.
+    functions: HashMap<usize, Vec<Term>>,
     /// Cases written without their enum.
     cases: Vec<(Term, &'a str)>,
     /// Arguments with their parameters' types. These wait, because an enum passes for its raw value.
@@ -133,7 +142,7 @@ impl<'a> Inference<'a, '_> {
         if let Some(slot) = self.symbols.slots.get_index_of(name) {
             return self.slots[slot];
         }
-        self.symbols.slots.insert(name.into(), Slot::new(name, Type::Unknown, Some("".into()), false));
+        self.symbols.slots.insert(name.into(), Slot::untyped(name));
         let term = self.terms.add(Type::Unknown);
         self.slots.push(term);
         term
@@ -181,19 +190,16 @@ impl<'a> Inference<'a, '_> {
     fn call(&mut self, source: Source<'a>, call: &Expression, name: &str, arguments: &'a [Expression]) -> Term {
         let arguments: Vec<Term> = arguments.iter().map(|argument| self.expression(source, argument)).collect();
         let (parameters, gives) = match (self.symbols.functions.get_full(name), Builtin::named(name)) {
-            (Some((_, _, signature)), _) if signature.stand_in.is_some() => {
-                (&signature.parameters[..], signature.gives)
-            }
-            (Some((index, ..)), _) => {
-                let terms = &self.functions[index + self.functions.len() - self.symbols.functions.len()];
+            (Some((index, ..)), _) if let Some(terms) = self.functions.get(&index) => {
                 terms[1..]
                     .iter()
                     .zip(arguments)
                     .for_each(|(&parameter, argument)| self.terms.unite(parameter, argument));
                 return terms[0];
             }
-            (None, Some(builtin)) => (builtin.parameters, builtin.gives),
-            (None, None) => return self.new_function(source, call, name, arguments),
+            (Some((.., signature)), _) if !signature.is_untyped() => (&signature.parameters[..], signature.gives),
+            (_, Some(builtin)) => (builtin.parameters, builtin.gives),
+            (_, None) => return self.new_function(source, call, name, arguments),
         };
         self.arguments.extend(arguments.into_iter().zip(parameters.iter().copied()));
         self.terms.add(gives)
@@ -208,13 +214,10 @@ impl<'a> Inference<'a, '_> {
             did_you_mean(name, known)
         );
         self.report.warning(source, &call.span, "unknown-function", message);
-        self.symbols.functions.insert(
-            name.into(),
-            Signature { parameters: Vec::new(), gives: Type::Unknown, stand_in: None, computed: None },
-        );
+        let (index, _) = self.symbols.functions.insert_full(name.into(), Signature::untyped());
         let result = self.terms.add(Type::Unknown);
         terms.insert(0, result);
-        self.functions.push(terms);
+        self.functions.insert(index, terms);
         result
     }
 
@@ -234,8 +237,8 @@ impl<'a> Inference<'a, '_> {
                 slot.variable.initial = Some(default);
             }
         }
-        let inferred = symbols.functions.values_mut().filter(|signature| signature.stand_in.is_none());
-        for (signature, function) in inferred.zip(self.functions) {
+        for (index, function) in self.functions {
+            let signature = &mut symbols.functions[index];
             signature.gives = terms.get(function[0]);
             signature.parameters = function[1..].iter().map(|&parameter| terms.get(parameter)).collect();
         }

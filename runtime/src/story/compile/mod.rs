@@ -10,6 +10,7 @@ mod lower;
 mod marks;
 mod nodes;
 mod patch;
+mod redeclare;
 mod smart;
 
 use std::collections::HashSet;

@@ -1,4 +1,4 @@
-//! Brings a program up to date by compiling only the nodes that an edit has touched.
+//! Brings a program up to date by compiling only the nodes that an edit has touched, and those whose meaning it changes.
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
@@ -7,125 +7,111 @@ use cartouche_formats::stand_ins::StandIns;
 use cartouche_formats::yarn::{Kind, Node, Script};
 use cartouche_formats::{Diagnostic, Project};
 
-use super::{Report, Source, declarations, infer, lower, nodes, smart};
+use super::redeclare::Redeclaration;
+use super::{Report, Source, lower, nodes};
 use crate::story::Program;
 
-/// What an edit has changed.
-#[derive(Default)]
-struct Patch<'a> {
-    /// Each with the index of its body.
-    touched: Vec<(usize, Source<'a>)>,
-    /// Those of them whose declarations differ.
-    declaring: Vec<Source<'a>>,
-    /// The variables that the edited nodes declared before.
-    declared: HashSet<&'a str>,
-    report: Report,
+/// An edit, by the titles of the nodes that differ.
+pub(super) struct Patch<'a> {
+    pub old: &'a Project,
+    pub new: &'a Project,
+    /// As they were, and as they are.
+    pub stand_ins: [StandIns; 2],
+    pub titles: BTreeSet<&'a str>,
+}
+
+/// How much is worked out again. Each costs more than the last, and is tried when that leaves errors.
+#[derive(Clone, Copy, PartialEq)]
+enum Depth {
+    Lines,
+    Declarations,
+    /// Also the types of the undeclared variables and functions that the edited nodes use.
+    Inference,
 }
 
 impl Program {
-    /// A program that plays `new`, if this one plays `old`. It is for a preview: it keeps the nodes and variables that
-    /// were deleted, and misses errors that lie between nodes. `None` where the whole story must be compiled: after an
-    /// error, or a change to a variable's type, an enum, a node group's members or the stand-ins.
+    /// A program that plays `new`, if this one plays `old`; `None` if the edit has errors. It is for a preview: it
+    /// keeps the nodes and variables that were deleted, and misses some errors that lie between nodes.
     pub fn patched(self: &Arc<Self>, old: &Project, new: &Project) -> Option<Arc<Self>> {
-        let (stand_ins, blank) = (new.stand_ins(), Script::parse(String::new()));
-        let (mut program, mut patch) = (Some(self.clone()).filter(|_| old.stand_ins() == stand_ins)?, Patch::default());
-        for (file, script) in
-            new.scripts().filter(|(file, own)| old.script(file).is_none_or(|old| !Arc::ptr_eq(old, own)))
-        {
-            let before = old.script(file).map_or(&blank, |script| &**script);
-            let (gone, come) = script.changes_since(before);
-            let (gone, come) = (&before.nodes()[gone], &script.nodes()[come]);
-            if gone
-                .iter()
-                .any(|node| ![0, before.titled(node.title()).len()].contains(&script.titled(node.title()).len()))
-            {
-                return None;
-            }
-            // Another program's edit has every node parsed anew, so their texts are compared.
-            let [were, are] = [(before, gone), (script, come)]
-                .map(|(own, nodes)| HashSet::<&str>::from_iter(nodes.iter().map(|node| own.slice(&node.span))));
-            let edited = gone.iter().filter(|node| !are.contains(before.slice(&node.span)));
-            patch.declared.extend(edited.flat_map(|node| variables(before, node)));
-            let edited = come.iter().filter(|node| !were.contains(script.slice(&node.span)));
-            for title in edited.map(Node::title).collect::<BTreeSet<&str>>() {
-                let [were, are] = [before, script].map(|script| {
-                    Vec::from_iter(script.titled(title).iter().map(|&index| Source {
-                        file,
-                        script,
-                        node: &script.nodes()[index],
-                    }))
-                });
-                patch.add(&mut program, &were, are)?;
-            }
+        let patch = Patch { old, new, stand_ins: [old.stand_ins(), new.stand_ins()], titles: edited_titles(old, new) };
+        let mut edited = patch.titles.iter().flat_map(|title| members(new, title));
+        if !edited.all(|source| source.node.is_sound() && !source.node.title().is_empty()) {
+            return None;
         }
+        let declares = patch.stand_ins[0] != patch.stand_ins[1]
+            || patch.titles.iter().any(|title| patch.differs(title, declarations));
+        let mut depths = [Depth::Lines, Depth::Declarations, Depth::Inference].into_iter().skip(declares.into());
+        let mut program = depths.find_map(|depth| patch.apply(self.clone(), depth))?;
         if *program.renames != *new.renames() {
             Arc::make_mut(&mut program).renames = new.renames().into();
         }
-        if !patch.declaring.is_empty() {
-            patch.declare(Arc::make_mut(&mut program), &stand_ins)?;
-        }
-        if !patch.touched.is_empty() {
-            lower::lower(patch.touched, Arc::make_mut(&mut program), &mut patch.report);
-        }
-        (!patch.report.diagnostics.iter().any(Diagnostic::is_error)).then_some(program)
+        Some(program)
     }
 }
 
 impl<'a> Patch<'a> {
-    /// Takes the nodes of one title in one script, as they were and as they are.
-    fn add(&mut self, program: &mut Arc<Program>, were: &[Source<'a>], are: Vec<Source<'a>>) -> Option<()> {
-        let title = Some(are.first()?.node.title()).filter(|title| !title.is_empty())?;
-        let differ = |part: fn(Source<'a>) -> Vec<String>| {
-            !were.iter().copied().flat_map(part).eq(are.iter().copied().flat_map(part))
-        };
-        if !are.iter().all(|source| source.node.is_sound())
-            || program.titles.get(title).map_or(0, Vec::len) != were.len()
-            || (!were.is_empty() && (were.len() != are.len() || differ(entrances)))
-            || differ(|source| rows(source, |kind| matches!(kind, Kind::Enum { .. })))
-        {
-            return None;
+    fn apply(&self, mut shared: Arc<Program>, depth: Depth) -> Option<Arc<Program>> {
+        if self.titles.is_empty() && depth == Depth::Lines {
+            return Some(shared);
         }
-        if differ(|source| rows(source, |kind| matches!(kind, Kind::Declare { .. }))) {
-            self.declared.extend(were.iter().flat_map(|source| variables(source.script, source.node)));
-            self.declaring.extend(&are);
+        let (program, mut titles, mut report) = (Arc::make_mut(&mut shared), self.titles.clone(), Report::default());
+        if depth != Depth::Lines {
+            let redeclared = Redeclaration::of(self, &program.symbols, depth == Depth::Inference);
+            (program.symbols, titles, report) = (redeclared.symbols.into(), redeclared.titles, redeclared.report);
         }
-        if were.is_empty() {
-            nodes::collect(&are, Arc::make_mut(program), &mut self.report);
+        let mut touched: Vec<(usize, Source<'a>)> = Vec::new();
+        for title in titles {
+            let are = members(self.new, title);
+            let ways = program.titles.get(title).map_or(0, Vec::len);
+            if !are.is_empty() && (ways != are.len() || self.differs(title, entrances)) {
+                // Play that stands in a former member must look for its place again.
+                let former = Arc::make_mut(&mut program.titles).get_mut(title).map(std::mem::take);
+                former.into_iter().flatten().for_each(|way| program.bodies[way.to] = Arc::default());
+                nodes::collect(&are, program, &mut report);
+            }
+            touched.extend(program.titles.get(title).into_iter().flatten().map(|way| way.to).zip(are));
         }
-        self.touched.extend(program.titles.get(title)?.iter().map(|way| way.to).zip(are));
-        Some(())
+        lower::lower(touched, program, &mut report);
+        (!report.diagnostics.iter().any(Diagnostic::is_error)).then_some(shared)
     }
 
-    /// Each variable keeps its slot and its type, so the nodes that were not touched still hold.
-    fn declare(&mut self, program: &mut Program, stand_ins: &StandIns) -> Option<()> {
-        let before = program.symbols.clone();
-        let is_taken = |name: &str| {
-            stand_ins.variables.keys().any(|own| own.trim_start_matches('$') == &name[1..])
-                || (!self.declared.contains(name) && before.slots.get(name).is_some_and(|slot| slot.variable.declared))
-        };
-        let mut names = self.declaring.iter().flat_map(|source| variables(source.script, source.node));
-        // The types of a function with no stand-in come from every use of it.
-        if names.any(is_taken) || before.functions.values().any(|function| function.stand_in.is_none()) {
-            return None;
-        }
-        let symbols = Arc::make_mut(&mut program.symbols);
-        let smart_variables = declarations::collect(&self.declaring, &StandIns::default(), symbols, &mut self.report);
-        infer::infer(&[], &smart_variables, symbols, &mut self.report);
-        smart::define(&smart_variables, symbols, &mut self.report);
-        let mut slots = before.slots.values().zip(symbols.slots.values());
-        slots.all(|(old, new)| (old.holds, old.is_smart()) == (new.holds, new.is_smart())).then_some(())
+    fn differs(&self, title: &str, part: fn(Source<'a>) -> Vec<String>) -> bool {
+        let [were, are] = [self.old, self.new].map(|project| members(project, title).into_iter().flat_map(part));
+        !were.eq(are)
     }
 }
 
-fn variables<'a>(script: &'a Script, node: &'a Node) -> impl Iterator<Item = &'a str> {
-    node.statements().filter_map(|own| {
-        if let Kind::Declare { variable, .. } = &own.kind { Some(script.slice(variable)) } else { None }
-    })
+/// Every node of a title.
+pub(super) fn members<'a>(project: &'a Project, title: &str) -> Vec<Source<'a>> {
+    let sources = project.scripts().flat_map(|(file, script)| {
+        script.titled(title).iter().map(move |&index| Source { file, script, node: &script.nodes()[index] })
+    });
+    sources.collect()
 }
 
-/// A node's statements of one sort, each with the node's kind, which makes an item of a variable.
-fn rows(source: Source<'_>, is_wanted: fn(&Kind) -> bool) -> Vec<String> {
-    let wanted = source.node.statements().filter(|own| is_wanted(&own.kind));
+fn edited_titles<'a>(old: &'a Project, new: &'a Project) -> BTreeSet<&'a str> {
+    let mut titles: BTreeSet<&str> = BTreeSet::new();
+    for (one, other) in [(old, new), (new, old)] {
+        let alone = one.scripts().filter(|(file, _)| other.script(file).is_none());
+        titles.extend(alone.flat_map(|(_, script)| script.nodes()).map(Node::title));
+    }
+    for (file, script) in new.scripts() {
+        let Some(before) = old.script(file).filter(|before| !Arc::ptr_eq(before, script)) else { continue };
+        let (gone, come) = script.changes_since(before);
+        // Another program's edit has every node parsed anew, so their texts are compared.
+        let [were, are] = [(before, gone), (script, come)].map(|(own, range): (&'a Arc<Script>, _)| {
+            HashSet::<(&str, &str)>::from_iter(
+                own.nodes()[range].iter().map(|node: &Node| (node.title(), own.slice(&node.span))),
+            )
+        });
+        titles.extend(were.symmetric_difference(&are).map(|(title, _)| *title));
+    }
+    titles
+}
+
+/// A node's variables and enums, each with the node's kind, which makes an item of a variable.
+fn declarations(source: Source<'_>) -> Vec<String> {
+    let wanted = source.node.statements().filter(|own| matches!(own.kind, Kind::Declare { .. } | Kind::Enum { .. }));
     wanted.map(|own| format!("{:?} {}", source.node.value("kind"), source.slice(&own.span).trim())).collect()
 }
 

@@ -26,6 +26,8 @@ pub struct Topic {
     /// Each tier's name and the total at which it begins, lowest first.
     pub tiers: Vec<(String, f32)>,
     pub facts: Vec<Fact>,
+    /// Words that give it away.
+    pub keywords: Vec<String>,
     /// Whether the variable is nothing but a weighted sum of `facts`.
     pub is_plain_sum: bool,
 }
@@ -124,7 +126,17 @@ impl Topic {
             }
         }
         let variable = total.map(|(variable, _)| variable.into());
-        Self { file: file.clone(), title: node.title().into(), variable, tiers, facts, is_plain_sum }
+        let keywords =
+            node.value("keywords").unwrap_or_default().split(',').map(str::trim).filter(|own| !own.is_empty());
+        Self {
+            file: file.clone(),
+            title: node.title().into(),
+            variable,
+            tiers,
+            facts,
+            keywords: keywords.map(String::from).collect(),
+            is_plain_sum,
+        }
     }
 
     /// One item of a `tiers:` header, such as `informed 3`.

@@ -14,6 +14,8 @@ pub mod noise;
 mod parallel;
 #[cfg(feature = "player")]
 pub mod player;
+#[cfg(feature = "prove")]
+pub mod prove;
 #[cfg(feature = "render")]
 pub mod render;
 pub mod save;

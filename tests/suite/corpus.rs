@@ -34,6 +34,31 @@ fn wild_space_checks_and_plays() {
     assert!(first.contains("\n> ") && second.contains("\n> ") && first != second);
 }
 
+/// From `AfterName` the script only leads to `LookAround`, where the game takes over by starting other nodes.
+#[test]
+#[ignore = "needs the corpus"]
+fn wild_space_is_settled_from_after_name_and_from_all_its_entries() {
+    let folder = wild_space();
+    folder.write("game.toml", "variables = { playerName = \"Al\" }");
+    let prove = |start: &str| {
+        let report = folder.run(&format!("prove . --stand-ins game.toml --seconds 600 --json{start}")).succeeded();
+        let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+        assert_eq!(report["complete"], true);
+        report["findings"].as_array().unwrap().clone()
+    };
+    let nodes = |findings: &[serde_json::Value], kind: &str| {
+        let own = findings.iter().filter(|own| own["kind"] == kind);
+        HashSet::<String>::from_iter(own.map(|own| own["node"].as_str().unwrap().into()))
+    };
+    let dead = nodes(&prove(" --start AfterName"), "unreachable");
+    assert!(dead.contains("CatIntro") && !dead.contains("AfterName") && !dead.contains("LookAround"));
+
+    // These four only lead to one another. The fifth has an `<<else>>` that its option's condition rules out.
+    let (findings, circle) = (prove(""), ["TalkToOthers", "DogIntro", "OpossumIntro", "BirdIntro"].map(String::from));
+    assert_eq!(nodes(&findings, "dead-node"), circle.clone().into());
+    assert_eq!(&nodes(&findings, "unreachable") - &circle.into(), ["OpossumRecurringTreeDay2".to_owned()].into());
+}
+
 #[test]
 #[ignore = "needs the corpus"]
 fn every_card_of_wild_space_opens_in_the_graph_and_saving_changes_no_byte() {

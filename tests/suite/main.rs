@@ -11,6 +11,7 @@ mod map_tools;
 mod pictures;
 mod playing;
 mod playtests;
+mod proofs;
 mod properties;
 mod saving;
 mod story_edits;

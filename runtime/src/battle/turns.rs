@@ -97,6 +97,22 @@ impl Battle {
         self.events.push(Event::Ended(outcome));
     }
 
+    /// Ends it unfought.
+    pub(crate) fn settle(&mut self, winner: Side) {
+        self.phase = Phase::Over(Outcome::Won(winner));
+    }
+
+    /// The nodes of the scripted events that are still to come.
+    pub(crate) fn cues(&self) -> impl Iterator<Item = &str> {
+        self.cues.iter().map(|(_, node)| node.as_str())
+    }
+
+    /// Counts a scripted event as having happened. Returns whether it was still to come.
+    pub(crate) fn drop_cue(&mut self, node: &str) -> bool {
+        let index = self.cues().position(|own| own == node);
+        index.map(|index| self.cues.remove(index)).is_some()
+    }
+
     /// Sets off the scripted events that wait for this, once each.
     pub(super) fn cue(&mut self, is_due: impl Fn(&Cue) -> bool) {
         self.events.extend(self.cues.extract_if(.., |(cue, _)| is_due(cue)).map(|(_, node)| Event::Talk(node)));

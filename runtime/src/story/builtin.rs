@@ -3,7 +3,7 @@
 use super::symbols::Type::{self, Bool, Number, Text, Unknown};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Builtin {
+pub(crate) struct Builtin {
     pub name: &'static str,
     pub function: Function,
     pub parameters: &'static [Type],
@@ -11,7 +11,7 @@ pub(super) struct Builtin {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Function {
+pub(crate) enum Function {
     Visited,
     VisitedCount,
     HasAnyContent,
@@ -35,7 +35,7 @@ const fn arithmetic(name: &'static str, function: fn(f32) -> f32) -> Builtin {
     builtin(name, Function::OfOne(function), &[Number], Number)
 }
 
-pub(super) const BUILTINS: &[Builtin] = &[
+pub(crate) const BUILTINS: &[Builtin] = &[
     builtin("visited", Function::Visited, &[Text], Bool),
     builtin("visited_count", Function::VisitedCount, &[Text], Number),
     builtin("has_any_content", Function::HasAnyContent, &[Text], Bool),

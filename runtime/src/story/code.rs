@@ -1,14 +1,14 @@
 //! The instructions that nodes and expressions compile to.
 
-use cartouche_formats::Value;
 use cartouche_formats::yarn::Operator;
+use cartouche_formats::{Span, Value};
 
 use super::Origin;
 use super::builtin::Builtin;
 
 /// One step of a node. Every target is an index into the same node's instructions.
 #[derive(Clone, Debug)]
-pub(super) enum Instruction {
+pub(crate) enum Instruction {
     Line(Box<Phrase>, Guard),
     Options(Vec<(Phrase, Way)>),
     /// Takes the most salient open way of a line group, or else goes on.
@@ -45,21 +45,23 @@ impl Instruction {
 
 /// A line or an option, before its values are filled in.
 #[derive(Clone, Debug)]
-pub(super) struct Phrase {
+pub(crate) struct Phrase {
     pub pieces: Vec<Piece>,
     pub id: Option<String>,
     pub tags: Vec<String>,
     pub origin: Origin,
+    /// Where its text begins, from the start of its node.
+    pub offset: usize,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Piece {
+pub(crate) enum Piece {
     Text(String),
     Value(Formula),
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Guard {
+pub(crate) struct Guard {
     /// All must hold.
     pub conditions: Vec<Formula>,
     /// Whether it closes once its mark is made.
@@ -68,27 +70,29 @@ pub(super) struct Guard {
     pub mark: Option<usize>,
     /// How many things it asks. Of two ways seen equally often, the more demanding is taken.
     pub complexity: usize,
+    /// Where its first condition stands, from the start of its node.
+    pub span: Span,
 }
 
 /// An option or an item of a line group, which leads to an instruction; or a member of a node group,
 /// which leads to a body.
 #[derive(Clone, Debug)]
-pub(super) struct Way {
+pub(crate) struct Way {
     pub guard: Guard,
     pub to: usize,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Target {
+pub(crate) enum Target {
     Title(usize),
     Computed(Formula),
 }
 
 /// An expression in postfix order, so that evaluating it needs no recursion.
-pub(super) type Formula = Vec<Operation>;
+pub(crate) type Formula = Vec<Operation>;
 
 #[derive(Clone, Debug)]
-pub(super) enum Operation {
+pub(crate) enum Operation {
     Push(Value),
     Load(usize),
     Not,

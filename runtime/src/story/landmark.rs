@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug)]
-pub(super) struct Landmark {
-    pub print: Fingerprint,
+pub(crate) struct Landmark {
+    pub(super) print: Fingerprint,
     /// Its text, where it has no id. A rename changes that, and so its print.
     pub text: Option<Box<str>>,
     /// The index of its instruction. The options of one group share one.

@@ -16,19 +16,19 @@ use super::symbols::{Symbols, Type, Variable};
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     /// The ways into each title: one for a plain node, and one for each member of a node group.
-    pub(super) titles: Arc<IndexMap<String, Vec<Way>>>,
-    pub(super) bodies: Vec<Arc<Body>>,
-    pub(super) symbols: Arc<Symbols>,
+    pub(crate) titles: Arc<IndexMap<String, Vec<Way>>>,
+    pub(crate) bodies: Vec<Arc<Body>>,
+    pub(crate) symbols: Arc<Symbols>,
     /// The names under which visits are counted: `Title` and `Title.Subtitle`.
-    pub(super) visits: Arc<IndexSet<String>>,
+    pub(crate) visits: Arc<IndexSet<String>>,
     /// The name of each mark, with the name that it had before its line was given an id.
-    pub(super) marks: Arc<IndexMap<String, String>>,
-    pub(super) renames: Arc<[Rename]>,
+    pub(crate) marks: Arc<IndexMap<String, String>>,
+    pub(crate) renames: Arc<[Rename]>,
 }
 
 /// One node.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Body {
+pub(crate) struct Body {
     pub title: String,
     pub code: Vec<Instruction>,
     /// In the order of `code`.
@@ -37,11 +37,12 @@ pub(super) struct Body {
     pub blocks: Vec<Block>,
     /// The visit counts that go up when play leaves it.
     pub visits: Vec<usize>,
+    pub is_ending: bool,
 }
 
 /// What plays under one option, one item of a line group, or one branch.
 #[derive(Clone, Debug)]
-pub(super) struct Block {
+pub(crate) struct Block {
     /// The index of the landmark at its start.
     pub opener: usize,
     /// Its instructions. The last goes to the end of the group.
@@ -89,7 +90,7 @@ impl Program {
         self.condition(text).map(drop)
     }
 
-    pub(super) fn condition(&self, text: &str) -> Result<Formula, String> {
+    pub(crate) fn condition(&self, text: &str) -> Result<Formula, String> {
         condition(&self.symbols, &Expression::parse(text).map_err(|fault| fault.message)?)
     }
 }

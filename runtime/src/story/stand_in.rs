@@ -11,7 +11,7 @@ use super::{Program, Runner, compile};
 
 /// A little story in which the arguments are variables, and the formula is a smart one.
 #[derive(Clone, Debug)]
-pub(super) struct Computed {
+pub(crate) struct Computed {
     program: Arc<Program>,
     function: Function,
 }

@@ -19,7 +19,7 @@ pub struct Variable {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Symbols {
+pub(crate) struct Symbols {
     /// A variable's index here is its slot.
     pub slots: IndexMap<String, Slot>,
     /// Each enum's cases, with their raw values.
@@ -28,7 +28,7 @@ pub(super) struct Symbols {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Slot {
+pub(crate) struct Slot {
     pub variable: Variable,
     pub holds: Type,
     /// What a smart variable stands for.
@@ -38,7 +38,7 @@ pub(super) struct Slot {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Signature {
+pub(crate) struct Signature {
     pub parameters: Vec<Type>,
     pub gives: Type,
     pub stand_in: Option<Value>,
@@ -46,7 +46,7 @@ pub(super) struct Signature {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Type {
+pub(crate) enum Type {
     Bool,
     Number,
     Text,
@@ -143,7 +143,7 @@ impl Symbols {
 }
 
 /// Gives a number the digits that it prints with, so that the game sees 0.1 and not 0.10000000149.
-pub(super) fn tidy(value: Value) -> Value {
+pub(crate) fn tidy(value: Value) -> Value {
     match value {
         Value::Number(number) => Value::Number(value.to_string().parse().unwrap_or(number)),
         other => other,

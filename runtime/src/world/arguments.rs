@@ -6,13 +6,13 @@ use std::rc::Rc;
 
 use cartouche_formats::command::{self, Signature, Sort};
 use cartouche_formats::map::{Cell, Entity};
-use cartouche_formats::{Span, did_you_mean};
+use cartouche_formats::{Id, Span, did_you_mean};
 
 use super::{Build, REGION_KIND};
 use crate::art::{Channel, NO_COVER, SHARED_GROUNDS};
 
 /// Stands for the party, where an entity or a place is wanted.
-pub(super) const PARTY: &str = "party";
+pub(crate) const PARTY: &str = "party";
 /// Stands for silence.
 pub(super) const NO_MUSIC: &str = "none";
 
@@ -37,7 +37,16 @@ pub(super) fn name_in_scripts(entity: &Entity) -> Option<&str> {
     entity.text("character").or(entity.text("name")).or_else(spawned_as)
 }
 
-pub(super) fn cell_of(word: &str) -> Option<Cell> {
+pub(crate) fn spawn_id(what: &str, place: &str) -> Id {
+    Id::from(&*format!("{what} at {place}"))
+}
+
+pub(crate) fn is_called(id: &Id, entity: &Entity, word: &str) -> bool {
+    let is_spawned_as = id.as_str().strip_prefix(word).is_some_and(|rest| rest.starts_with(" at "));
+    id.as_str() == word || name_in_scripts(entity) == Some(word) || is_spawned_as
+}
+
+pub(crate) fn cell_of(word: &str) -> Option<Cell> {
     let (x, y) = word.split_once(',')?;
     Some([x.trim().parse::<i16>().ok()?, y.trim().parse().ok()?].into())
 }

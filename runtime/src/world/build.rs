@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use cartouche_formats::map::{Cell, Entity, Map};
+use cartouche_formats::map::{Cell, Entity, Grid, Map};
 use cartouche_formats::pack::FieldType;
 use cartouche_formats::yarn::Node;
 use cartouche_formats::{Diagnostic, FilePath, Project};
@@ -34,7 +34,7 @@ impl Build {
     }
 
     /// The map and cell of the first entity that starts a node.
-    pub(super) fn home_of(&self, node: &str) -> Option<(String, Cell)> {
+    pub(crate) fn home_of(&self, node: &str) -> Option<(String, Cell)> {
         let starts_it = |entity: &Entity| {
             self.art.entity_kind(&entity.kind).and_then(|kind| field(kind, entity, FieldType::Node)) == Some(node)
         };
@@ -44,12 +44,12 @@ impl Build {
     }
 
     /// The adventure map on which play begins.
-    pub(super) fn first_map(&self) -> Option<String> {
+    pub(crate) fn first_map(&self) -> Option<String> {
         let first = || self.project.maps().find(|(_, map)| map.battle.is_none()).map(|(name, _)| name.into());
         self.project.start().map.or_else(first)
     }
 
-    pub(super) fn node(&self, title: &str) -> Option<&Node> {
+    pub(crate) fn node(&self, title: &str) -> Option<&Node> {
         self.project.scripts().find_map(|(_, script)| script.nodes().get(*script.titled(title).first()?))
     }
 
@@ -83,9 +83,15 @@ impl Build {
     }
 }
 
+pub(crate) const SEARCHED_CELLS: f32 = 48.0;
+
+/// The nearest comes first. Of equally near cells, one in front hides nothing.
+pub(crate) fn footing_rank(grid: Grid, wanted: Cell, cell: Cell) -> (u32, u32, i32) {
+    ((grid.centre(cell).distance_squared(grid.centre(wanted)) * 4.0).round() as u32, cell.y.abs_diff(wanted.y), -cell.y)
+}
+
 /// The free, passable cell nearest to `wanted`, or `wanted` itself if there is none nearby.
 pub(super) fn nearest_footing(map: &Map, art: &Art, wanted: Cell) -> Cell {
-    const SEARCHED_CELLS: f32 = 48.0;
     let grid = map.grid();
     let blocking = map.entities().filter(|(_, entity)| blocks(art, entity));
     let occupied: HashSet<Cell> = blocking.map(|(_, entity)| entity.cell).collect();
@@ -93,14 +99,7 @@ pub(super) fn nearest_footing(map: &Map, art: &Art, wanted: Cell) -> Cell {
         let free = grid
             .disc(wanted, radius)
             .filter(|&cell| walking_cost(map, art, cell).is_some() && !occupied.contains(&cell));
-        // Of equally near cells, one in front hides nothing.
-        free.min_by_key(|&cell| {
-            (
-                (grid.centre(cell).distance_squared(grid.centre(wanted)) * 4.0).round() as u32,
-                cell.y.abs_diff(wanted.y),
-                -cell.y,
-            )
-        })
+        free.min_by_key(|&cell| footing_rank(grid, wanted, cell))
     };
     nearest(2.0).or_else(|| nearest(SEARCHED_CELLS)).unwrap_or(wanted)
 }

@@ -15,16 +15,16 @@ use crate::art::NO_COVER;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Changes {
+pub(crate) struct Changes {
     pub entities: BTreeMap<Id, Change>,
     /// Regions, each with the terrain that it was given, in order.
     pub terrain: Vec<(Id, String)>,
-    pub explored: Explored,
+    pub(super) explored: Explored,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Change {
+pub(crate) struct Change {
     /// What it was spawned as, and the node that it starts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spawn: Option<(String, Option<String>)>,
@@ -46,16 +46,8 @@ impl Changes {
 
 impl Change {
     fn apply(&self, build: &Build, map: &mut Map, id: &Id) {
-        let spawned = self.spawn.as_ref().map(|(what, talk)| {
-            let entity = |kind: &str| {
-                Entity::new(kind, self.place.unwrap_or_default().0).with("talk", talk.as_deref().unwrap_or(""))
-            };
-            match () {
-                () if build.project.character(what).is_some() => entity("character").with("character", what),
-                () if build.art.definitions().armies.contains_key(what) => entity(ENCOUNTER_KIND).with("army", what),
-                () => entity(what),
-            }
-        });
+        let cell = self.place.unwrap_or_default().0;
+        let spawned = self.spawn.as_ref().map(|(what, talk)| build.spawned(what, talk.as_deref(), cell));
         let mut entity = spawned.or_else(|| map.entity(id).cloned()).filter(|_| !self.is_gone);
         if let Some(entity) = &mut entity {
             // Where its new place has been painted over, it is back in its old one.
@@ -71,8 +63,19 @@ impl Change {
     }
 }
 
+impl Build {
+    pub(crate) fn spawned(&self, what: &str, talk: Option<&str>, cell: Cell) -> Entity {
+        let entity = |kind: &str| Entity::new(kind, cell).with("talk", talk.unwrap_or(""));
+        match () {
+            () if self.project.character(what).is_some() => entity("character").with("character", what),
+            () if self.art.definitions().armies.contains_key(what) => entity(ENCOUNTER_KIND).with("army", what),
+            () => entity(what),
+        }
+    }
+}
+
 /// Gives a region's cells a ground, which clears their cover, or a cover or a biome.
-fn paint(build: &Build, map: &mut Map, region: &Id, terrain: &str) {
+pub(crate) fn paint(build: &Build, map: &mut Map, region: &Id, terrain: &str) {
     let cells: Vec<Cell> = map.cells().filter(|&cell| **map.get(LayerId::REGION, cell) == *region.as_str()).collect();
     for cell in cells {
         if build.art.has_ground(terrain) {

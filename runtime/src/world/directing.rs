@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use cartouche_formats::Id;
 use cartouche_formats::map::{Cell, Entity, Facing};
 
-use super::arguments::{NO_MUSIC, PARTY, cell_of, name_in_scripts};
+use super::arguments::{NO_MUSIC, PARTY, cell_of, is_called, spawn_id};
 use super::build::nearest_footing;
 use super::{Commands, Game, Matchup, NoticeKind, Talk};
 use crate::knowledge::label;
@@ -55,6 +55,9 @@ impl Game {
     }
 
     pub(super) fn direct(&mut self, text: &str, talk: &mut Talk) -> Sequel {
+        if self.is_unseen && self.build.project.manifest().is_none() {
+            return Sequel::GoOn;
+        }
         let build = self.build.clone();
         let commands = Commands::of(&build);
         let Some(direction) =
@@ -80,6 +83,8 @@ impl Game {
         if !self.begin_fight(Matchup::of_command(&self.build.art, text).unwrap_or_default(), None) {
             return Sequel::GoOn;
         }
+        let frames = self.runner.frames();
+        self.runner.watch().iter_mut().for_each(|watch| watch.before_battle.clone_from(&frames));
         self.world.paused = Some(self.runner.bookmark());
         self.runner.stop();
         Sequel::Fight
@@ -130,7 +135,7 @@ impl Game {
                 self.change_entity(&map, &id, |change| change.place = Some((cell, facing)));
             }
             ("spawn", [what, place, talk @ ..]) => {
-                let (cell, id) = (self.room_at(&here, place)?, Id::from(&*format!("{what} at {place}")));
+                let (cell, id) = (self.room_at(&here, place)?, spawn_id(what, place));
                 let spawn = Some((String::from(*what), talk.first().map(|&node| node.into())));
                 self.change_entity(&here, &id, |change| {
                     (change.spawn, change.place, change.is_gone) = (spawn, Some((cell, Facing::East)), false)
@@ -156,11 +161,10 @@ impl Game {
     fn entity_on(&self, name: &str, word: &str) -> Option<(Id, Entity)> {
         let is_here = self.party().is_some_and(|party| party.map == name);
         let map = self.land.clone().filter(|_| is_here).or_else(|| self.changed_map(name))?;
-        let is_spawned_as = |id: &Id| id.as_str().strip_prefix(word).is_some_and(|rest| rest.starts_with(" at "));
-        let is_it = |(id, entity): &(&Id, &Entity)| {
-            id.as_str() == word || name_in_scripts(entity) == Some(word) || is_spawned_as(id)
-        };
-        let found = map.entities().filter(is_it).min_by_key(|(_, entity)| !self.is_there(entity));
+        let found = map
+            .entities()
+            .filter(|(id, entity)| is_called(id, entity, word))
+            .min_by_key(|(_, entity)| !self.is_there(entity));
         found.map(|(id, entity)| (id.clone(), entity.clone()))
     }
 

@@ -34,7 +34,7 @@ pub struct Fight {
     pub part: u32,
     /// The nodes that the battle has asked for, and that have yet to be played.
     pub talks: VecDeque<String>,
-    pub(super) venue: Venue,
+    pub(crate) venue: Venue,
     /// The entities of the field whose conditions did not hold when it began.
     absent: Vec<Id>,
 }
@@ -42,11 +42,11 @@ pub struct Fight {
 /// All that it takes to lay a battle out again.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Venue {
+pub(crate) struct Venue {
     pub matchup: Matchup,
     /// The party's map, the cell of the fight there, and the party's own.
     site: Option<(String, Cell, Cell)>,
-    encounter: Option<Id>,
+    pub encounter: Option<Id>,
     /// Its stage's place among the profile's battles.
     unlocked: Option<usize>,
 }

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::knowledge::Knowledge;
 use crate::save::Save;
-use crate::story::{Origin, Runner};
+use crate::story::{Origin, RunError, Runner};
 
 /// Where a playthrough begins.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,12 +40,12 @@ pub enum Start {
 
 pub struct Game {
     pub(super) build: Build,
-    pub(super) runner: Runner,
-    pub(super) world: World,
+    pub(crate) runner: Runner,
+    pub(crate) world: World,
     /// The party's map, with all that play has changed on it.
     pub(super) land: Option<Arc<Map>>,
     pub(super) talk: Option<Talk>,
-    pub(super) fight: Option<Fight>,
+    pub(crate) fight: Option<Fight>,
     /// Why the last battle could not begin.
     pub(super) failure: Option<FightError>,
     pub(super) backlog: VecDeque<Arc<Said>>,
@@ -62,6 +62,10 @@ pub struct Game {
     pub(super) camera_move: Option<String>,
     /// How far behind its cell each entity that has moved still is.
     pub(super) lags: BTreeMap<Id, Vec2>,
+    /// Nobody watches or saves it, so it keeps no backlog, profile or recording.
+    pub(crate) is_unseen: bool,
+    /// What last broke a talk off.
+    pub(crate) stopped_by: Option<RunError>,
 }
 
 impl Game {
@@ -81,7 +85,7 @@ impl Game {
         game
     }
 
-    pub(super) fn blank(build: Build, seed: u64) -> Self {
+    pub(crate) fn blank(build: Build, seed: u64) -> Self {
         let mut runner = Runner::new(build.program.clone(), seed);
         runner.configure(&build.project);
         Self {
@@ -102,10 +106,12 @@ impl Game {
             sounds: Vec::new(),
             camera_move: None,
             lags: BTreeMap::new(),
+            is_unseen: false,
+            stopped_by: None,
         }
     }
 
-    pub(super) fn begin(&mut self, start: &Start) {
+    pub(crate) fn begin(&mut self, start: &Start) {
         let first_map = self.build.first_map();
         let (map, cell) = match start {
             Start::Beginning => (first_map, None),

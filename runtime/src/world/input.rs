@@ -42,6 +42,12 @@ pub enum Input {
     Set(String, Value),
     Teleport(String, Cell),
     Reveal(bool),
+    /// Begins a node while no talk is running, as a game that hosts a bare folder of scripts does.
+    Talk(String),
+    /// Sets off a battle's scripted event, by its node.
+    Cue(String),
+    /// Ends the battle, as won or as lost.
+    Settle(bool),
 }
 
 /// What is on show.
@@ -88,6 +94,7 @@ impl Move {
             Input::Choose(option) => option.follow(rename),
             Input::Set(variable, _) => rename.follow(Named::Variable, variable),
             Input::Teleport(map, _) => rename.follow(Named::Map, map),
+            Input::Talk(node) | Input::Cue(node) => rename.follow(Named::Node, node),
             _ => {}
         }
         match &mut self.1 {
@@ -102,6 +109,9 @@ impl Move {
 impl Game {
     /// Returns whether it could be done. If not, nothing has changed.
     pub fn input(&mut self, input: Input) -> bool {
+        if self.is_unseen {
+            return self.obey(input);
+        }
         // Noted first, so that the report of a crash holds the input that caused it.
         self.moves.push(Move(input.clone(), Sight::Nothing));
         let is_done = self.obey(input);
@@ -174,6 +184,18 @@ impl Game {
                 self.arrive(&map, Some(cell))
             }
             Input::Reveal(is_revealed) => self.world.is_revealed = is_revealed,
+            Input::Talk(node) if self.talk.is_none() && self.fight.is_none() && self.build.program.has_node(&node) => {
+                self.begin_talk(&node)
+            }
+            Input::Cue(node)
+                if self.talk.is_none() && self.fight.as_mut().is_some_and(|fight| fight.battle.drop_cue(&node)) =>
+            {
+                self.begin_talk(&node)
+            }
+            Input::Settle(has_won) if let Some(fight) = self.fight.as_mut().filter(|_| self.talk.is_none()) => {
+                fight.battle.settle(if has_won { Side::Attacker } else { Side::Defender });
+                return self.close_fight();
+            }
             _ => return false,
         }
         true
@@ -184,7 +206,7 @@ impl Game {
         let is_a_stop = |talk: &super::Talk| {
             !talk.options.is_empty() || talk.line.as_ref().is_some_and(|line| !line.leads_to_options())
         };
-        if self.talk().is_some_and(is_a_stop) {
+        if !self.is_unseen && self.talk().is_some_and(is_a_stop) {
             self.past.drain(..(self.past.len() + 1).saturating_sub(MOST_STEPS_BACK));
             self.past.push_back(self.state());
         }

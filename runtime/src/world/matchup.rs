@@ -48,7 +48,7 @@ impl Matchup {
             .map_or_else(Self::default, |(_, entity)| Self::of_encounter(entity))
     }
 
-    pub(super) fn of_encounter(entity: &Entity) -> Self {
+    pub(crate) fn of_encounter(entity: &Entity) -> Self {
         let [defender, map] = ["army", "battlefield"].map(|field| entity.text(field).map(String::from));
         Self { attacker: None, defender, map }
     }

@@ -7,8 +7,33 @@ use cartouche_formats::pack::FieldType;
 use cartouche_formats::{Id, Value};
 
 use super::notice::Standing;
-use super::{ENCOUNTER_KIND, Game, Input, NEEDS_FIELD, NoticeKind, REGION_KIND, blocks, field, find_path};
+use super::{Build, ENCOUNTER_KIND, Game, Input, NEEDS_FIELD, NoticeKind, REGION_KIND, blocks, field, find_path};
 use crate::knowledge::words;
+use crate::story::{Spot, full_hash};
+
+pub(crate) fn entity_hash(map: &str, id: &Id) -> u64 {
+    full_hash(format!("{map}\n{}", id.as_str()).as_bytes())
+}
+
+impl Build {
+    pub(crate) fn field_of<'a>(&self, entity: &'a Entity, wanted: FieldType) -> Option<&'a str> {
+        field(self.art.entity_kind(&entity.kind)?, entity, wanted)
+    }
+
+    pub(crate) fn talk_of<'a>(&self, entity: &'a Entity) -> Option<&'a str> {
+        if entity.kind == ENCOUNTER_KIND { entity.text("talk") } else { self.field_of(entity, FieldType::Node) }
+    }
+
+    pub(crate) fn gift_of<'a>(&self, entity: &'a Entity) -> Option<&'a str> {
+        let mut fields = self.art.entity_kind(&entity.kind)?.fields.iter();
+        fields.find_map(|(name, sort)| entity.text(name).filter(|_| *sort == FieldType::Item && name != NEEDS_FIELD))
+    }
+
+    pub(crate) fn responds(&self, entity: &Entity) -> bool {
+        let leads = [FieldType::Map, FieldType::Item].into_iter().any(|sort| self.field_of(entity, sort).is_some());
+        leads || self.talk_of(entity).is_some() || entity.kind == ENCOUNTER_KIND
+    }
+}
 
 impl Game {
     /// The entities of the party's map whose conditions hold, but for those who walk with it.
@@ -27,11 +52,11 @@ impl Game {
 
     /// The node that meeting an entity starts.
     pub fn talk_of<'a>(&self, entity: &'a Entity) -> Option<&'a str> {
-        if entity.kind == ENCOUNTER_KIND { entity.text("talk") } else { self.field(entity, FieldType::Node) }
+        self.build.talk_of(entity)
     }
 
     fn field<'a>(&self, entity: &'a Entity, wanted: FieldType) -> Option<&'a str> {
-        field(self.build.art.entity_kind(&entity.kind)?, entity, wanted)
+        self.build.field_of(entity, wanted)
     }
 
     /// The walk that [`Self::walk_to`] would take.
@@ -61,14 +86,12 @@ impl Game {
 
     /// Whether meeting an entity starts a talk or a fight, gives or needs an item, or leads to another map.
     pub fn responds(&self, entity: &Entity) -> bool {
-        let leads = self.talk_of(entity).or(self.field(entity, FieldType::Map)).or(self.field(entity, FieldType::Item));
-        leads.is_some() || entity.kind == ENCOUNTER_KIND
+        self.build.responds(entity)
     }
 
     /// The item that meeting an entity gives.
     pub fn gift_of<'a>(&self, entity: &'a Entity) -> Option<&'a str> {
-        let mut fields = self.build.art.entity_kind(&entity.kind)?.fields.iter();
-        fields.find_map(|(name, sort)| entity.text(name).filter(|_| *sort == FieldType::Item && name != NEEDS_FIELD))
+        self.build.gift_of(entity)
     }
 
     /// How many of an item the party holds.
@@ -110,9 +133,10 @@ impl Game {
         let sought = meeting
             .and_then(|id| self.entities().find(|(own, entity)| **own == id && grid.distance(entity.cell, cell) <= 1));
         let trodden = self.talker_at(cell).filter(|_| cell != left);
-        let met = sought
-            .or(trodden)
+        // What the party treads on comes first, so that no trigger can be slipped past.
+        let met = trodden
             .or_else(|| self.region_entered(left, cell))
+            .or(sought)
             .map(|(id, entity)| (id.clone(), entity.clone()));
         if let Some((id, entity)) = met.or_else(|| (cell != left).then(|| self.roam()).flatten()) {
             self.meet(id, &entity, grid.centre(entity.cell));
@@ -128,6 +152,7 @@ impl Game {
             party.face(place);
         }
         let map = party.map.clone();
+        self.runner.note(Spot::Met(entity_hash(&map, &id)));
         if let Some(key) = entity.text(NEEDS_FIELD) {
             let has_key = self.count_of(key) > 0.0;
             self.sounds.push(if has_key { "gate" } else { "locked" }.into());
@@ -136,6 +161,7 @@ impl Game {
             }
             self.tell(NoticeKind::Item, format!("Opened with the {}.", words(key)));
             self.change_entity(&map, &id, |change| change.is_open = true);
+            self.runner.note(Spot::Unlocked(entity_hash(&map, &id)));
         }
         if let Some(item) = self.gift_of(entity) {
             let before = Standing::of(self);

@@ -1,8 +1,8 @@
 //! The rules of the world: where the party can walk, and what happens when it meets someone.
 
-mod arguments;
-mod build;
-mod changes;
+pub(crate) mod arguments;
+pub(crate) mod build;
+pub(crate) mod changes;
 mod directing;
 mod fight;
 #[cfg(feature = "render")]
@@ -11,12 +11,12 @@ mod fog;
 mod game;
 mod input;
 mod matchup;
-mod meeting;
+pub(crate) mod meeting;
 mod notice;
 mod party;
 mod paths;
 mod profile;
-mod roaming;
+pub(crate) mod roaming;
 mod state;
 mod talk;
 mod walking;

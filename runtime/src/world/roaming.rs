@@ -12,6 +12,14 @@ use super::{ENCOUNTER_KIND, Game, Land, Terrain, blocks};
 /// They see the party from this many steps away.
 const SIGHT: u32 = 3;
 
+/// How far from where it was placed an encounter wanders.
+pub(crate) fn roaming_radius(entity: &Entity) -> u32 {
+    match entity.fields.get("roams") {
+        Some(Value::Number(cells)) if entity.kind == ENCOUNTER_KIND => *cells as u32,
+        _ => 0,
+    }
+}
+
 impl Game {
     /// Whether anyone but the party is between two cells.
     pub fn is_astir(&self) -> bool {
@@ -32,12 +40,9 @@ impl Game {
     pub(super) fn roam(&mut self) -> Option<(Id, Entity)> {
         let (party, map, art) = (self.world.party.clone()?, self.map()?.clone(), self.build.art.clone());
         let (land, grid) = (Land { map: &map, art: &art }, map.grid());
-        let radius = |entity: &Entity| {
-            if let Some(Value::Number(cells)) = entity.fields.get("roams") { *cells as u32 } else { 0 }
-        };
         let roamers: Vec<(Id, Entity)> = self
             .entities()
-            .filter(|(_, entity)| entity.kind == ENCOUNTER_KIND && radius(entity) > 0)
+            .filter(|(_, entity)| roaming_radius(entity) > 0)
             .map(|(id, entity)| (id.clone(), entity.clone()))
             .collect();
         let is_hostile = self.world.truce == 0;
@@ -54,7 +59,7 @@ impl Game {
             let steps: Vec<Cell> = land
                 .steps(entity.cell, |cell| taken.contains(&cell))
                 .map(|(cell, _)| cell)
-                .filter(|&cell| grid.distance(cell, home) <= radius(&entity))
+                .filter(|&cell| grid.distance(cell, home) <= roaming_radius(&entity))
                 .collect();
             let next = match is_hostile && grid.distance(entity.cell, party.cell) <= SIGHT {
                 _ if touches(entity.cell) => None,

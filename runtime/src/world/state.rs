@@ -31,7 +31,7 @@ pub struct State {
 /// All that is not the story's, or a battle's.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct World {
+pub(crate) struct World {
     pub seed: u64,
     pub party: Option<Party>,
     /// By map.

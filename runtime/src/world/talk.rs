@@ -73,7 +73,7 @@ impl Game {
     }
 
     pub(super) fn take_option(&mut self, index: usize, line: &Line) {
-        self.note(line, true);
+        (!self.is_unseen).then(|| self.note(line, true));
         self.world.last_choice.clone_from(&line.text);
         self.talk.iter_mut().for_each(|talk| talk.line = None);
         self.run(|runner| runner.choose(index));
@@ -82,7 +82,9 @@ impl Game {
     /// Does `first`, then runs the story up to the next thing that waits for the player.
     pub(super) fn run(&mut self, first: impl FnOnce(&mut Runner) -> Result<(), RunError>) {
         self.proceed(first);
-        if let Some(line) = self.line_on_show() {
+        if !self.is_unseen
+            && let Some(line) = self.line_on_show()
+        {
             let is_seen = self.note(&line, false);
             self.talk.iter_mut().for_each(|talk| talk.is_seen = is_seen);
         }
@@ -116,16 +118,17 @@ impl Game {
     }
 
     fn proceed(&mut self, first: impl FnOnce(&mut Runner) -> Result<(), RunError>) {
-        let before = Standing::of(self);
+        let before = (!self.is_unseen).then(|| Standing::of(self));
         let talk = Talk { pause: None, ..self.talk.take().unwrap_or_default().saved() };
         match first(&mut self.runner).and_then(|()| self.next_talk(talk)) {
             Ok(talk) => self.talk = talk,
             Err(error) => {
                 self.runner.stop();
-                self.complain(error);
+                self.complain(&error);
+                self.stopped_by = Some(error);
             }
         }
-        self.announce(&before);
+        before.iter().for_each(|before| self.announce(before));
         if self.talk.is_none() {
             (self.world.focus, self.world.is_dark) = (None, false);
             self.depart();
@@ -134,13 +137,17 @@ impl Game {
 
     fn next_talk(&mut self, mut talk: Talk) -> Result<Option<Talk>, RunError> {
         loop {
-            let event = self.runner.advance()?;
+            let event = self.runner.advance();
+            self.world.ending = self.runner.take_ending().or(self.world.ending.take());
+            let event = event?;
             self.dress(&mut talk);
             match event {
                 Event::Line(line) => talk.line = Some(line),
                 Event::Options(options) if options.iter().any(|option| option.open) => {
-                    let hosts =
-                        options.iter().filter(|_| talk.is_hub).map(|option| self.build.host(&option.line.origin));
+                    let hosts = options
+                        .iter()
+                        .filter(|_| talk.is_hub && !self.is_unseen)
+                        .map(|option| self.build.host(&option.line.origin));
                     (talk.hosts, talk.options) = (hosts.collect(), options);
                 }
                 Event::Options(_) => continue,
@@ -164,9 +171,6 @@ impl Game {
         let of_location = || self.build.project.location(&header("location")?)?.backdrop.clone();
         talk.backdrop = header("backdrop").or_else(of_location).or(talk.backdrop.take());
         (talk.stakes, talk.is_hub) = (header("stakes"), header("kind").as_deref() == Some("hub"));
-        if header("tags").is_some_and(|tags| tags.split([' ', ',']).any(|tag| tag == "ending")) {
-            self.world.ending = Some(title.clone());
-        }
         let (music, map) = (header("music"), header("map").filter(|_| talk.is_hub));
         if std::mem::replace(&mut talk.node, title) != talk.node {
             self.world.music.take_if(|_| music.is_some());

@@ -7,6 +7,7 @@ mod journey;
 mod monkey;
 mod painting;
 mod playtesting;
+mod proving;
 mod screenplay;
 mod story_panels;
 mod writing;
@@ -44,6 +45,8 @@ impl Window {
         let mut window = Self(
             builder.build_eframe(|context| launch.start(&context.egui_ctx, context.wgpu_render_state.clone().unwrap())),
         );
+        // Findings that come when they will would move what a test is about to click.
+        window.0.state_mut().prove_after_edits(false);
         window.settle();
         window
     }
@@ -70,6 +73,16 @@ impl Window {
 
     pub fn shows(&self, part: &str) -> bool {
         self.names().iter().any(|name| name.contains(part))
+    }
+
+    /// Draws until something that another thread works out has shown.
+    #[track_caller]
+    pub fn wait_for(&mut self, part: &str) {
+        crate::folder::eventually(|| {
+            self.0.step();
+            self.shows(part)
+        });
+        self.settle();
     }
 
     /// Of several controls with one name, the last drawn, which is the one in front.

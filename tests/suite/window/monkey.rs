@@ -21,6 +21,7 @@ fn random_input_never_panics_and_can_all_be_undone() {
             fastrand::Rng::with_seed(seed),
         );
         let mut window = Window::sized(folder.path(), None, vec2(1000.0, 640.0), 0.5);
+        window.0.state_mut().prove_after_edits(seed % 4 != 0);
         let before = texts(window.editor());
         window.press_with(Modifiers::COMMAND, if seed % 2 == 0 { Key::Num2 } else { Key::Num1 });
         for _ in 0..ACTIONS_PER_SEED {

@@ -4,7 +4,7 @@ use cartouche_editor::operations::Template;
 use egui::{Event, Key, Modifiers, PointerButton, vec2};
 
 use super::Window;
-use crate::folder::{Folder, eventually, text, texts};
+use crate::folder::{Folder, text, texts};
 
 const SCRIPT: &str = "title: Gate\nposition: 0,0\n---\nAnn: The toll.\n<<jump Town>>\n===\n\n\
     title: Town\nposition: 400,0\n---\nAnn: No toll.\n===\n";
@@ -13,17 +13,6 @@ fn open() -> (Folder, Window) {
     let folder = Folder::with(&[("a.yarn", SCRIPT), ("b.yarn", ""), ("characters.toml", "[Ann]\n[Bo]\n")]);
     let window = Window::open(folder.path());
     (folder, window)
-}
-
-impl Window {
-    /// Waits for a control that work on another thread brings.
-    #[track_caller]
-    fn wait_for(&mut self, name: &str) {
-        eventually(|| {
-            self.settle();
-            self.has(name)
-        });
-    }
 }
 
 #[test]

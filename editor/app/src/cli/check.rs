@@ -1,6 +1,6 @@
 //! `cartouche check`, and the printing of diagnostics.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use cartouche_formats::{Diagnostic, Project};
@@ -22,28 +22,21 @@ impl Check {
     pub fn run(self) -> Outcome {
         let analysis = self.source.analyse()?;
         let errors = analysis.error_count();
-        let mut output = io::stdout().lock();
-        let renderer = if output.is_terminal() { Renderer::styled() } else { Renderer::plain() };
         let report = if self.json {
             serde_json::to_string_pretty(&serde_json::json!({ "diagnostics": analysis.diagnostics }))?
         } else {
-            let excerpts = analysis
-                .diagnostics
-                .iter()
-                .map(|problem| excerpt(&renderer, &analysis.build.project, problem) + "\n\n");
+            let excerpts =
+                analysis.diagnostics.iter().map(|problem| excerpt(&analysis.build.project, problem) + "\n\n");
             let warnings = counted(analysis.diagnostics.len() - errors, "warning");
             format!("{}{}, {warnings}.", excerpts.collect::<String>(), counted(errors, "error"))
         };
-        // A reader that stops early must not turn a failed check into a pass.
-        match writeln!(output, "{report}") {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-            _ => Ok(Verdict::of(errors > 0)),
-        }
+        Verdict::of(errors > 0).after_printing(&report)
     }
 }
 
 /// The message over the line at fault, or over its place alone where there is no line to show.
-fn excerpt(renderer: &Renderer, project: &Project, problem: &Diagnostic) -> String {
+pub(super) fn excerpt(project: &Project, problem: &Diagnostic) -> String {
+    let renderer = if io::stdout().is_terminal() { Renderer::styled() } else { Renderer::plain() };
     let level = if problem.is_error() { Level::ERROR } else { Level::WARNING };
     let title = level.primary_title(&problem.message).id(problem.code);
     let (file, position) = (problem.file.as_str(), problem.position);

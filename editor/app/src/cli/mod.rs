@@ -6,10 +6,13 @@ mod generate;
 mod maps;
 mod play;
 mod playtest;
+mod prove;
+mod simulate;
 mod source;
 mod story;
 mod test;
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -54,6 +57,10 @@ enum Command {
     Play(play::Play),
     /// Plays stories against their test plans and kept runs
     Test(test::Test),
+    /// Finds what no playthrough can reach, traps and leaked secrets
+    Prove(prove::Prove),
+    /// Plays at random many times, and counts the endings
+    Simulate(simulate::Simulate),
     /// Gives an id to each line that has none
     Tag(story::Tag),
     /// Renames a node or a $variable, with every reference
@@ -89,6 +96,14 @@ type Outcome = anyhow::Result<Verdict>;
 impl Verdict {
     fn of(has_errors: bool) -> Self {
         if has_errors { Self::ContentHasErrors } else { Self::Sound }
+    }
+
+    /// Prints a report. A reader that stops early must not turn a failure into a pass.
+    fn after_printing(self, report: &str) -> Outcome {
+        match writeln!(std::io::stdout(), "{report}") {
+            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+            _ => Ok(self),
+        }
     }
 }
 
@@ -132,6 +147,8 @@ fn run(arguments: Arguments) -> Outcome {
         Some(Command::Check(check)) => check.run(),
         Some(Command::Play(play)) => play.run(),
         Some(Command::Test(test)) => test.run(),
+        Some(Command::Prove(prove)) => prove.run(),
+        Some(Command::Simulate(simulate)) => simulate.run(),
         Some(Command::Tag(tag)) => tag.run(),
         Some(Command::Rename(rename)) => rename.run(),
         Some(Command::Render(render)) => render.run(),

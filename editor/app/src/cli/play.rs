@@ -3,14 +3,14 @@
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::PathBuf;
 
-use anyhow::{anyhow, bail};
-use cartouche_formats::did_you_mean;
+use anyhow::bail;
+
 use cartouche_runtime::player;
 use cartouche_runtime::save::{Home, Save, Session};
 use cartouche_runtime::story::{Event, Resumed, Runner};
 use cartouche_runtime::world::{Build, Start};
 
-use super::source::Source;
+use super::source::{self, Source};
 use super::{Outcome, Verdict, check};
 
 #[derive(clap::Args)]
@@ -56,10 +56,7 @@ impl Play {
         let analysis = self.source.analyse()?;
         let build = &analysis.build;
         let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
-        if let Some(node) = self.start.as_ref().filter(|node| !build.program.has_node(node)) {
-            check::mention(analysis.story_errors());
-            bail!("There is no node “{node}”.{}", did_you_mean(node, build.program.titles()));
-        }
+        source::check_starts(&analysis, &self.start)?;
         if !self.text {
             let verdict = check::mention(analysis.diagnostics.iter().filter(|problem| problem.is_error()));
             let (home, start) = (Home::of(&build.project), self.start.map_or(Start::Beginning, Start::Node));
@@ -94,10 +91,7 @@ impl Play {
                 eprintln!("{note}");
             }
         } else if start.is_none() {
-            let titles: Vec<&str> = build.program.titles().take(8).collect();
-            let advice =
-                || anyhow!("No node is set to play first. Name one with --start, such as: {}.", titles.join(", "));
-            start = Some(build.first_node().ok_or_else(advice)?);
+            start = Some(source::first_node(build)?);
         }
         runner.configure(&build.project);
         if let Some(node) = start {

@@ -1,6 +1,6 @@
 //! `cartouche pack` and `cartouche saves`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::ensure;
@@ -91,9 +91,7 @@ impl Saves {
             Fate::Moves(text) => format!("moved   {file}: {text}\n"),
             Fate::Refused(text) => format!("REFUSED {text}\n"),
         });
-        match write!(io::stdout(), "{}", lines.collect::<String>()) {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-            _ => Ok(Verdict::of(fates.iter().any(|(_, fate)| !matches!(fate, Fate::Resumes(_))))),
-        }
+        let has_faults = fates.iter().any(|(_, fate)| !matches!(fate, Fate::Resumes(_)));
+        Verdict::of(has_faults).after_printing(lines.collect::<String>().trim_end())
     }
 }

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::bail;
+use anyhow::{anyhow, bail};
 use cartouche_editor::checks::{Analysis, CheckedArt};
 use cartouche_formats::stand_ins::StandIns;
-use cartouche_formats::{FilePath, Project, disk};
+use cartouche_formats::{FilePath, Project, did_you_mean, disk};
 use cartouche_runtime::story::stand_in_fault;
+use cartouche_runtime::world::Build;
 
 #[derive(clap::Args)]
 pub(super) struct Source {
@@ -30,6 +31,19 @@ impl Source {
 pub(super) fn analyse(project: Project, extra: StandIns) -> Analysis {
     let art = CheckedArt::load(&project);
     Analysis::new(project, &art, &extra, None)
+}
+
+pub(super) fn check_starts<'a>(analysis: &Analysis, nodes: impl IntoIterator<Item = &'a String>) -> anyhow::Result<()> {
+    let program = &analysis.build.program;
+    let Some(node) = nodes.into_iter().find(|node| !program.has_node(node)) else { return Ok(()) };
+    super::check::mention(analysis.story_errors());
+    bail!("There is no node “{node}”.{}", did_you_mean(node, program.titles()))
+}
+
+pub(super) fn first_node(build: &Build) -> anyhow::Result<String> {
+    let titles: Vec<&str> = build.program.titles().take(8).collect();
+    let advice = || anyhow!("No node is set to play first. Name one with --start, such as: {}.", titles.join(", "));
+    build.first_node().ok_or_else(advice)
 }
 
 pub(super) fn read_stand_ins(path: Option<&Path>) -> anyhow::Result<StandIns> {

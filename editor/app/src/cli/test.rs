@@ -1,6 +1,5 @@
 //! `cartouche test`: plays stories against their test plans.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use cartouche_editor::checks::Analysis;
@@ -47,11 +46,7 @@ impl Test {
             report.extend(faults.iter().map(|fault| format!("  {fault}\n")));
             failed += usize::from(!faults.is_empty());
         }
-        // A reader that stops early must not turn a failure into a pass.
-        match writeln!(io::stdout(), "{report}{} passed, {failed} failed.", plans.len() - failed) {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-            _ => Ok(Verdict::of(failed > 0)),
-        }
+        Verdict::of(failed > 0).after_printing(&format!("{report}{} passed, {failed} failed.", plans.len() - failed))
     }
 }
 

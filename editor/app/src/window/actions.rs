@@ -182,6 +182,17 @@ impl App {
                 *dialog = Some(Dialog::ExportReports(Asking::at(&desk.editor.project().root().join("reports.md"))))
             }
             Command::CheckSaves => *dialog = Some(Dialog::CheckSaves(Asking::for_saves(desk))),
+            Command::Prove => desk.prover.is_asked = true,
+            Command::ProveAfterEdits => {
+                self.preferences.proves_on_request ^= true;
+                self.keep_preferences();
+                self.context.request_repaint();
+            }
+            Command::TakeMeThere => desk.take_me_there(context),
+            Command::Simulate => {
+                (desk.mode, desk.wishes.pane) = (Pane::Proof.home(), Some(Pane::Proof));
+                panels.simulation.start(context, desk);
+            }
             Command::Pack => *dialog = Some(Dialog::Pack(Pack::new(desk).into())),
         }
     }

@@ -114,7 +114,10 @@ impl Desk {
         // The warning's place may have moved since it was found.
         self.editor.settle();
         let analysis = self.editor.analysis();
-        let mut all = analysis.diagnostics.iter().chain(analysis.waived.iter().map(|waived| &waived.warning));
+        let waived = analysis.waived.iter().chain(self.prover.findings.iter().flat_map(|own| &own.waived));
+        let found = analysis.diagnostics.iter().chain(self.findings().map(|own| &own.warning));
+        let all: Vec<&Diagnostic> = found.chain(waived.map(|waived| &waived.warning)).collect();
+        let mut all = all.into_iter();
         let is_alike = |other: &&Diagnostic| (&other.file, &other.message) == (&warning.file, &warning.message);
         let Some(current) = all.clone().find(|other| *other == warning).or_else(|| all.find(is_alike)) else { return };
         let edit = checks::waive(self.editor.project(), current, reason);

@@ -76,6 +76,11 @@ impl Command {
                 project.manifest().is_some(),
                 "Only a project can be packed. A folder of scripts becomes one with its first map.",
             ),
+            Self::Prove | Self::Simulate => return desk.proof_blocker(),
+            Self::TakeMeThere if desk.proof_blocker().is_some() => return desk.proof_blocker(),
+            Self::TakeMeThere => {
+                (desk.selected_line().is_some(), "Select a card, or click in one of its lines, first.")
+            }
             Self::Stop | Self::Report | Self::Reveal => (desk.is_playing, "Nothing is being played."),
             _ => return None,
         };
@@ -91,6 +96,7 @@ impl Command {
             Self::Reveal => Some(desk.testing.is_revealed),
             Self::OwnWindow => Some(desk.testing.is_detached),
             Self::ShowCoverage => Some(desk.testing.shows_coverage),
+            Self::ProveAfterEdits => Some(!desk.prover.is_off),
             Self::Minimap => Some(desk.shows_minimap),
             Self::Grid => Some(desk.view.shows_grid),
             Self::Camera(projection) => Some(desk.view.projection(desk.editor.project()) == projection),

@@ -1,7 +1,9 @@
-//! A value that is worked out on another thread, and again whenever what it depends on has changed.
+//! Work on other threads: a value that follows what it depends on, and a task that can be stopped.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
+
+use cartouche_runtime::prove::Control;
 
 pub struct Background<Key, Value> {
     /// That of the job that was started last.
@@ -37,5 +39,41 @@ impl<Key: PartialEq, Value: Send + 'static> Background<Key, Value> {
         });
         self.key = Some(key);
         self.latest.clone()
+    }
+}
+
+/// Dropping it stops the work.
+pub struct Task<Value> {
+    control: Arc<Control>,
+    receiver: Receiver<Value>,
+}
+
+impl<Value> Drop for Task<Value> {
+    fn drop(&mut self) {
+        self.control.cancel();
+    }
+}
+
+impl<Value: Send + 'static> Task<Value> {
+    pub fn start(context: &egui::Context, job: impl FnOnce(&Control) -> Value + Send + 'static) -> Self {
+        let ((sender, receiver), control) = (mpsc::channel(), Arc::new(Control::default()));
+        let (own, context) = (control.clone(), context.clone());
+        context.request_repaint();
+        std::thread::spawn(move || {
+            let _ = sender.send(job(&own));
+            context.request_repaint();
+        });
+        Self { control, receiver }
+    }
+
+    pub fn progress(&self) -> f32 {
+        self.control.progress()
+    }
+
+    /// Empties the slot once its task is over, and returns what that made.
+    pub fn finish(slot: &mut Option<Self>) -> Option<Value> {
+        let outcome = slot.as_ref()?.receiver.try_recv();
+        slot.take_if(|_| !matches!(outcome, Err(TryRecvError::Empty)));
+        outcome.ok()
     }
 }

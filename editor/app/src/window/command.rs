@@ -84,6 +84,10 @@ pub enum Command {
     ShowCoverage,
     CheckSaves,
     Pack,
+    Prove,
+    ProveAfterEdits,
+    TakeMeThere,
+    Simulate,
 }
 
 pub struct Entry {
@@ -104,7 +108,7 @@ const fn entry(command: Command, icon: &'static str, label: &'static str, keys: 
 
 /// Each menu's name, and its groups of commands.
 #[rustfmt::skip]
-pub static MENUS: [(&str, &[&[Entry]]); 8] = {
+pub static MENUS: [(&str, &[&[Entry]]); 9] = {
     use Command::*;
     use {cartouche_editor::maps::Turn as Way, super::map::Overlay as Tint};
     [
@@ -283,6 +287,18 @@ pub static MENUS: [(&str, &[&[Entry]]); 8] = {
                 entry(MarkHubs, icon::FOOTPRINTS, "Mark the hubs", &[]),
             ],
         ]),
+        ("Proof", &[
+            &[
+                entry(Panel(Pane::Proof), icon::SEAL_CHECK, "Proof and charts", &[]),
+                entry(Prove, icon::ARROWS_CLOCKWISE, "Prove now", &[]),
+                entry(ProveAfterEdits, icon::LIGHTNING, "Prove after each edit", &[]),
+            ],
+            &[
+                entry(Panel(Pane::Here), icon::QUESTION, "What can be true here?", &[(SHIFT, Key::F9)]),
+                entry(TakeMeThere, icon::SIGNPOST, "Take me there", &[(BARE, Key::F9)]),
+            ],
+            &[entry(Simulate, icon::DICE_FIVE, "Play at random", &[])],
+        ]),
         ("Game", &[
             &[
                 entry(Play, icon::PLAY, "Play from the start", &[(BARE, Key::F5)]),
@@ -344,7 +360,7 @@ impl Command {
             let is_typing = if held.command {
                 matches!(pressed, Key::A | Key::C | Key::X | Key::V)
             } else {
-                !matches!(pressed, Key::F2 | Key::F5 | Key::F6 | Key::F7 | Key::F8 | Key::F10 | Key::F12)
+                !matches!(pressed, Key::F2 | Key::F5 | Key::F6 | Key::F7 | Key::F8 | Key::F9 | Key::F10 | Key::F12)
             };
             // On many keyboards these signs need Shift or AltGr.
             let is_sign = matches!(pressed, Key::Plus | Key::Equals | Key::OpenBracket | Key::CloseBracket);

@@ -1,12 +1,15 @@
 //! What the panels share: the open project, what is selected in it, and what they ask of the window.
 
+use cartouche_editor::checks::Waived;
 use cartouche_editor::maps::{MapTools, Tool};
 use cartouche_editor::packs::Section;
 use cartouche_editor::story::{CardId, CardKind, Source, Symbol};
 use cartouche_editor::{Edit, EditError, Editor};
 use cartouche_formats::map::{Cell, Entity, Map};
-use cartouche_formats::{Diagnostic, FilePath, Id};
+use cartouche_formats::{Diagnostic, FilePath, Id, Project};
 use cartouche_runtime::hud::Stage;
+use cartouche_runtime::prove;
+use cartouche_runtime::story::Origin;
 use serde::{Deserialize, Serialize};
 
 use super::command::Command;
@@ -14,6 +17,7 @@ use super::dock::Pane;
 use super::map::{MapView, Plinth};
 use super::panels::{Filter, Finding};
 use super::proofing::Proofing;
+use super::prover::Prover;
 use super::testing::Testing;
 
 /// The layout of the window, one for each job.
@@ -63,6 +67,8 @@ pub struct Desk {
     pub portrait: Plinth,
     pub script: Option<FilePath>,
     pub cards: Vec<CardId>,
+    /// The line that the cursor was last in.
+    pub line: Option<Origin>,
     /// The selected wire: its card, and which of that card's exits.
     pub wire: Option<(CardId, usize)>,
     pub aside: Option<Aside>,
@@ -72,6 +78,7 @@ pub struct Desk {
     pub filter: Filter,
     pub finding: Finding,
     pub proofing: Proofing,
+    pub prover: Prover,
     pub testing: Testing,
     pub wishes: Wishes,
     pub status: Status,
@@ -120,12 +127,14 @@ impl Desk {
             script: first_card.as_ref().map(|card| card.file.clone()),
             cards: first_card.into_iter().collect(),
             wire: None,
+            line: None,
             aside: None,
             retitling: None,
             shows_minimap: true,
             filter: Filter::default(),
             finding: Finding::default(),
             proofing: Proofing::default(),
+            prover: Prover::default(),
             testing: Testing::default(),
             wishes: Wishes::default(),
             status: Status::default(),
@@ -196,16 +205,20 @@ impl Desk {
 
     /// What the latest checks found wrong inside a card.
     pub fn problems_of<'a>(&'a self, card: &'a CardId) -> impl Iterator<Item = &'a Diagnostic> {
-        self.editor.analysis().diagnostics.iter().filter(self.test_of(card))
+        self.editor.analysis().diagnostics.iter().filter(inside(&self.editor.analysis().build.project, card))
     }
 
-    /// Tells whether something that the latest checks found lies inside a card.
-    pub fn test_of<'a>(&self, card: &'a CardId) -> impl Fn(&&Diagnostic) -> bool + use<'a> {
-        let node = self.editor.analysis().build.project.script(&card.file).and_then(|script| card.node(script));
-        let extent = node.map_or(0..0, |node| node.span.clone());
-        move |problem| {
-            problem.span.as_ref().is_some_and(|span| extent.contains(&span.start)) && problem.file == card.file
-        }
+    /// What the prover has found inside a card.
+    pub fn findings_of<'a>(&'a self, card: &'a CardId) -> impl Iterator<Item = &'a prove::Finding> {
+        let is_inside = inside(self.editor.project(), card);
+        self.findings().filter(move |own| is_inside(&&own.warning))
+    }
+
+    pub fn waived_in<'a>(&'a self, card: &'a CardId) -> impl Iterator<Item = &'a Waived> {
+        let (analysis, proved) = (self.editor.analysis(), self.prover.findings.iter().flat_map(|own| &own.waived));
+        let [checked, current] = [&analysis.build.project, self.editor.project()].map(|own| inside(own, card));
+        let checked = analysis.waived.iter().filter(move |own| checked(&&own.warning));
+        checked.chain(proved.filter(move |own| current(&&own.warning)))
     }
 
     /// Returns whether everything was written.
@@ -228,4 +241,10 @@ impl Desk {
         let result = edits.and_then(|edits| self.editor.perform(name, edits));
         self.report(result).is_some()
     }
+}
+
+/// Tells whether something that was found in a project lies inside a card.
+fn inside<'a>(project: &Project, card: &'a CardId) -> impl Fn(&&Diagnostic) -> bool + use<'a> {
+    let extent = project.script(&card.file).and_then(|script| card.node(script)).map_or(0..0, |node| node.span.clone());
+    move |problem| problem.span.as_ref().is_some_and(|span| extent.contains(&span.start)) && problem.file == card.file
 }

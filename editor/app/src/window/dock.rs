@@ -30,6 +30,8 @@ pub enum Pane {
     Words,
     Find,
     Inspector,
+    Proof,
+    Here,
     Preview,
     Watch,
     Reports,
@@ -77,8 +79,8 @@ fn columns(mode: Mode) -> &'static [Column] {
             (
                 0.57,
                 &[
-                    (0.86, &[Graph, Script, StoryMap, Facts, Variables, Review, Words]),
-                    (0.14, &[Problems, Find, History]),
+                    (0.86, &[Graph, Script, StoryMap, Facts, Variables, Review, Words, Proof]),
+                    (0.14, &[Problems, Here, Find, History]),
                 ],
             ),
             (0.3, &[(0.73, &[Inspector]), (0.27, &[Preview])]),
@@ -136,8 +138,11 @@ impl Dock {
         let tree = self.tree(mode);
         tree.make_active(|_, tile| *tile == Tile::Pane(pane));
         // A list of results needs more room than the strip that it shares with the problems.
-        if let Some(tabs) =
-            tree.tiles.find_pane(&pane).filter(|_| pane == Pane::Find).and_then(|tile| tree.tiles.parent_of(tile))
+        if let Some(tabs) = tree
+            .tiles
+            .find_pane(&pane)
+            .filter(|_| matches!(pane, Pane::Find | Pane::Here))
+            .and_then(|tile| tree.tiles.parent_of(tile))
             && let Some(Tile::Container(Container::Linear(column))) =
                 tree.tiles.parent_of(tabs).and_then(|tile| tree.tiles.get_mut(tile))
             && column.dir == LinearDir::Vertical

@@ -21,6 +21,7 @@ mod pacer;
 mod panels;
 mod preferences;
 mod proofing;
+mod prover;
 mod testing;
 mod theme;
 mod widgets;
@@ -130,6 +131,8 @@ impl App {
         if self.desk.mode == Mode::Story {
             self.desk.proofing.follow(&self.context, &self.desk.editor);
         }
+        self.desk.prover.is_off = self.preferences.proves_on_request;
+        self.desk.follow_prover(&self.context);
         if self.context.input(|input| input.viewport().close_requested()) && !self.may_close {
             self.desk.finish_retitling();
             if !self.desk.editor.unsaved().is_empty() {
@@ -217,10 +220,11 @@ impl App {
         }
         // Taken up by the script's text only if that shows now: later, it would be a place in another text.
         desk.wishes.script_offset.take_if(|_| !dock.is_raised(Mode::Story, Pane::Script));
-        let problems = desk.editor.analysis().diagnostics.len();
+        let problems = desk.editor.analysis().diagnostics.len() + desk.findings().count();
         let title = |pane: Pane| match pane {
             Pane::Problems if problems > 0 => format!("Problems  {problems}"),
             Pane::StoryMap => "Story map".into(),
+            Pane::Here => "True here".into(),
             pane => format!("{pane:?}"),
         };
         // For one frame after a dialog has closed, egui still keeps the focus from what was behind it.
@@ -269,6 +273,11 @@ impl App {
 
     pub fn editor(&mut self) -> &mut Editor {
         &mut self.desk.editor
+    }
+
+    /// Whether the story is proved after each edit, or only when asked.
+    pub fn prove_after_edits(&mut self, is_on: bool) {
+        self.preferences.proves_on_request = !is_on;
     }
 
     /// The game in the preview.

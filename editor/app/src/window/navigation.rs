@@ -3,6 +3,7 @@
 use cartouche_editor::story::{CardId, Source};
 use cartouche_editor::{Place, Spot};
 use cartouche_formats::{Diagnostic, FilePath};
+use cartouche_runtime::story::Origin;
 
 use super::desk::{Aside, Desk, Mode, Reveal};
 use super::dock::Pane;
@@ -62,6 +63,10 @@ impl Desk {
             self.wishes.needs_canvas = spot == Spot::Whole;
             let Spot::Offset(offset) = spot else { return };
             (self.wishes.reveal, self.wishes.script_offset) = (Some(Reveal::Row(offset)), Some(offset));
+            let node = script.node_near(offset).map(|index| &script.nodes()[index]);
+            let lines = node.into_iter().flat_map(|node| node.lines().map(move |line| (node, line)));
+            let line = lines.filter(|(_, line)| line.text.end >= offset).min_by_key(|(_, line)| line.text.start);
+            self.line = line.map(|(node, line)| Origin::of(script, node, line));
             CardId::at(&file, script, offset).into_iter().for_each(|card| self.select_card(card));
         } else if file == FilePath::manifest() && self.aside != Some(Aside::Look) {
             self.inspect(Aside::Project);

@@ -16,6 +16,7 @@ pub struct Preferences {
     /// The latest first.
     pub recent: Vec<PathBuf>,
     pub light: bool,
+    pub proves_on_request: bool,
     pub zoom: Option<f32>,
     /// Kept as plain JSON, so that a layout which no longer reads does not take the rest with it.
     layouts: serde_json::Value,

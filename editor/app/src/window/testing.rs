@@ -15,6 +15,7 @@ use cartouche_runtime::world::{Game, Input, Move, Start};
 use super::background::Background;
 use super::desk::Desk;
 use super::dock::Pane;
+use super::prover::Showing;
 
 #[derive(Default)]
 pub struct Testing {
@@ -34,6 +35,7 @@ pub struct Testing {
     pub inputs: Vec<Input>,
     pub start: Option<Start>,
     pub replay: Option<Arc<Report>>,
+    pub showing: Option<Showing>,
     pub inbox: Option<Arc<Inbox>>,
     pub coverage: Option<Arc<Coverage>>,
     pub shows_coverage: bool,

@@ -11,6 +11,8 @@ pub const BODY: f32 = 13.0;
 pub const SMALL: f32 = 11.5;
 pub const PROSE: f32 = 14.5;
 pub const HEADING: f32 = 17.0;
+/// The opacity of what no playthrough reaches.
+pub const DEAD: f32 = 0.42;
 
 pub struct Tokens {
     /// The bars, and the seams between panels.
@@ -133,6 +135,17 @@ pub const TEAM_COLOURS: [(&str, Colour); 6] = [
     ("Purple", Colour([0x8a, 0x52, 0xc0])),
     ("White", Colour([0xe8, 0xe6, 0xe0])),
 ];
+
+impl Tokens {
+    /// The colour of none, some or all.
+    pub fn of_share(&self, part: usize, whole: usize) -> Color32 {
+        match part {
+            _ if part >= whole => self.good,
+            0 => self.error,
+            _ => self.warning,
+        }
+    }
+}
 
 pub fn from_colour(Colour([red, green, blue]): Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)

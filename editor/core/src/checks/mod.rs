@@ -4,6 +4,7 @@ mod battles;
 mod commands;
 mod knowledge;
 mod maps;
+mod proof;
 mod settings;
 mod story;
 mod waivers;
@@ -14,10 +15,12 @@ use cartouche_formats::stand_ins::StandIns;
 use cartouche_formats::{Diagnostic, FilePath, Project, Value};
 use cartouche_runtime::art::{Art, Channel, Shelf};
 use cartouche_runtime::knowledge::Knowledge;
+use cartouche_runtime::prove::Scope;
 use cartouche_runtime::story::{Program, compile};
 use cartouche_runtime::world::Build;
 use cartouche_runtime::{audio, render};
 
+pub use proof::{Dead, Findings, Proved};
 pub use waivers::{Waived, waive};
 
 use crate::story::{Dilemma, References, StoryMap, Tally};
@@ -136,6 +139,11 @@ impl Analysis {
         let waived = waivers::take(&build.project, &mut diagnostics);
         let (story_map, tally) = (StoryMap::of(&build, &knowledge), Tally::of(&build.project));
         Self { build, diagnostics, waived, knowledge, dilemmas, references, story_map, tally, compiled }
+    }
+
+    /// What a proof covers, unless it is told otherwise.
+    pub fn scope(&self) -> Scope {
+        Scope::new(&self.compiled.stand_ins)
     }
 
     pub fn error_count(&self) -> usize {

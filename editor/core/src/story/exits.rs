@@ -38,6 +38,16 @@ enum Site {
     Gap(Gap),
 }
 
+impl Exit {
+    /// A place inside the block that it leaves from.
+    pub(crate) fn offset(&self) -> usize {
+        match &self.site {
+            Site::Statement { content, .. } => content.start,
+            Site::Gap(gap) => gap.offset.saturating_sub(1),
+        }
+    }
+}
+
 impl Target {
     pub fn title(&self) -> Option<&str> {
         match self {

@@ -33,11 +33,15 @@ pub fn tag_lines(project: &Project) -> Vec<Edit> {
 }
 
 impl Source<'_> {
-    fn add_tag(&self, line: &Line, tag: &str) -> Edit {
+    pub fn add_tag(&self, line: &Line, tag: &str) -> Edit {
         let end = line.tags.last().or(line.guard.as_ref().map(|guard| &guard.span)).unwrap_or(&line.text).end;
         // A comment right against the tag would read as part of it in other tools.
         let gap = if self.script.text()[end..].starts_with("//") { " " } else { "" };
         self.replace(&(end..end), format!(" #{tag}{gap}"))
+    }
+
+    pub fn remove_tag(&self, tag: &cartouche_formats::Span) -> Edit {
+        self.replace(&(self.script.text()[..tag.start - 1].trim_end().len()..tag.end), "")
     }
 
     /// Sets or removes the tag with a prefix such as `mood:`.
@@ -45,9 +49,7 @@ impl Source<'_> {
         let tag = value.map(|value| format!("{prefix}{}", tag_from(value)));
         match (line.tags.iter().find(|own| self.script.slice(own).starts_with(prefix)), tag) {
             (Some(old), Some(tag)) => Some(self.replace(old, tag)),
-            (Some(old), None) => {
-                Some(self.replace(&(self.script.text()[..old.start - 1].trim_end().len()..old.end), ""))
-            }
+            (Some(old), None) => Some(self.remove_tag(old)),
             (None, tag) => Some(self.add_tag(line, &tag?)),
         }
     }

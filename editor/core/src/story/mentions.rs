@@ -255,7 +255,11 @@ impl Finder<'_> {
         line.expressions().for_each(|expression| self.expression(expression, Usage::Reads));
         for tag in &line.tags {
             if let Some(assumed) = self.text[tag.clone()].strip_prefix("assumes:") {
-                self.bare_variable(tag.end - assumed.trim_start_matches('$').len()..tag.end, Usage::Names);
+                let mut end = tag.end;
+                for name in assumed.rsplit(',') {
+                    self.bare_variable(end - name.trim_start_matches('$').len()..end, Usage::Names);
+                    end -= name.len() + 1;
+                }
             }
         }
     }

@@ -39,6 +39,8 @@ pub(super) fn lower<'a>(
         let Lowering { code, landmarks, blocks, .. } = lowering;
         let body = Arc::make_mut(&mut program.bodies[index]);
         (body.code, body.landmarks, body.blocks) = (code, landmarks, blocks);
+        body.is_ending =
+            source.node.value("tags").is_some_and(|tags| tags.split([' ', ',']).any(|tag| tag == "ending"));
         if nodes::is_member(source)
             && let Some(ways) = Arc::make_mut(&mut program.titles).get_mut(&body.title)
             && let Ok(member) = ways.binary_search_by_key(&index, |way| way.to)
@@ -224,6 +226,10 @@ impl Lowering<'_> {
         };
         let mut guard = Guard { once, complexity: once.into(), ..Guard::default() };
         for condition in conditions {
+            if guard.conditions.is_empty() {
+                let start = self.source.node.span.start;
+                guard.span = condition.span.start - start..condition.span.end - start;
+            }
             guard.complexity += 1 + condition.walk().filter(is_logic).count();
             guard.conditions.push(self.formula(condition, Type::Bool).unwrap_or_else(never));
         }
@@ -236,6 +242,7 @@ impl Lowering<'_> {
         Phrase {
             pieces: self.pieces(&line.parts).into_iter().map(|piece| piece.unwrap_or_else(Piece::Text)).collect(),
             id: id.map(String::from),
+            offset: line.text.start - source.node.span.start,
             origin: Origin::new(
                 source.node.title(),
                 id,

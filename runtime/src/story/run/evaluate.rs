@@ -27,6 +27,7 @@ pub(super) struct Host {
     pub functions: HashMap<String, Function>,
     pub language: Option<String>,
     pub saliency: Saliency,
+    pub watch: Option<super::watch::Watch>,
 }
 
 pub(super) struct Evaluator<'a> {

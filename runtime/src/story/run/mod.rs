@@ -9,6 +9,7 @@ mod place;
 mod random;
 mod snapshot;
 mod step;
+mod watch;
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -21,6 +22,9 @@ use evaluate::{Evaluator, Host};
 use memory::{Memory, Named};
 use random::Random;
 pub use snapshot::{Resumed, Snapshot};
+pub(crate) use watch::Spot;
+#[cfg(feature = "prove")]
+pub(crate) use watch::{Ask, Watch};
 
 use super::code::{Instruction, Operation, Phrase, Piece};
 use super::symbols::{Type, tidy};
@@ -43,6 +47,8 @@ pub struct Runner {
     events_since_choice: usize,
     /// The bodies entered last, by which to name a loop.
     recent: VecDeque<usize>,
+    /// The last body entered that is an ending.
+    ending: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -77,6 +83,7 @@ impl Runner {
             steps: 0,
             events_since_choice: 0,
             recent: VecDeque::new(),
+            ending: None,
         }
     }
 
@@ -111,7 +118,8 @@ impl Runner {
         };
         let (_, way) = options.get(index).filter(|_| choices[index].open).ok_or(RunError::ClosedOption(index))?;
         self.memory.pass(&way.guard);
-        frame.at = way.to;
+        let spot = Spot::Chosen(frame.body, std::mem::replace(&mut frame.at, way.to), index);
+        self.note(spot);
         (self.rest, self.events_since_choice) = (Rest::Nothing, 0);
         Ok(())
     }
@@ -128,6 +136,7 @@ impl Runner {
         let (body, at, _) = locate(&self.program, line).ok_or_else(|| RunError::UnknownLine(line.text.clone()))?;
         self.stop();
         self.frames.push(Frame { body, at, spent: Vec::new() });
+        self.ending = Some(body).filter(|&body| self.program.bodies[body].is_ending);
         self.rest = Rest::Again;
         Ok(())
     }
@@ -158,6 +167,11 @@ impl Runner {
     /// The title of the node in play.
     pub fn node(&self) -> Option<&str> {
         self.frames.last().map(|frame| self.program.bodies[frame.body].title.as_str())
+    }
+
+    /// The title of an ending that has been entered since this was last called.
+    pub(crate) fn take_ending(&mut self) -> Option<String> {
+        Some(self.program.bodies.get(self.ending.take()?)?.title.clone())
     }
 
     /// The titles of the nodes that have been played, or are being played.
@@ -199,7 +213,7 @@ impl Runner {
     pub(crate) fn hand_over(&mut self, item: &str, count: f64) -> bool {
         let name = format!("${}", item.trim_start_matches('$'));
         let value = match self.get(&name).filter(|_| self.program.symbols.slots[&name].is_item) {
-            Some(Value::Number(held)) => Value::Number((held + count).max(0.0)),
+            Some(Value::Number(held)) => Value::Number((held as f32 + count as f32).max(0.0).into()),
             Some(Value::Bool(held)) => Value::Bool(if count == 0.0 { held } else { count > 0.0 }),
             _ => return false,
         };
@@ -238,7 +252,7 @@ impl Runner {
         self.set_saliency(project.manifest().map(|manifest| manifest.value().saliency).unwrap_or_default());
     }
 
-    fn peek(&self, formula: &[Operation]) -> Result<Value, error::Cause> {
+    pub(crate) fn peek(&self, formula: &[Operation]) -> Result<Value, error::Cause> {
         let Self { program, memory, host, .. } = self;
         let mut random = self.random;
         Evaluator { program, memory, host, random: &mut random, steps: &mut 0, depth: 0 }.value(formula)

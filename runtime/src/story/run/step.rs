@@ -4,7 +4,7 @@ use cartouche_formats::command;
 
 use super::error::Cause;
 use super::evaluate::MOST_STEPS;
-use super::{Frame, Rest, RunError, Runner};
+use super::{Frame, Rest, RunError, Runner, Spot};
 use crate::story::code::{Instruction, Target};
 use crate::story::{Choice, Event, Program};
 
@@ -22,7 +22,7 @@ impl Runner {
         }
         self.rest = Rest::Nothing;
         while let Some(frame) = self.frames.last_mut() {
-            let (body, at) = (&program.bodies[frame.body], frame.at);
+            let (index, body, at) = (frame.body, &program.bodies[frame.body], frame.at);
             let Some(instruction) = body.code.get(at) else {
                 self.leave(program);
                 continue;
@@ -31,7 +31,8 @@ impl Runner {
             if frame.spent.contains(&at) {
                 continue;
             }
-            match self.step(program, instruction, at, std::mem::take(&mut again)) {
+            self.note(Spot::Before(index, at));
+            match self.step(program, instruction, (index, at), std::mem::take(&mut again)) {
                 Err(_) if self.steps > MOST_STEPS => return Err(RunError::SilentLoop { nodes: self.recent_nodes() }),
                 Err(cause) => return Err(RunError::Failed { node: body.title.clone(), cause }),
                 Ok(_) if self.frames.len() > DEEPEST_DETOURS => {
@@ -54,7 +55,7 @@ impl Runner {
         &mut self,
         program: &Program,
         instruction: &Instruction,
-        at: usize,
+        (body, at): (usize, usize),
         again: bool,
     ) -> Result<Option<Event>, Cause> {
         self.evaluator().spend(1)?;
@@ -69,6 +70,7 @@ impl Runner {
                 }
                 self.random_before_rest = self.random;
                 let line = self.evaluator().line(phrase)?;
+                (!again).then(|| self.note(Spot::Shown(body, at, 0)));
                 self.rest = Rest::Line;
                 self.go_to(at);
                 return Ok(Some(Event::Line(line)));
@@ -80,6 +82,9 @@ impl Runner {
                 for (phrase, way) in options {
                     choices.push(Choice { open: evaluator.is_open(&way.guard)?, line: evaluator.line(phrase)? });
                 }
+                (0..choices.len())
+                    .filter(|&index| choices[index].open)
+                    .for_each(|index| self.note(Spot::Shown(body, at, index)));
                 self.rest = Rest::Options(choices.clone());
                 self.go_to(at);
                 return Ok(Some(Event::Options(choices)));
@@ -142,11 +147,14 @@ impl Runner {
 
     /// A node group with no open member plays as an empty node does.
     pub(super) fn enter(&mut self, program: &Program, title: usize) -> Result<(), Cause> {
+        self.note(Spot::Entering(title));
         if let Some(way) = self.evaluator().most_salient(&program.titles[title])? {
             self.memory.pass(&way.guard);
             self.frames.push(Frame { body: way.to, at: 0, spent: Vec::new() });
             self.recent.truncate(RECENT_NODES - 1);
             self.recent.push_front(way.to);
+            self.ending = Some(way.to).filter(|&body| program.bodies[body].is_ending).or(self.ending);
+            self.note(Spot::Entered(way.to));
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! The status bar: what the mouse does now, what it points at, and whether all is saved.
+//! The status bar: what the mouse does now, what it points at, and whether all is proved and saved.
 
 use cartouche_runtime::hud::strong_font;
 use egui::{RichText, Ui};
@@ -6,6 +6,7 @@ use egui_phosphor::regular as icon;
 
 use crate::window::command::Command;
 use crate::window::desk::Desk;
+use crate::window::dock::Pane;
 use crate::window::theme::{GAP, SMALL, tokens};
 use crate::window::widgets::{self, Button, counted};
 
@@ -39,8 +40,27 @@ pub fn status(ui: &mut Ui, desk: &mut Desk) {
                 Command::Save.show_as(ui, desk, Button::new(icon::FLOPPY_DISK, &label).slight().on(true));
             }
         }
+        ui.add_space(GAP);
+        proof(ui, desk);
         ui.add_space(2.0 * GAP);
         ui.label(RichText::new(&desk.status.readout).size(SMALL).color(tokens.text));
     };
     egui::Sides::new().height(ui.available_height()).shrink_left().show(ui, hints, state);
+}
+
+fn proof(ui: &mut Ui, desk: &mut Desk) {
+    if let Some(task) = &desk.prover.routing {
+        let is_stopped = widgets::progress(ui, "Finding a way", task.progress());
+        return drop(desk.prover.routing.take_if(|_| is_stopped));
+    } else if let Some(task) = &desk.prover.running {
+        let is_stopped = widgets::progress(ui, "Proving", task.progress());
+        return drop(desk.prover.running.take_if(|_| is_stopped));
+    }
+    let (tokens, count) = (tokens(ui), desk.findings().count());
+    let (symbol, colour, words) = match count {
+        _ if !desk.is_proved() => (icon::SEAL, tokens.faint, "Not proved".into()),
+        0 => (icon::SEAL_CHECK, tokens.good, "Proved".into()),
+        _ => (icon::SEAL_WARNING, tokens.warning, counted(count, "finding")),
+    };
+    Command::Panel(Pane::Proof).show_as(ui, desk, Button::new(symbol, &words).slight().tinted(colour));
 }

@@ -7,7 +7,7 @@ use egui::{Color32, Mesh, Pos2, Rect, Ui, Vec2};
 
 use super::face::{self, WIDTH};
 use super::scene::Scene;
-use crate::window::theme::{PADDING, tokens};
+use crate::window::theme::{DEAD, PADDING, tokens};
 use crate::window::widgets;
 
 /// Below this zoom a title would be a smudge.
@@ -59,7 +59,12 @@ impl Scene<'_> {
                 add_quad(&mut mesh, corners(rect.expand(1.6 / self.zoom)), tokens.accent);
             }
             let strength = if self.desk.filter.passes(card.status, card.open_comments) { strength } else { 0.0 };
-            add_quad(&mut mesh, corners(rect), tokens.raised.lerp_to_gamma(face::colour_of(tokens, card), strength));
+            let fill = tokens.raised.lerp_to_gamma(face::colour_of(tokens, card), strength);
+            add_quad(
+                &mut mesh,
+                corners(rect),
+                if self.is_dead(index) { tokens.canvas.lerp_to_gamma(fill, DEAD) } else { fill },
+            );
         }
         ui.painter().add(mesh);
         for index in shown.into_iter().filter(|_| self.zoom >= TITLED) {
@@ -73,7 +78,7 @@ impl Scene<'_> {
                 if rect.height() > 2.6 * size { 2 } else { 1 },
             );
             let corner = rect.center() - title.size() * Vec2::splat(0.5);
-            widgets::paint_galley(ui, corner, title, tokens.strong);
+            widgets::paint_galley(ui, corner, title, if self.is_dead(index) { tokens.faint } else { tokens.strong });
         }
     }
 }

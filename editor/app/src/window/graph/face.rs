@@ -11,8 +11,8 @@ use egui_phosphor::regular as icon;
 
 use super::sheet::Sheet;
 use crate::window::desk::Desk;
-use crate::window::panels::problem_mark;
-use crate::window::theme::{BODY, GAP, PADDING, SMALL, Tokens, card_colour, tokens};
+use crate::window::panels::{finding_mark, problem_mark};
+use crate::window::theme::{BODY, DEAD, GAP, PADDING, SMALL, Tokens, card_colour, tokens};
 use crate::window::widgets::{self, Lead, counted, paint_galley, paint_icon, paint_text};
 
 pub const WIDTH: f32 = 288.0;
@@ -168,7 +168,7 @@ pub fn entrance(rect: Rect) -> Pos2 {
 }
 
 /// Paints a card in `rect`, which differs from its own while it is dragged.
-pub fn paint(ui: &Ui, desk: &Desk, sheet: &Sheet, index: usize, rect: Rect, outline: Option<Stroke>) {
+pub fn paint(ui: &mut Ui, desk: &Desk, sheet: &Sheet, index: usize, rect: Rect, outline: Option<Stroke>) {
     let (tokens, painter, own) = (tokens(ui), ui.painter(), &sheet.cards[index]);
     let (card, is_note) = (&own.card, own.card.kind == CardKind::Note);
     let (symbol, colour) = (look_of(ui, card.kind).0, colour_of(tokens, card));
@@ -210,8 +210,20 @@ pub fn paint(ui: &Ui, desk: &Desk, sheet: &Sheet, index: usize, rect: Rect, outl
     );
 
     let (left, width) = (rect.left() + PADDING, WIDTH - 2.0 * PADDING);
+    let (dead, opacity) = (desk.dead_in(&card.id), ui.opacity());
     for (top, strip) in &own.face.strips {
         let corner = pos2(left, rect.top() + top);
+        let mark = dead.and_then(|dead| match strip {
+            Strip::Line(index, _) => dead.lines.get(*index),
+            Strip::Weighed(index) => dead.weighed.get(*index),
+            Strip::Exit(index) => dead.exits.get(*index),
+            _ => None,
+        });
+        ui.set_opacity(opacity);
+        if mark == Some(&true) {
+            paint_icon(ui, pos2(rect.left() - 9.0, corner.y + 10.0), icon::GHOST, 12.0, tokens.warning);
+            ui.multiply_opacity(DEAD);
+        }
         match strip {
             Strip::Line(index, rows) => paint_line(ui, desk, &card.lines[*index], corner, *rows),
             Strip::Remark(symbol, text) | Strip::Knowledge(symbol, text) => {
@@ -226,6 +238,7 @@ pub fn paint(ui: &Ui, desk: &Desk, sheet: &Sheet, index: usize, rect: Rect, outl
             }
         }
     }
+    ui.set_opacity(opacity);
 }
 
 /// Says above a card which other script or map leads to it.
@@ -260,6 +273,7 @@ fn paint_badges(ui: &Ui, desk: &Desk, card: &Card, mut end: Pos2) -> f32 {
         .problems_of(&card.id)
         .next()
         .map(|problem| problem_mark(ui, problem))
+        .or_else(|| desk.findings_of(&card.id).next().map(|finding| finding_mark(ui, finding)))
         .into_iter()
         .chain(start)
         .chain((card.open_comments > 0).then(|| (icon::CHAT_CIRCLE_DOTS, tokens(ui).accent)))

@@ -13,7 +13,7 @@ use super::geometry::{self, CLUSTER_HEADER, Wire};
 use super::sheet::Sheet;
 use super::{face, wires};
 use crate::window::desk::Desk;
-use crate::window::theme::{PADDING, tokens};
+use crate::window::theme::{DEAD, PADDING, SMALL, tokens};
 use crate::window::widgets::{paint_icon, paint_text};
 
 /// A press on a node's frame drags the node, so the frame stops short of the sockets on the card's edges.
@@ -50,6 +50,15 @@ fn describe(ui: &Ui, response: &Response, on_sheet: Rect, name: impl Fn() -> Str
 impl Scene<'_> {
     pub fn is_far(&self) -> bool {
         self.zoom < LEGIBLE
+    }
+
+    pub fn is_dead(&self, index: usize) -> bool {
+        self.desk.dead_in(&self.sheet.cards[index].card.id).is_some_and(|dead| dead.is_whole)
+    }
+
+    fn is_never_taken(&self, wire: &Wire) -> bool {
+        let dead = self.desk.dead_in(&self.sheet.cards[wire.from].card.id);
+        dead.is_some_and(|dead| dead.is_whole || dead.exits.get(wire.exit) == Some(&true)) || self.is_dead(wire.to)
     }
 
     #[inline]
@@ -130,6 +139,12 @@ impl Scene<'_> {
         if !self.desk.filter.passes(own.card.status, own.card.open_comments) {
             ui.multiply_opacity(0.25);
         }
+        if self.is_dead(index) {
+            let (left, font) = (rect.left_bottom() + vec2(8.0, 13.0), egui::FontId::proportional(SMALL));
+            paint_icon(ui, left + vec2(6.0, 0.0), icon::GHOST, 13.0, tokens.warning);
+            paint_text(ui, left + vec2(17.0, 0.0), rect.width(), "No playthrough reaches it", font, tokens.warning);
+            ui.multiply_opacity(DEAD);
+        }
         let outline = if is_selected || is_aimed_at { Some(tokens.accent) } else { is_hovered.then_some(tokens.line) };
         face::paint(ui, self.desk, self.sheet, index, rect, outline.map(|colour| Stroke::new(1.6 / self.zoom, colour)));
         super::trail::paint(ui, &self.desk.testing, &own.card, rect, self.zoom);
@@ -180,6 +195,7 @@ impl Scene<'_> {
                 () if is_chosen => Stroke::new(1.6 * width, tokens.accent),
                 () if is_pointed => Stroke::new(1.4 * width, tokens.strong),
                 () if super::trail::has_taken(&self.desk.testing, sheet, wire) => Stroke::new(1.7 * width, tokens.good),
+                () if self.is_never_taken(wire) => Stroke::new(width, tokens.faint.gamma_multiply(0.5 * DEAD)),
                 () if self.is_selected[wire.from] || self.is_selected[wire.to] => {
                     Stroke::new(width, tokens.accent.gamma_multiply(0.8))
                 }

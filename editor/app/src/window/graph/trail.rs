@@ -9,7 +9,7 @@ use super::geometry::Wire;
 use super::sheet::Sheet;
 use crate::window::testing::Testing;
 use crate::window::theme::{SMALL, tokens};
-use crate::window::widgets::{counted, paint_icon, paint_text};
+use crate::window::widgets::{clipped, counted, paint_galley, paint_icon};
 
 pub fn has_taken(testing: &Testing, sheet: &Sheet, wire: &Wire) -> bool {
     let (trail, from, to) = (&testing.trail, &sheet.cards[wire.from].card, &sheet.cards[wire.to].card);
@@ -34,13 +34,7 @@ pub fn paint(ui: &Ui, testing: &Testing, card: &Card, rect: Rect, zoom: f32) {
     else {
         return;
     };
-    let colour = if seen == 0 {
-        tokens.error
-    } else if seen < all {
-        tokens.warning
-    } else {
-        tokens.good
-    };
+    let colour = tokens.of_share(seen, all);
     let track = Rect::from_min_size(rect.min + vec2(0.0, HEADER - 2.0), vec2(rect.width(), 5.0));
     ui.painter().rect_filled(track, 3.0, colour.gamma_multiply(0.25));
     ui.painter().rect_filled(track.with_max_x(track.left() + track.width() * seen as f32 / all as f32), 3.0, colour);
@@ -49,5 +43,6 @@ pub fn paint(ui: &Ui, testing: &Testing, card: &Card, rect: Rect, zoom: f32) {
     } else {
         format!("{seen} of {}, in {}", counted(all, "line"), counted(runs, "run"))
     };
-    paint_text(ui, rect.left_bottom() + vec2(8.0, 13.0), rect.width(), &text, font, colour);
+    let galley = clipped(ui, &text, font, rect.width(), 1);
+    paint_galley(ui, rect.right_bottom() + vec2(-8.0 - galley.size().x, 6.0), galley, colour);
 }

@@ -11,7 +11,7 @@ use egui_phosphor::regular as icon;
 use super::page;
 use super::writing::{Changes, Writing};
 use crate::window::desk::{Aside, Desk, Reveal};
-use crate::window::panels::{problem_mark, waive_button};
+use crate::window::panels::{finding_mark, problem_mark, waive_button};
 use crate::window::theme::{GAP, ROW, SMALL, tokens};
 use crate::window::widgets::{self, Button, Field, Row};
 
@@ -85,8 +85,22 @@ impl Writing<'_> {
                 self.later(move |desk| desk.waive(&problem, Some(&reason)));
             }
         }
-        let (analysis, is_here) = (self.desk.editor.analysis(), self.desk.test_of(self.card));
-        for waived in analysis.waived.iter().filter(|waived| is_here(&&waived.warning)) {
+        for finding in self.desk.findings_of(self.card).take(MOST_PROBLEMS) {
+            let (symbol, colour) = finding_mark(ui, finding);
+            let buttons = |ui: &mut Ui| {
+                let replays = finding.path.is_some() && Button::new(icon::PLAY, "Replay").slight().show(ui).clicked();
+                (replays, waive_button(ui, &finding.warning, true))
+            };
+            let answer =
+                widgets::callout(ui, symbol, colour, &finding.warning.message, |ui| ui.horizontal(buttons).inner);
+            let finding = finding.clone();
+            match answer {
+                (_, Some(reason)) => self.later(move |desk| desk.waive(&finding.warning, Some(&reason))),
+                (true, _) => self.later(move |desk| desk.replay_finding(&finding, true)),
+                _ => {}
+            }
+        }
+        for waived in self.desk.waived_in(self.card) {
             let text = format!("Waived, since: {}", waived.reason);
             let button = |ui: &mut Ui| {
                 widgets::note(ui, &waived.warning.message);

@@ -106,12 +106,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         placement(ui, desk, &map, &selected);
     }
     ui.add_space(GAP / 2.0);
-    for problem in desk
-        .editor
-        .analysis()
-        .diagnostics
-        .iter()
-        .filter(|problem| is_alone && problem.file == selected.file && problem.cell == Some(first.cell))
+    for problem in
+        desk.problems().filter(|problem| is_alone && problem.file == selected.file && problem.cell == Some(first.cell))
     {
         let (symbol, colour) = problem_mark(ui, problem);
         widgets::callout(ui, symbol, colour, &problem.message, |_| {});

@@ -23,6 +23,7 @@ impl<'a> Writing<'a> {
             "Narration, “Name: words”, or / for more"
         };
         let row = with_menu(ui, &name, |ui| {
+            self.dim_if_dead(ui, line.text.start);
             ui.horizontal_top(|ui| {
                 ui.spacing_mut().item_spacing = vec2(4.0, 0.0);
                 self.portrait(ui, &[line], &name);
@@ -31,6 +32,7 @@ impl<'a> Writing<'a> {
                     let (id, stroke) = self.words(ui, line, &name, &self.words_of(line), hint);
                     self.answer_line(ui, id, stroke, line, seat);
                     self.guard(ui, line);
+                    self.assumptions(ui, line);
                 });
             });
         });
@@ -104,6 +106,7 @@ impl<'a> Writing<'a> {
         let (line, is_option) = (&choice.line, matches!(seat.statement.kind, Kind::Options(_)));
         let plate = ui.painter().add(egui::Shape::Noop);
         let row = with_menu(ui, name, |ui| {
+            self.dim_if_dead(ui, line.text.start);
             ui.horizontal_top(|ui| {
                 ui.spacing_mut().item_spacing = vec2(2.0, 0.0);
                 ui.add_space(4.0);
@@ -130,6 +133,7 @@ impl<'a> Writing<'a> {
                         stroke => self.answer_option(id, stroke, choice, seat),
                     }
                     self.guard(ui, line);
+                    self.assumptions(ui, line);
                 });
             });
         });

@@ -3,10 +3,11 @@
 mod accent;
 mod additions;
 mod art;
+mod assumptions;
 mod block;
 mod card;
 mod character;
-mod conditions;
+pub mod conditions;
 mod direction;
 mod entity;
 mod entity_field;

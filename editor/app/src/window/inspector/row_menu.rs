@@ -13,6 +13,7 @@ use egui_phosphor::regular as icon;
 use super::conditions;
 use super::offers::Addition;
 use super::writing::Writing;
+use crate::window::command::Command;
 use crate::window::dock::Pane;
 use crate::window::theme::tokens;
 use crate::window::widgets::{Button, Item, open_picker, paint_icon, picker};
@@ -48,6 +49,10 @@ pub enum Choice {
     Delete,
     ShowInScript,
     PlayFrom(Origin),
+    TakeMeThere(Origin),
+    WhatHolds(Origin),
+    /// As an `#assumes` tag names it.
+    Assume(String),
     ToggleBreak(Origin),
     /// Moves this row and the rest of its block to a new card.
     Split,
@@ -195,12 +200,18 @@ impl<'a> Writing<'a> {
                 Choice::ToggleBreak(origin.clone()),
             ),
         );
-        items.insert(0, Item::new(icon::PLAY, "Play from this line", Choice::PlayFrom(origin)));
+        let asking = [
+            Item::new(icon::PLAY, "Play from this line", Choice::PlayFrom(origin.clone())),
+            Item::new(icon::SIGNPOST, "Take me there", Choice::TakeMeThere(origin.clone())).detail("F9"),
+            Item::new(icon::QUESTION, "What can be true here?", Choice::WhatHolds(origin)).detail("Shift+F9"),
+        ];
+        items.splice(0..0, asking);
         let prefix = if written.is_some() { "And only if " } else { "Only if " };
         items.extend(conditions::items(self.desk, typed, prefix, |new| Choice::Guard {
             once,
             condition: Some(phrase::both(written, &new)),
         }));
+        items.extend(self.assumable());
         items
     }
 
@@ -218,6 +229,23 @@ impl<'a> Writing<'a> {
             }
             Choice::Delete => return self.edit("Delete a row", [source.remove(&seat.span)]),
             Choice::PlayFrom(line) => return self.later(move |desk| desk.testing.start = Some(Start::Line(line))),
+            Choice::TakeMeThere(line) => {
+                return self.later(move |desk| {
+                    desk.line = Some(line);
+                    desk.commands.push(Command::TakeMeThere);
+                });
+            }
+            Choice::WhatHolds(line) => {
+                return self.later(move |desk| {
+                    desk.line = Some(line);
+                    desk.commands.push(Command::Panel(Pane::Here));
+                });
+            }
+            Choice::Assume(name) => {
+                let tag = format!("{}{name}", super::assumptions::PREFIX);
+                let is_new = |line: &&Line| line.tags.iter().all(|own| source.script.slice(own) != tag);
+                self.edit("Add an assumption", line.filter(is_new).map(|line| source.add_tag(line, &tag)))
+            }
             Choice::ToggleBreak(line) => return self.later(move |desk| desk.testing.toggle_break(line)),
             Choice::ShowInScript => {
                 let place = Place { file: source.file.clone(), spot: Spot::Offset(seat.span.start) };

@@ -3,6 +3,7 @@
 use cartouche_editor::spelling;
 use cartouche_editor::story::{complete, manuscript_rows, shown_words};
 use cartouche_formats::yarn::Line;
+use cartouche_runtime::story::Origin;
 use egui::{Event, Id, Key, Modifiers, Ui};
 
 use super::writing::Writing;
@@ -42,6 +43,12 @@ impl Writing<'_> {
         let is_wanted = self.reveal.take_if(is_wanted).is_some();
         let stroke = if ui.memory(|memory| memory.has_focus(id)) { self.take_keys(ui, words.is_empty()) } else { None };
 
+        if ui.memory(|memory| memory.has_focus(id)) {
+            let origin = Some(Origin::of(self.source.script, self.node, line));
+            if self.desk.line != origin {
+                self.later(move |desk| desk.line = origin);
+            }
+        }
         let (analysis, speller) = (self.desk.editor.analysis(), self.desk.proofing.speller.as_deref());
         let suggest = |row: &str, rest: &str| complete(analysis, row, rest, false);
         let name = format!("Words of {name}");

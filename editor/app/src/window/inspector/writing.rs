@@ -6,9 +6,11 @@ use cartouche_formats::yarn::{Choice, Kind, Line, Node};
 use cartouche_formats::{Project, Span};
 use cartouche_runtime::knowledge::Knowledge;
 use egui::{Id, Response, Ui};
+use egui_phosphor::regular as icon;
 
 use crate::window::desk::{Desk, Reveal};
-use crate::window::theme::{RADIUS, tokens};
+use crate::window::theme::{DEAD, RADIUS, tokens};
+use crate::window::widgets::paint_icon;
 
 const LIT_SECONDS: f64 = 2.0;
 
@@ -112,6 +114,14 @@ impl Writing<'_> {
 
     pub fn later(&mut self, action: impl FnOnce(&mut Desk) + 'static) {
         self.changes.later.push(Box::new(action));
+    }
+
+    /// Fades what is drawn next, if no playthrough reaches the row at an offset, and marks it in the margin.
+    pub fn dim_if_dead(&self, ui: &mut Ui, offset: usize) {
+        if self.desk.dead_in(self.card).is_some_and(|dead| dead.has(offset)) {
+            paint_icon(ui, ui.max_rect().left_top() + egui::vec2(-6.0, 12.0), icon::GHOST, 11.0, tokens(ui).warning);
+            ui.multiply_opacity(DEAD);
+        }
     }
 
     /// Scrolls to a row that has been asked for, and lights it for a moment.

@@ -49,7 +49,7 @@ pub fn entities<'a>(
     entities: impl Iterator<Item = ((&'a Id, &'a Entity), &'a Figure)>,
     hovered: Option<&Id>,
 ) {
-    let problems = desk.editor.analysis().diagnostics.iter().filter(|problem| problem.file == *file);
+    let problems = desk.problems().filter(|problem| problem.file == *file);
     let faulty: HashSet<Cell> = problems.filter_map(|problem| problem.cell).collect();
     for ((id, entity), figure) in entities {
         let is_selected = desk.tools.selection.contains(id);

@@ -1,13 +1,13 @@
 //! What testers' runs add up to: how each dilemma split, and the cards that they have seen least of.
 
 use cartouche_runtime::knowledge::label;
-use egui::{FontId, Rect, Sense, Ui, WidgetInfo, WidgetType, vec2};
+use egui::Ui;
 use egui_phosphor::regular as icon;
 
 use crate::window::command::Command;
 use crate::window::desk::Desk;
-use crate::window::theme::{BODY, GAP, ROW, SMALL, tokens};
-use crate::window::widgets::{self, Button, counted, paint_text};
+use crate::window::theme::{GAP, tokens};
+use crate::window::widgets::{self, Button, counted};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let Some(coverage) = desk.testing.coverage.clone() else { return };
@@ -36,7 +36,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                     desk.go_to_title(&split.title);
                 }
                 let total: usize = split.options.iter().map(|(_, runs)| runs).sum();
-                split.options.iter().for_each(|(words, runs)| share(ui, words, *runs, total));
+                for (words, runs) in &split.options {
+                    let part = *runs as f32 / total.max(1) as f32;
+                    widgets::share(ui, words, part, tokens(ui).dilemma, &format!("{:.0}%  ({runs})", part * 100.0));
+                }
                 ui.add_space(GAP);
             }
         });
@@ -44,41 +47,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             widgets::section(ui, "Lines seen, the least first");
             widgets::rows(ui, cards.len(), |ui, index| {
                 let (title, &[_, seen, all]) = cards[index];
-                let colour = if seen == 0 {
-                    tokens(ui).error
-                } else if seen < all {
-                    tokens(ui).warning
-                } else {
-                    tokens(ui).good
-                };
+                let colour = tokens(ui).of_share(seen, all);
                 if widgets::bar(ui, title, seen as f32 / all as f32, colour, &format!("{seen} of {all}")).clicked() {
                     desk.go_to_title(title);
                 }
             });
         });
     });
-}
-
-/// An option's words, over a bar of its share.
-fn share(ui: &mut Ui, words: &str, runs: usize, total: usize) {
-    let (tokens, (rect, response)) =
-        (tokens(ui), ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover()));
-    let part = runs as f32 / total.max(1) as f32;
-    let figure = format!("{:.0}%  ({runs})", part * 100.0);
-    response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, format!("{words}: {figure}")));
-    ui.painter().rect_filled(rect, 4.0, tokens.shade);
-    ui.painter().rect_filled(
-        Rect::from_min_size(rect.min, vec2(rect.width() * part, ROW)),
-        4.0,
-        tokens.dilemma.gamma_multiply(0.35),
-    );
-    paint_text(
-        ui,
-        rect.left_center() + vec2(GAP, 0.0),
-        rect.width() - 90.0,
-        words,
-        FontId::proportional(BODY),
-        tokens.strong,
-    );
-    paint_text(ui, rect.right_center() - vec2(70.0, 0.0), 70.0, &figure, FontId::proportional(SMALL), tokens.text);
 }

@@ -4,13 +4,16 @@ mod colouring;
 mod coverage;
 mod facts;
 mod find;
+mod here;
 mod history;
 mod preview;
 mod problems;
 mod project;
+mod proof;
 mod reports;
 mod review;
 mod script;
+mod simulation;
 mod story_map;
 mod variables;
 mod watch;
@@ -18,7 +21,7 @@ mod words;
 
 use egui::Ui;
 pub use find::Finding;
-pub use problems::{mark as problem_mark, waive_button};
+pub use problems::{finding_mark, mark as problem_mark, waive_button};
 pub use review::{Filter, filter_button};
 
 use super::desk::Desk;
@@ -43,6 +46,8 @@ pub struct Panels {
     review: review::Review,
     words: words::Words,
     find: find::Find,
+    here: here::WhatHolds,
+    pub simulation: simulation::Charts,
     watch: watch::Watch,
     reports: reports::Reports,
 }
@@ -68,6 +73,8 @@ impl Panels {
             Pane::Review => self.review.show(ui, desk),
             Pane::Words => self.words.show(ui, desk),
             Pane::Find => self.find.show(ui, desk),
+            Pane::Proof => proof::show(ui, desk, &mut self.simulation),
+            Pane::Here => self.here.show(ui, desk),
             Pane::Inspector => inspector::show(ui, desk),
             Pane::Preview => self.preview.show(ui, desk, has_keys),
             Pane::Watch => self.watch.show(ui, desk, self.preview.game()),

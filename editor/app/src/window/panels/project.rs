@@ -86,7 +86,7 @@ fn header(ui: &mut Ui, desk: &mut Desk, title: &str, add: Command, is_empty: boo
 
 fn file_row(ui: &mut Ui, desk: &mut Desk, file: &FilePath, row: Row<'_>) {
     let open = if desk.mode == Mode::Map { &desk.map } else { &desk.script };
-    let problem = desk.editor.analysis().diagnostics.iter().find(|problem| problem.file == *file);
+    let problem = desk.problems().find(|problem| problem.file == *file);
     let unsaved = desk.editor.unsaved().contains(file).then(|| (icon::PENCIL_SIMPLE, tokens(ui).accent));
     let badge = problem.map(|problem| super::problem_mark(ui, problem));
     let response =

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 pub use button::{Button, chip, stepper};
 use cartouche_runtime::hud::{icon_font, strong_font};
-pub use chart::{bar, paint_balance};
+pub use chart::{bar, columns, paint_balance, progress, share};
 pub use completer::{Completer, set_cursor};
 pub use controls::{Slider, choose, colour, tabs, toggle};
 use egui::emath::TSTransform;

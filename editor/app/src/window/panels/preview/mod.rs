@@ -16,6 +16,7 @@ use cartouche_runtime::world::{Game, Input, Profile, Sight, Start};
 
 use crate::window::desk::{Desk, Mode};
 use crate::window::dock::Pane;
+use crate::window::prover::Showing;
 use crate::window::testing::Trail;
 
 #[derive(Default)]
@@ -166,6 +167,18 @@ impl Preview {
         }
     }
 
+    /// Plays a path of the prover's, and waits at its end.
+    fn show_path(&mut self, desk: &mut Desk, Showing { path, note, is_large }: Showing) {
+        desk.editor.settle();
+        let live = Live::new(&desk.editor);
+        self.take_up(path.play(live.build()), path.start, live);
+        self.playing.iter_mut().for_each(|playing| playing.breaks.held = Some(note.clone()));
+        desk.is_playing = true;
+        if is_large && !desk.testing.is_detached {
+            self.come_forward(desk);
+        }
+    }
+
     /// Does what other panels have asked of the game.
     pub fn take_wishes(&mut self, desk: &mut Desk) {
         if let Some(start) = desk.testing.start.take() {
@@ -173,6 +186,7 @@ impl Preview {
             self.play(desk, start);
         }
         desk.testing.replay.take().into_iter().for_each(|report| self.replay(desk, &report));
+        desk.testing.showing.take().into_iter().for_each(|showing| self.show_path(desk, showing));
         std::mem::take(&mut desk.testing.inputs).into_iter().for_each(|input| self.give(desk, input));
     }
 
@@ -197,7 +211,9 @@ impl Preview {
             return;
         }
         // A game that has ended has no place to keep.
-        let has_ended = self.game().is_some_and(|game| matches!(game.sight(), Sight::Ending(_) | Sight::Nothing));
+        let has_ended = self.playing.as_ref().is_some_and(|own| {
+            own.breaks.held.is_none() && matches!(own.game.sight(), Sight::Ending(_) | Sight::Nothing)
+        });
         desk.is_playing &= desk.mode == Mode::Play || desk.testing.is_detached || !has_ended;
         if !desk.is_playing && desk.editor.is_analysed() {
             let is_played = |start: &Start| {

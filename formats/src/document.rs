@@ -8,8 +8,9 @@ use crate::manifest::Manifest;
 use crate::map::Map;
 use crate::pack::PackFile;
 use crate::renames::Renames;
+use crate::strings::Strings;
 use crate::yarn::Script;
-use crate::{Diagnostic, FilePath, Settings, Span, disk};
+use crate::{Diagnostic, FilePath, Settings, Span, YarnProject, disk};
 
 /// A file's content with what was wrong in reading it. A clone shares everything.
 #[derive(Clone, Debug)]
@@ -38,6 +39,9 @@ pub enum Content {
     Renames(Arc<Settings<Renames>>),
     /// The words that the spell check lets pass.
     Words(Arc<str>),
+    /// Each with its text.
+    Strings(Arc<str>, Arc<Strings>),
+    YarnProject(Arc<str>, Arc<YarnProject>),
 }
 
 impl Document {
@@ -65,11 +69,21 @@ impl Document {
             (Content::Renames(Arc::new(renames)), diagnostics)
         } else if *file == FilePath::words() {
             (Content::Words(text.into()), Vec::new())
+        } else if file.language().is_some() {
+            let (strings, faults) = match Strings::from_csv(file, &text) {
+                Err(fault) if !text.trim().is_empty() => (Strings::default(), vec![*fault]),
+                read => (read.unwrap_or_default(), Vec::new()),
+            };
+            (Content::Strings(text.into(), strings.into()), faults)
+        } else if file.is_yarn_project() {
+            let (lists, diagnostics) = YarnProject::read(file, &text);
+            (Content::YarnProject(text.into(), lists.into()), diagnostics)
         } else {
             return None;
         };
         // The other kinds keep their whole text, however little of it makes sense.
-        let partial = matches!(content, Content::Map(_)) && diagnostics.iter().any(Diagnostic::is_error);
+        let partial =
+            matches!(content, Content::Map(_) | Content::Strings(..)) && diagnostics.iter().any(Diagnostic::is_error);
         Some(Self { content, diagnostics: findings(|| diagnostics), partial })
     }
 
@@ -132,7 +146,7 @@ impl Document {
             Content::Locations(locations) => locations.text().into(),
             Content::Pack(pack) => pack.text().into(),
             Content::Renames(renames) => renames.text().into(),
-            Content::Words(words) => (**words).into(),
+            Content::Words(text) | Content::Strings(text, _) | Content::YarnProject(text, _) => (**text).into(),
         }
     }
 

@@ -18,17 +18,20 @@ mod project;
 pub mod renames;
 mod settings;
 pub mod stand_ins;
+pub mod strings;
 mod value;
 pub mod yarn;
+mod yarn_project;
 
 pub use colour::Colour;
 pub use diagnostic::{Diagnostic, LineIndex, Position, Severity, Span, did_you_mean};
 pub use document::{Content, Document};
 pub use id::Id;
-pub use path::{FilePath, NameError, check_file_name};
+pub use path::{FilePath, NameError, check_file_name, is_language_code};
 pub use project::{Layout, OpenError, Project};
 pub use settings::Settings;
 pub use value::Value;
+pub use yarn_project::YarnProject;
 
 /// The version of the project, map and pack files that this release writes, and the newest that it reads.
 pub const FORMAT_VERSION: u32 = 1;

@@ -54,6 +54,11 @@ impl FilePath {
         Self::new(&format!("packs/{name}/pack.toml"))
     }
 
+    /// The translation into a language.
+    pub fn strings(language: &str) -> Self {
+        Self::new(&format!("strings/{language}.csv"))
+    }
+
     /// The path of `file` within `root`, if it lies there.
     pub fn within(root: &Path, file: &Path) -> Option<Self> {
         let parts = file.strip_prefix(root).ok()?.iter().map(|part| part.to_string_lossy());
@@ -82,6 +87,15 @@ impl FilePath {
         self.0.strip_prefix("packs/")?.strip_suffix("/pack.toml").filter(|name| !name.contains('/'))
     }
 
+    /// The language of the translation in this file, if it holds one.
+    pub fn language(&self) -> Option<&str> {
+        self.0.strip_prefix("strings/")?.strip_suffix(".csv").filter(|code| is_language_code(code))
+    }
+
+    pub fn is_yarn_project(&self) -> bool {
+        self.has_extension("yarnproject")
+    }
+
     pub fn is_script(&self) -> bool {
         self.has_extension("yarn")
     }
@@ -100,6 +114,16 @@ impl fmt::Display for FilePath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
     }
+}
+
+/// Whether a text has the form of a tag such as `de` or `pt-BR`.
+pub fn is_language_code(code: &str) -> bool {
+    let mut parts = code.split(['-', '_']);
+    parts
+        .next()
+        .is_some_and(|first| (2..=3).contains(&first.len()) && first.bytes().all(|own| own.is_ascii_alphabetic()))
+        && parts.all(|part| (1..=8).contains(&part.len()) && part.bytes().all(|own| own.is_ascii_alphanumeric()))
+        && check_file_name(code).is_ok()
 }
 
 /// Why a name cannot be given to a map or a script.

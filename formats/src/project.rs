@@ -13,6 +13,7 @@ use crate::pack::PackFile;
 use crate::renames::Rename;
 use crate::settings::NEWER_FORMAT;
 use crate::stand_ins::StandIns;
+use crate::strings::Strings;
 use crate::yarn::Script;
 use crate::{Content, Diagnostic, Document, FilePath, Id, Settings};
 
@@ -53,7 +54,7 @@ impl Project {
         let (root, layout) = match path.parent().filter(|_| !path.is_dir()) {
             None => (&*path, Layout::Folder),
             Some(folder) => match FilePath::within(folder, &path) {
-                Some(file) if file == FilePath::manifest() => (folder, Layout::Folder),
+                Some(file) if file == FilePath::manifest() || file.is_yarn_project() => (folder, Layout::Folder),
                 Some(file) if file.is_script() => (folder, Layout::Script(file)),
                 _ => return Err(OpenError::WrongKind(path)),
             },
@@ -77,18 +78,29 @@ impl Project {
     pub fn files_on_disk(&self) -> Vec<FilePath> {
         if let Layout::Script(file) = &self.layout {
             let renames = Some(FilePath::renames()).filter(|own| own.under(&self.root).is_file());
-            return [file.clone()].into_iter().chain(renames).collect();
+            let strings =
+                disk::list(&self.root, &self.root.join("strings")).into_iter().filter(|own| own.language().is_some());
+            return [file.clone()].into_iter().chain(renames).chain(strings).collect();
         }
         let has_manifest = FilePath::manifest().under(&self.root).is_file();
         let mut files = disk::list(&self.root, &self.root);
+        let lists =
+            Vec::from_iter(files.iter().filter(|file| file.is_yarn_project()).filter_map(|file| self.read(file)));
         files.retain(|file| {
-            file.is_script()
+            (file.is_script() && is_listed(&lists, file))
+                || file.is_yarn_project()
+                || file.language().is_some()
                 || [FilePath::manifest(), FilePath::cast(), FilePath::locations(), FilePath::words()].contains(file)
                 || *file == FilePath::renames()
                 || file.pack_name().is_some()
                 || (has_manifest && file.map_name().or(file.stamp_name()).is_some())
         });
         files
+    }
+
+    /// Whether a script belongs to the story, by the project's `.yarnproject` files.
+    pub fn includes(&self, script: &FilePath) -> bool {
+        is_listed(self.documents.values(), script)
     }
 
     /// What the disk holds for `file` now, whatever is in memory.
@@ -243,4 +255,26 @@ impl Project {
     pub fn language(&self) -> &str {
         self.manifest().and_then(|manifest| manifest.value().language.as_deref()).unwrap_or("en")
     }
+
+    /// Each by the code of its language.
+    pub fn translations(&self) -> impl Iterator<Item = (&str, &Arc<Strings>)> {
+        self.documents().filter_map(|(file, document)| match document.content() {
+            Content::Strings(_, strings) => Some((file.language()?, strings)),
+            _ => None,
+        })
+    }
+
+    /// The code may be in another case.
+    pub fn translation(&self, language: &str) -> Option<(&str, &Arc<Strings>)> {
+        self.translations().find(|(code, _)| code.eq_ignore_ascii_case(language))
+    }
+}
+
+/// With no `.yarnproject`, every script is.
+fn is_listed<'a>(documents: impl IntoIterator<Item = &'a Document>, script: &FilePath) -> bool {
+    let verdicts = documents.into_iter().filter_map(|document| match document.content() {
+        Content::YarnProject(_, lists) => Some(lists.includes(script)),
+        _ => None,
+    });
+    verdicts.reduce(|either, own| either || own).unwrap_or(true)
 }

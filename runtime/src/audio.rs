@@ -22,6 +22,7 @@ pub struct Mixer<B: Backend = DefaultBackend> {
     tracks: [(TrackHandle, f32); 2],
     /// What was last asked for. It has no handle if it could not be played.
     music: Option<(Sound, Option<StreamingSoundHandle<FromFileError>>)>,
+    voice: Option<StreamingSoundHandle<FromFileError>>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -41,6 +42,10 @@ fn stream(sound: &Sound) -> Result<StreamingSoundData<FromFileError>, AudioError
     data.map_err(|cause| AudioError::Unreadable { file: sound.file.clone(), cause: cause.to_string() })
 }
 
+fn decibels(volume: f32) -> Decibels {
+    Decibels((30.0 * volume.min(1.0).log10()).max(Decibels::SILENCE.0))
+}
+
 /// Whether a file can be played.
 pub fn check(sound: &Sound) -> Result<(), AudioError> {
     stream(sound).map(drop)
@@ -58,7 +63,7 @@ impl<B: Backend> Mixer<B> {
         let mut manager = AudioManager::new(settings).map_err(|_| AudioError::NoDevice)?;
         let mut track =
             || manager.add_sub_track(TrackBuilder::new()).map(|track| (track, 1.0)).or(Err(AudioError::NoDevice));
-        Ok(Self { tracks: [track()?, track()?], manager, music: None })
+        Ok(Self { tracks: [track()?, track()?], manager, music: None, voice: None })
     }
 
     pub fn backend(&mut self) -> &mut B {
@@ -69,7 +74,7 @@ impl<B: Backend> Mixer<B> {
     pub fn set_volume(&mut self, channel: Channel, volume: f32) {
         let (track, old) = &mut self.tracks[channel as usize];
         if std::mem::replace(old, volume) != volume {
-            track.set_volume(Decibels((30.0 * volume.min(1.0).log10()).max(Decibels::SILENCE.0)), Tween::default());
+            track.set_volume(decibels(volume), Tween::default());
         }
     }
 
@@ -92,6 +97,14 @@ impl<B: Backend> Mixer<B> {
         if let Some((sound, handle)) = &mut self.music {
             *handle = self.tracks[Channel::Music as usize].0.play(stream(sound)?.loop_region(..)).ok();
         }
+        Ok(())
+    }
+
+    /// Cuts off whoever was speaking. The volume is from 0 to 1.
+    pub fn speak(&mut self, voice: Option<&Sound>, volume: f32) -> Result<(), AudioError> {
+        self.voice.take().iter_mut().for_each(|old| old.stop(Tween::default()));
+        self.voice =
+            voice.map(stream).transpose()?.and_then(|voice| self.manager.play(voice.volume(decibels(volume))).ok());
         Ok(())
     }
 

@@ -9,6 +9,7 @@ pub mod generate;
 #[cfg(feature = "hud")]
 pub mod hud;
 pub mod knowledge;
+pub mod language;
 #[doc(hidden)]
 pub mod noise;
 mod parallel;

@@ -67,6 +67,8 @@ impl Player {
         let mut screen = Screen::default();
         screen.preferences = session.home().preferences();
         screen.preferences.profile = session.profile().into();
+        screen.preferences.language =
+            session.game.phrasebook().language().map(String::from).or(screen.preferences.language);
         Self {
             stage: Stage::new(gpu, session.game.build().art.clone()),
             kept: screen.preferences.clone(),

@@ -5,6 +5,8 @@ pub mod balance;
 pub mod checks;
 mod edit;
 mod editor;
+pub mod export;
+pub mod git;
 mod history;
 pub mod maps;
 pub mod operations;
@@ -14,6 +16,9 @@ pub mod playtest;
 pub mod settings;
 pub mod spelling;
 pub mod story;
+pub mod tiled;
+pub mod translation;
+pub mod voices;
 mod worker;
 
 pub use edit::{Edit, EditError, Place, Spot};

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use cartouche_formats::disk::{self, DiskError};
 use cartouche_formats::manifest::Manifest;
 use cartouche_formats::map::{Cell, Entity, Grid, LARGEST_SIDE, LayerId, Map, Sheet, UNREADABLE, wesnoth};
-use cartouche_formats::pack::FieldType;
+use cartouche_formats::pack::{FieldType, Tileset};
 use cartouche_formats::renames::{Named, Rename};
-use cartouche_formats::{Diagnostic, Document, FilePath, Id, Layout, Project, Settings, check_file_name};
+use cartouche_formats::{
+    Diagnostic, Document, FORMAT_VERSION, FilePath, Id, Layout, Project, Settings, check_file_name,
+};
 use cartouche_runtime::art::Art;
 use cartouche_runtime::battle::{DEPLOYMENT_KIND, Side};
-use cartouche_runtime::world::walking_cost;
+use indexmap::IndexMap;
 
 use crate::editor::apply_all;
 use crate::maps::PLAIN_LEVEL;
@@ -21,6 +23,8 @@ use crate::{Edit, EditError};
 pub enum OperationError {
     #[error(transparent)]
     Disk(#[from] DiskError),
+    #[error(transparent)]
+    Edit(#[from] EditError),
     #[error("{} already has something in it. Choose a new or empty folder.", .0.display())]
     NotEmpty(PathBuf),
     #[error("{}: only {expected} can be {action}.", path.display())]
@@ -56,11 +60,7 @@ pub fn create_project(folder: &Path, template: Template) -> Result<(), Operation
             (template == Template::Starter && file == FilePath::manifest()).then(|| own_manifest(folder, bytes));
         disk::write(&file.under(folder), renamed.flatten().as_ref().map_or(bytes, String::as_bytes))?;
     }
-    let ignore = folder.join(".gitignore");
-    if !ignore.exists() {
-        disk::write(&ignore, b".cartouche/\n")?;
-    }
-    Ok(())
+    Ok(crate::git::write_settings(folder)?)
 }
 
 /// A template's manifest, with a fresh id and the folder's name.
@@ -77,22 +77,83 @@ fn own_manifest(folder: &Path, template: &[u8]) -> Option<String> {
     read(named).with(&["id"], Some(Id::random().as_str()))
 }
 
-/// Reads another program's map. The diagnostics list what had to be guessed.
-pub fn import_map(path: &Path) -> Result<(Map, Vec<Diagnostic>), OperationError> {
-    let file = FilePath::new(&path.to_string_lossy());
-    if !file.has_extension("map") {
-        return Err(OperationError::Format { path: path.into(), expected: "Wesnoth maps (.map)", action: "imported" });
-    }
-    wesnoth::import(&file, &disk::read(path)?).map_err(OperationError::Content)
+/// Another program's map, with the art that it brings.
+pub struct Imported {
+    pub map: Map,
+    pub tilesets: IndexMap<String, Tileset>,
+    /// As PNG, by their names on the `tiles` shelf.
+    pub pictures: IndexMap<String, Vec<u8>>,
+    /// What had to be guessed, or could not be kept.
+    pub notes: Vec<Diagnostic>,
 }
 
-/// Writes a map in the format that the extension of `path` names.
-pub fn export_map(name: &str, map: &Map, art: &Art, path: &Path) -> Result<(), OperationError> {
-    if !FilePath::new(&path.to_string_lossy()).has_extension("json") {
-        return Err(OperationError::Format { path: path.into(), expected: "JSON (.json)", action: "written" });
+/// The extensions of the files that [`import_map`] reads.
+pub const IMPORTED: [&str; 4] = ["tmx", "tmj", "json", "map"];
+
+pub fn import_map(path: &Path, art: &Art) -> Result<Imported, OperationError> {
+    let file = FilePath::new(&path.to_string_lossy());
+    if !IMPORTED.iter().any(|extension| file.has_extension(extension)) {
+        return Err(OperationError::Format {
+            path: path.into(),
+            expected: "Tiled maps (.tmx, .tmj) and Wesnoth maps (.map)",
+            action: "imported",
+        });
     }
-    let map = &map.without_scenery();
-    Ok(disk::write(path, map.to_json(name, |cell| walking_cost(map, art, cell)).as_bytes())?)
+    let bytes = disk::read(path)?;
+    let of_wesnoth = |(map, notes)| Imported { map, tilesets: IndexMap::new(), pictures: IndexMap::new(), notes };
+    if file.has_extension("map") {
+        wesnoth::import(&file, &bytes).map(of_wesnoth)
+    } else {
+        crate::tiled::import(path, bytes, art)
+    }
+    .map_err(OperationError::Content)
+}
+
+impl Imported {
+    /// Writes its pictures into a new pack, and returns the edits that add the map and its tilesets.
+    pub fn add(self, project: &Project, name: &str) -> Result<Vec<Edit>, OperationError> {
+        let mut edits = add_map(project, name, self.map)?;
+        let folder = |pack: &str| project.root().join("packs").join(pack);
+        let packs = (1..).map(|number: u32| {
+            format!("tiled-{}{}", slug(name), if number > 1 { format!("-{number}") } else { String::new() })
+        });
+        let pack = packs
+            .into_iter()
+            .find(|pack| !folder(pack).exists() && project.document(&FilePath::pack(pack)).is_none())
+            .unwrap_or_default();
+        if !self.tilesets.is_empty() {
+            let mut text = format!("format = {FORMAT_VERSION}\n");
+            for (name, set) in &self.tilesets {
+                let keys = toml::Table::try_from(set)
+                    .map_err(|error| EditError::Refused(format!("The tileset {name} cannot be stored: {error}")))?;
+                text += &format!("\n[tilesets.{}]\n", toml::Value::from(name.as_str()));
+                keys.iter().for_each(|(key, value)| text += &format!("{key} = {value}\n"));
+            }
+            edits.insert(
+                0,
+                Edit::File { document: Document::parse(&FilePath::pack(&pack), text), file: FilePath::pack(&pack) },
+            );
+        }
+        let written = self
+            .pictures
+            .iter()
+            .try_for_each(|(name, bytes)| disk::write(&folder(&pack).join("tiles").join(format!("{name}.png")), bytes));
+        // The folder is new, so nothing else goes with it.
+        written.inspect_err(|_| drop(std::fs::remove_dir_all(folder(&pack))))?;
+        Ok(edits)
+    }
+}
+
+/// A name from elsewhere, as one that any system allows for a file and any table for a key.
+pub fn slug(name: &str) -> String {
+    let kept = name
+        .trim()
+        .chars()
+        .take(48)
+        .flat_map(char::to_lowercase)
+        .map(|own| if own.is_alphanumeric() || own == '-' { own } else { '_' });
+    let slug: String = kept.collect();
+    if check_file_name(&slug).is_ok() { slug } else { format!("unnamed{slug}") }
 }
 
 /// Refuses a name that is taken, even in another case: many systems cannot tell the two apart.
@@ -140,6 +201,11 @@ pub fn add_script(project: &Project, name: &str) -> Result<Edit, EditError> {
     let folder = if project.manifest().is_some() { "story/" } else { "" };
     let name = name.strip_suffix(".yarn").unwrap_or(name);
     let file = claim(project, name, FilePath::new(&format!("{folder}{name}.yarn")))?;
+    if !project.includes(&file) {
+        return Err(EditError::Refused(format!(
+            "The .yarnproject leaves {file} out of the story. Choose another name, or add it there."
+        )));
+    }
     Ok(Edit::File { document: Document::parse(&file, String::new()), file })
 }
 
@@ -279,7 +345,7 @@ pub fn with_layer_changed(map: &Map, layer: LayerId, name: &str, sheet: Option<S
     Ok(map)
 }
 
-fn check_layer_name(map: &Map, name: &str) -> Result<(), EditError> {
+pub(crate) fn check_layer_name(map: &Map, name: &str) -> Result<(), EditError> {
     crate::packs::check_key(name)?;
     if map.find_layer(name).is_some() || [crate::maps::ENTITIES, "stamp"].contains(&name) {
         return Err(EditError::Refused(format!("The name “{name}” is taken. Choose another.")));

@@ -1,11 +1,13 @@
 //! Things that stand on a map: people, buildings and markers.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::Cell;
+use super::tiling::Object;
 use crate::Value;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +26,8 @@ pub struct Entity {
     /// Which of its sprite's variants it has, from 0. Without one, its id decides.
     pub variant: Option<u32>,
     pub fields: BTreeMap<String, Value>,
+    /// Of an entity that came from Tiled.
+    pub object: Option<Arc<Object>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -47,6 +51,7 @@ impl Entity {
             rotation: 0.0,
             variant: None,
             fields: BTreeMap::new(),
+            object: None,
         }
     }
 

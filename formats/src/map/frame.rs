@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::layer::STANDARD;
+use super::tiling::Holds;
 use super::{BLANK, Cell, Grid, Layer, LayerId, Map, Sheet, Shifted};
 
 impl Map {
@@ -55,6 +56,7 @@ impl Map {
             layer.reframed(corner, width, height, (id > LayerId::HEIGHT).then(|| id.blank()))
         };
         let mut map = Self { grid, width, height, layers: self.layers().map(reframe).collect(), ..self.clone() };
+        map.tiling.iter_mut().for_each(|tiling| Arc::make_mut(tiling).follow_frame(corner));
         for entity in Arc::make_mut(&mut map.entities).values_mut() {
             entity.cell = Cell::new(entity.cell.x - corner.x, entity.cell.y - corner.y);
         }
@@ -103,6 +105,13 @@ impl Map {
     /// Gives a team's own layer another name and sheet. The name must not be another layer's.
     pub fn relabel_layer(&mut self, layer: LayerId, name: &str, sheet: Option<Sheet>) {
         if !layer.is_standard() {
+            let old = self.layers[layer.0].name().to_owned();
+            let strata =
+                self.tiling.iter_mut().filter(|_| old != name).flat_map(|tiling| &mut Arc::make_mut(tiling).layers);
+            for stratum in strata.filter(|own| own.key == old && own.holds == Holds::Tiles) {
+                stratum.key = name.into();
+                stratum.rest.insert("name".into(), name.into());
+            }
             self.layers[layer.0].relabel(name, sheet);
         }
     }

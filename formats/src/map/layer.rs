@@ -160,19 +160,20 @@ impl Layer {
         }
     }
 
-    pub(super) fn row(&self, y: usize) -> impl Iterator<Item = u16> {
-        let runs = self.bands[y / SIDE].iter().flat_map(move |chunk| &chunk[y % SIDE * SIDE..][..SIDE]);
-        runs.copied().take(self.last.x as usize + 1)
+    /// A row's places in [`Self::legend`], in runs from west to east.
+    pub fn runs(&self, y: usize) -> impl Iterator<Item = &[u16]> {
+        let (width, chunks) = (self.last.x as usize + 1, self.bands[y / SIDE].iter().enumerate());
+        chunks.map(move |(index, chunk)| &chunk[y % SIDE * SIDE..][..SIDE.min(width - index * SIDE)])
     }
 
     pub(super) fn value(&self, index: u16) -> &Name {
         &self.legend[usize::from(index)]
     }
 
-    pub(super) fn is_all(&self, value: &str) -> bool {
+    pub fn is_all(&self, value: &str) -> bool {
         let wanted = self.legend.get_index_of(value).map(|index| index as u16);
         (wanted.is_some() && self.legend.len() == 1)
-            || (0..=self.last.y as usize).all(|y| self.row(y).all(|index| Some(index) == wanted))
+            || (0..=self.last.y as usize).all(|y| self.runs(y).flatten().all(|&index| Some(index) == wanted))
     }
 
     /// Whether shared chunks mean the same in both.

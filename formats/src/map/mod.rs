@@ -3,11 +3,11 @@
 mod entity;
 mod frame;
 mod grid;
-mod json;
 mod layer;
 mod read;
 mod row;
 mod tile;
+pub mod tiling;
 pub mod wesnoth;
 mod write;
 
@@ -73,6 +73,8 @@ pub struct Map {
     pub music: Option<Name>,
     /// With fog of war, how many cells the party sees.
     pub sight: Option<u8>,
+    /// Of a map that came from Tiled.
+    pub tiling: Option<Arc<tiling::Tiling>>,
     layers: Vec<Layer>,
     entities: Arc<BTreeMap<Id, Entity>>,
     origin: Option<Arc<read::Origin>>,
@@ -92,6 +94,7 @@ impl Map {
             battle: None,
             music: None,
             sight: None,
+            tiling: None,
             layers: layers.into(),
             entities: Arc::default(),
             origin: None,
@@ -155,6 +158,21 @@ impl Map {
             Layer::filled(old.name(), value, self.width, self.height).with_sheet(old.sheet().cloned());
     }
 
+    /// Gives a whole layer its cells at once: row by row, each an index into `values`, which all differ.
+    /// Returns `false`, and changes nothing, if they do not fit the map or the values.
+    pub fn replace_cells(&mut self, layer: LayerId, values: &[String], cells: &[u16]) -> bool {
+        let (old, count) = (self.layer(layer), self.width as usize * self.height as usize);
+        let mut new = Layer::filled(old.name(), values.first().map_or(BLANK, |own| own), self.width, self.height);
+        let fits = values.iter().enumerate().all(|(index, value)| new.intern(value).map(usize::from) == Some(index))
+            && cells.len() == count
+            && cells.iter().max().is_none_or(|&most| usize::from(most) < values.len());
+        if fits {
+            cells.chunks(self.width as usize).enumerate().for_each(|(y, row)| new.set_row(y, row));
+            self.layers[layer.0] = new.with_sheet(old.sheet().cloned());
+        }
+        fits
+    }
+
     /// The height layer as a number from 0 to [`HIGHEST`].
     pub fn level(&self, cell: Cell) -> u8 {
         match self.get(LayerId::HEIGHT, cell).as_bytes() {
@@ -190,6 +208,8 @@ impl Map {
         (self.grid, self.width, self.height, self.seed, self.layers.len())
             == (other.grid, other.width, other.height, other.seed, other.layers.len())
             && self.layers.iter().zip(&other.layers).all(|(a, b)| a.is_akin(b))
+            && (self.tiling.as_ref().zip(other.tiling.as_ref()).is_some_and(|(a, b)| Arc::ptr_eq(a, b))
+                || self.tiling == other.tiling)
     }
 
     /// The file's text: as it was read while the content is unchanged, and in the one standard form otherwise.

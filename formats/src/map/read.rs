@@ -9,6 +9,7 @@ use toml::Spanned;
 use toml_parser::lexer::TokenKind;
 
 use super::layer::STANDARD;
+use super::tiling::{Object, Tiling};
 use super::{Cell, Entity, Facing, Grid, LARGEST_SIDE, Layer, LayerId, Map, Sheet, Shifted, UNREADABLE, row, write};
 use crate::settings::read_toml;
 use crate::{Diagnostic, FilePath, Id, LineIndex, Position, Span, Value};
@@ -48,6 +49,7 @@ struct MapFile {
     music: Option<String>,
     sight: Option<u8>,
     battle: Option<super::Arena>,
+    tiled: Option<Arc<Tiling>>,
     sheets: IndexMap<String, Spanned<Sheet>>,
     layers: IndexMap<String, Spanned<Vec<Spanned<String>>>>,
     entities: BTreeMap<String, Spanned<EntityLine>>,
@@ -78,6 +80,7 @@ struct EntityLine {
     variant: Option<u32>,
     #[serde(default)]
     fields: BTreeMap<String, Value>,
+    object: Option<Arc<Object>>,
 }
 
 /// The side of the placeholder for a map whose size is lost.
@@ -116,7 +119,7 @@ impl Map {
         let mut map = Self::new(grid, width, height, source.seed);
         let (width, height) = (map.width as usize, map.height as usize);
         map.sky.weather = source.weather.as_deref().map(Into::into);
-        map.battle = source.battle;
+        (map.battle, map.tiling) = (source.battle, source.tiled);
         (map.music, map.sight) = (source.music.as_deref().map(Into::into), source.sight);
         match source.hour {
             Some(hour) if (0.0..=24.0).contains(hour.get_ref()) => map.sky.hour = hour.into_inner(),
@@ -146,10 +149,10 @@ impl Map {
             if count != height {
                 damaged(rows.span(), format!("The {name} layer has {count} rows, and the map is {height} high."));
             }
-            let mut is_first_fault = true;
+            let (mut is_first_fault, mut reader) = (true, row::Reader::default());
             for (y, line) in rows.get_ref().iter().enumerate().take(height) {
                 row_positions.insert((LayerId(index), y as i32), lines.position(&text, line.span().start));
-                if let Some((x, fault)) = row::read(&mut layer, y, width, line.get_ref())
+                if let Some((x, fault)) = reader.read(&mut layer, y, width, line.get_ref())
                     && std::mem::take(&mut is_first_fault)
                 {
                     let at = text.floor_char_boundary(line.span().start + 1 + x);
@@ -164,9 +167,9 @@ impl Map {
             let id = Id::from(id.as_str());
             entity_positions.insert(id.clone(), lines.position(&text, line.span().start));
             let span = line.span();
-            let EntityLine { kind, x, y, facing, offset, size, rotation, variant, fields } = line.into_inner();
+            let EntityLine { kind, x, y, facing, offset, size, rotation, variant, fields, object } = line.into_inner();
             let (plain, size) = (
-                Entity { facing, variant, fields, ..Entity::new(&kind, Cell::new(x.into(), y.into())) },
+                Entity { facing, variant, fields, object, ..Entity::new(&kind, Cell::new(x.into(), y.into())) },
                 size.unwrap_or(1.0),
             );
             let is_sound =

@@ -2,71 +2,129 @@
 //!
 //! Each row carries its own legend, so that two branches which paint different rows share no line.
 
-use std::collections::{HashMap, HashSet};
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 use super::{Layer, UNREADABLE};
 
-pub(super) fn print(layer: &Layer, y: usize) -> String {
-    let mut symbols: Vec<Option<char>> = vec![None; layer.legend().len()];
-    let mut taken: HashSet<char> = HashSet::new();
-    let (mut cells, mut legend) = (String::new(), String::new());
-    for index in layer.row(y) {
-        cells.push(*symbols[usize::from(index)].get_or_insert_with(|| {
-            let name = layer.value(index);
-            if let [digit @ b'0'..=b'9'] = name.as_bytes() {
-                return char::from(*digit);
+/// Symbols for a row that has more values than there are letters.
+const FIRST_SPARE: u32 = 0x4e00;
+
+pub(super) struct Printer<'a> {
+    layer: &'a Layer,
+    /// For each value, its symbol in the row being printed.
+    symbols: Vec<Option<char>>,
+    /// Whether no value needs escaping between double quotes.
+    is_plain: bool,
+    row: String,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(layer: &'a Layer) -> Self {
+        let is_plain = layer.legend().all(|name| !name.contains(|own: char| own.is_control() || "\"\\".contains(own)));
+        Self { layer, symbols: vec![None; layer.legend().len()], is_plain, row: String::new() }
+    }
+
+    pub fn print(&mut self, out: &mut String, y: usize) -> fmt::Result {
+        let (mut met, mut taken, mut spares) = (Vec::<u16>::new(), Taken::default(), FIRST_SPARE..);
+        self.row.clear();
+        for run in self.layer.runs(y) {
+            for &index in run {
+                self.row.push(*self.symbols[usize::from(index)].get_or_insert_with(|| {
+                    met.push(index);
+                    taken.letter_for(self.layer.value(index)).or_else(|| char::from_u32(spares.next()?)).unwrap_or('?')
+                }));
             }
-            let symbol = candidates(name).find(|&symbol| taken.insert(symbol)).unwrap_or('?');
-            let _ = write!(legend, " {symbol}={name}");
-            symbol
-        }));
-    }
-    if legend.is_empty() { cells } else { format!("{cells} {legend}") }
-}
-
-/// Symbols for a value, those that recall it first.
-fn candidates(name: &str) -> impl Iterator<Item = char> {
-    let blank = matches!(name, "none" | "auto").then_some('.');
-    let own = name.chars().filter(char::is_ascii_alphabetic).flat_map(|c| [c, c.to_ascii_uppercase()]);
-    blank.into_iter().chain(own).chain('a'..='z').chain('A'..='Z').chain('\u{4e00}'..='\u{9fff}')
-}
-
-/// Reads a row into `layer`. Returns the first fault, with the column of the cell that it concerns.
-pub(super) fn read(layer: &mut Layer, y: usize, width: usize, text: &str) -> Option<(usize, String)> {
-    let mut words = text.split_whitespace();
-    let cells = words.next().unwrap_or_default();
-    let mut fault: Option<(usize, String)> = None;
-    let mut legend: HashMap<char, &str> = HashMap::new();
-    for word in words {
-        let mut characters = word.chars();
-        match (characters.next(), characters.as_str().strip_prefix('=')) {
-            (Some(symbol), Some(name)) if !name.is_empty() && *legend.entry(symbol).or_insert(name) == name => {}
-            _ => fault = fault.or(Some((0, format!("“{word}” should give one symbol one meaning, as in “g=grass”")))),
+        }
+        let mut gap = "  ";
+        for index in met {
+            if let Some(symbol) = self.symbols[usize::from(index)].take().filter(|own| !own.is_ascii_digit()) {
+                self.row.push_str(std::mem::replace(&mut gap, " "));
+                self.row.extend([symbol, '=']);
+                self.row.push_str(self.layer.value(index));
+            }
+        }
+        match self.is_plain {
+            true => writeln!(out, "  \"{}\",", self.row),
+            false => writeln!(out, "  {},", toml_edit::Value::from(&self.row)),
         }
     }
-    let mut ascii: [Option<u16>; 128] = [None; 128];
-    let mut indices: Vec<u16> = Vec::with_capacity(width);
-    for (x, symbol) in cells.chars().take(width).enumerate() {
-        let known = ascii.get(symbol as usize).copied().flatten();
-        let index = known.or_else(|| match legend.get(&symbol) {
-            Some(name) => layer.intern(name),
-            None if symbol.is_ascii_digit() => layer.intern(&symbol.to_string()),
-            None => None,
-        });
-        if let Some(slot) = ascii.get_mut(symbol as usize) {
-            *slot = index;
+}
+
+/// A bit for each ASCII symbol that a row has used.
+#[derive(Default)]
+struct Taken(u128);
+
+impl Taken {
+    /// A digit stands for itself. Any other value gets a free letter, one that recalls it if it can.
+    fn letter_for(&mut self, name: &str) -> Option<char> {
+        const LETTERS: u128 = (((1 << 26) - 1) << b'a') | (((1 << 26) - 1) << b'A');
+        let blank = match name.as_bytes() {
+            [digit @ b'0'..=b'9'] => return Some(char::from(*digit)),
+            b"none" | b"auto" => Some(b'.'),
+            _ if self.0 & LETTERS == LETTERS => return None,
+            _ => None,
+        };
+        let own = name.bytes().filter(u8::is_ascii_alphabetic).flat_map(|own| [own, own.to_ascii_uppercase()]);
+        let letter =
+            blank.into_iter().chain(own).chain(b'a'..=b'z').chain(b'A'..=b'Z').find(|own| self.0 >> own & 1 == 0)?;
+        self.0 |= 1 << letter;
+        Some(letter.into())
+    }
+}
+
+/// Reads the rows of one layer.
+#[derive(Default)]
+pub(super) struct Reader {
+    /// By its code, what each symbol means in the row being read.
+    meanings: Vec<Option<u16>>,
+}
+
+impl Reader {
+    /// Returns the first fault, with the column of the cell that it concerns.
+    pub fn read(&mut self, layer: &mut Layer, y: usize, width: usize, text: &str) -> Option<(usize, String)> {
+        let (cells, legend) = text.trim_start().split_once([' ', '\t']).unwrap_or((text.trim(), ""));
+        let (mut fault, mut given): (Option<(usize, String)>, Vec<usize>) = (None, Vec::new());
+        for word in legend.split_ascii_whitespace() {
+            let mut characters = word.chars();
+            let symbol = characters.next().map_or(0, |symbol| symbol as usize);
+            let index = characters
+                .as_str()
+                .strip_prefix('=')
+                .filter(|name| !name.is_empty())
+                .and_then(|name| layer.intern(name));
+            self.meanings.resize(self.meanings.len().max(symbol + 1), None);
+            given.push(symbol);
+            if index.is_none_or(|index| *self.meanings[symbol].get_or_insert(index) != index) {
+                fault = fault.or(Some((0, format!("“{word}” should give one symbol one meaning, as in “g=grass”"))));
+            }
         }
-        indices.push(index.unwrap_or_else(|| {
-            fault.get_or_insert_with(|| (x, format!("nothing after the cells says what “{symbol}” means")));
-            layer.intern(UNREADABLE).unwrap_or_default()
-        }));
+        let (mut indices, mut digits): (Vec<u16>, [Option<u16>; 10]) = (Vec::with_capacity(width), [None; 10]);
+        for symbol in cells.chars() {
+            let index = match (self.meanings.get(symbol as usize), symbol.to_digit(10)) {
+                (Some(&Some(index)), _) => Some(index),
+                (_, Some(digit)) => {
+                    let known = &mut digits[digit as usize];
+                    *known = known.or_else(|| layer.intern(&symbol.to_string()));
+                    *known
+                }
+                _ => None,
+            };
+            indices.push(index.unwrap_or_else(|| {
+                fault.get_or_insert_with(|| {
+                    (indices.len(), format!("nothing after the cells says what “{symbol}” means"))
+                });
+                layer.intern(UNREADABLE).unwrap_or_default()
+            }));
+        }
+        given.into_iter().for_each(|symbol| self.meanings[symbol] = None);
+        if indices.len() != width {
+            fault = Some((
+                indices.len().min(width),
+                format!("it has {} cells, and the map is {width} wide", indices.len()),
+            ));
+            indices.resize(width, layer.intern(UNREADABLE).unwrap_or_default());
+        }
+        layer.set_row(y, &indices);
+        fault
     }
-    let count = cells.chars().count();
-    if count != width {
-        fault = Some((count.min(width), format!("it has {count} cells, and the map is {width} wide")));
-        indices.resize(width, layer.intern(UNREADABLE).unwrap_or_default());
-    }
-    layer.set_row(y, &indices);
-    fault
 }

@@ -3,7 +3,12 @@
 use std::fmt;
 use std::str::FromStr;
 
+use glam::{Mat2, Vec2};
 use serde::{Deserialize, Serialize};
+
+use super::Name;
+use super::tiling::is_default;
+use crate::pack::Part;
 
 /// What makes a layer one of tiles.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -15,15 +20,19 @@ pub struct Sheet {
     /// The width and height of one tile, in pixels.
     pub tile: [u16; 2],
     /// Pixels round the whole sheet, and between two tiles.
-    #[serde(default, skip_serializing_if = "is_zero")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub margin: u16,
-    #[serde(default, skip_serializing_if = "is_zero")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub spacing: u16,
 }
 
 impl Sheet {
     pub fn new(picture: &str, tile: [u16; 2]) -> Self {
         Self { picture: picture.into(), tile, margin: 0, spacing: 0 }
+    }
+
+    pub fn part(&self, column: u16, row: u16) -> Part {
+        Part { picture: self.picture.clone(), corner: self.corner(column, row), size: self.tile.map(u32::from) }
     }
 
     /// The pixel at the top left of a tile.
@@ -37,43 +46,52 @@ impl Sheet {
     }
 }
 
-fn is_zero(pixels: &u16) -> bool {
-    *pixels == 0
-}
-
-/// A cell of a tile layer, written `3,1`, or `3,1dhv` with its flips.
+/// A cell of a tile layer, written `3,1`, or `cave:3,1dhv` with a tileset and flips.
 /// It names a column and a row, and not a number, so that a sheet can be widened.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Tile {
+    /// A tileset of a pack. Without one, it is from its layer's sheet.
+    pub set: Option<Name>,
     pub column: u16,
     pub row: u16,
     /// Its x and y change places, before the other flips.
     pub diagonal: bool,
     pub horizontal: bool,
     pub vertical: bool,
+    /// Sixths of a turn clockwise, after the flips, from 0 to 3. Each is written `r`.
+    pub sixths: u8,
+}
+
+impl Tile {
+    /// Takes a place in its picture to where it is drawn, both from the middle and with y down.
+    pub fn turn(&self) -> Mat2 {
+        let sign = |is_flipped: bool| if is_flipped { -1.0 } else { 1.0 };
+        let swap = if self.diagonal { Mat2::from_cols(Vec2::Y, Vec2::X) } else { Mat2::IDENTITY };
+        Mat2::from_angle(f32::from(self.sixths) * std::f32::consts::FRAC_PI_3)
+            * Mat2::from_diagonal(Vec2::new(sign(self.horizontal), sign(self.vertical)))
+            * swap
+    }
 }
 
 impl FromStr for Tile {
     type Err = ();
 
     fn from_str(text: &str) -> Result<Self, ()> {
-        let place = text.trim_end_matches(['d', 'h', 'v']);
+        let (set, text) = text.rsplit_once(':').map_or((None, text), |(set, text)| (Some(set.into()), text));
+        let place = text.trim_end_matches(['d', 'h', 'v', 'r']);
         let ((column, row), flips) = (place.split_once(',').ok_or(())?, &text[place.len()..]);
         let [diagonal, horizontal, vertical] = ['d', 'h', 'v'].map(|flip| flips.contains(flip));
-        Ok(Self {
-            column: column.parse().map_err(drop)?,
-            row: row.parse().map_err(drop)?,
-            diagonal,
-            horizontal,
-            vertical,
-        })
+        let (column, row) = (column.parse().map_err(drop)?, row.parse().map_err(drop)?);
+        Ok(Self { set, column, row, diagonal, horizontal, vertical, sixths: flips.matches('r').count().min(3) as u8 })
     }
 }
 
 impl fmt::Display for Tile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.set.iter().try_for_each(|set| write!(f, "{set}:"))?;
         write!(f, "{},{}", self.column, self.row)?;
         let flips = [(self.diagonal, "d"), (self.horizontal, "h"), (self.vertical, "v")];
-        flips.iter().filter(|(is_set, _)| *is_set).try_for_each(|(_, letter)| f.write_str(letter))
+        flips.iter().filter(|(is_set, _)| *is_set).try_for_each(|(_, letter)| f.write_str(letter))?;
+        (0..self.sixths).try_for_each(|_| f.write_str("r"))
     }
 }

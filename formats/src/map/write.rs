@@ -47,6 +47,19 @@ impl Map {
         if let Some(arena) = &self.battle {
             writeln!(out, "battle = {}", inline(arena)?)?;
         }
+        if let Some(tiling) = &self.tiling {
+            writeln!(out, "\n[tiled]")?;
+            for (key, value) in toml::Table::try_from(tiling).map_err(|_| fmt::Error)? {
+                match value.as_array().filter(|_| key == "layers") {
+                    Some(layers) => {
+                        writeln!(out, "layers = [")?;
+                        layers.iter().try_for_each(|layer| writeln!(out, "  {layer},"))?;
+                        writeln!(out, "]")?
+                    }
+                    None => writeln!(out, "{key} = {value}")?,
+                }
+            }
+        }
         for (index, (name, sheet)) in
             self.layers.iter().filter_map(|layer| Some((layer.name(), layer.sheet()?))).enumerate()
         {
@@ -58,9 +71,8 @@ impl Map {
                 continue;
             }
             writeln!(out, "{} = [", Key::new(layer.name()))?;
-            for y in 0..self.height as usize {
-                writeln!(out, "  {},", toml_edit::Value::from(row::print(layer, y)))?;
-            }
+            let mut printer = row::Printer::new(layer);
+            (0..self.height as usize).try_for_each(|y| printer.print(out, y))?;
             writeln!(out, "]")?;
         }
 
@@ -80,7 +92,7 @@ impl Map {
 }
 
 fn write_entity(out: &mut String, id: &Id, entity: &Entity) -> fmt::Result {
-    let Entity { kind, cell, facing, offset, size, rotation, variant, fields } = entity;
+    let Entity { kind, cell, facing, offset, size, rotation, variant, fields, object } = entity;
     write!(out, "{} = {{ kind = {}, x = {}, y = {}", Key::new(id.as_str()), inline(kind)?, cell.x, cell.y)?;
     if *facing != Facing::default() {
         write!(out, ", facing = {}", inline(facing)?)?;
@@ -99,6 +111,9 @@ fn write_entity(out: &mut String, id: &Id, entity: &Entity) -> fmt::Result {
     }
     if !fields.is_empty() {
         write!(out, ", fields = {}", inline(fields)?)?;
+    }
+    if let Some(object) = object {
+        write!(out, ", object = {}", inline(object)?)?;
     }
     writeln!(out, " }}")
 }

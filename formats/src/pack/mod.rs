@@ -3,12 +3,14 @@
 mod battle;
 mod emitter;
 mod motion;
+mod tileset;
 
 pub use battle::{Army, Effect, Faction, FieldRules, Power, Recruit, Stat, Target, Trait, Unit};
 pub use emitter::Emitter;
 use indexmap::IndexMap;
 pub use motion::{Clip, Key, Motion, Pose};
 use serde::{Deserialize, Serialize};
+pub use tileset::{Part, Tileset};
 
 use crate::Colour;
 
@@ -22,6 +24,7 @@ pub struct PackFile {
     pub covers: IndexMap<String, Cover>,
     pub entities: IndexMap<String, EntityKind>,
     pub sprites: IndexMap<String, Sprite>,
+    pub tilesets: IndexMap<String, Tileset>,
     pub emitters: IndexMap<String, Emitter>,
     pub motions: IndexMap<String, Motion>,
     pub factions: IndexMap<String, Faction>,

@@ -165,6 +165,7 @@ impl Art {
         self.definitions.covers.extend(pack.covers);
         self.definitions.entities.extend(pack.entities);
         self.definitions.sprites.extend(pack.sprites);
+        self.definitions.tilesets.extend(pack.tilesets);
         self.definitions.factions.extend(pack.factions);
         self.definitions.units.extend(pack.units);
         self.definitions.traits.extend(pack.traits);

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use cartouche_formats::FilePath;
+use cartouche_formats::disk::{self, DiskError};
+use cartouche_formats::{FilePath, Project};
 
 use super::Art;
 
@@ -21,6 +22,13 @@ pub struct Sound {
     pub file: FilePath,
     pub bytes: Arc<[u8]>,
     pub is_built_in: bool,
+}
+
+impl Sound {
+    /// A file of a project that lies in no pack, such as a voice.
+    pub fn read(project: &Project, file: FilePath) -> Result<Self, DiskError> {
+        Ok(Self { bytes: disk::read(&file.under(project.root()))?.into(), file, is_built_in: false })
+    }
 }
 
 impl Channel {

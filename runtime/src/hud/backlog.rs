@@ -17,7 +17,7 @@ pub(super) fn show(ui: &mut Ui, kit: Kit, game: &Game) {
             let colour =
                 speaker.and_then(|name| game.build().project.character(name)?.colour).map_or(look::GOLD, look::of);
             kit.entry(ui, if said.is_choice { icon::CARET_RIGHT } else { "" }, look::GOLD, |ui| {
-                speaker.map(|name| kit.title(ui, name, colour));
+                speaker.map(|name| kit.title(ui, game.phrasebook().name(name), colour));
                 let tone = if said.is_choice { look::GOLD } else { speaker.map_or(look::NARRATION, |_| look::TEXT) };
                 kit.prose(ui, &said.text, tone);
             });

@@ -8,6 +8,7 @@ use egui::{
 
 use super::{Host, Stage, hub, icon_font, look, prose_font, strong_font, typing};
 use crate::art::Shelf;
+use crate::language::PSEUDO;
 use crate::save::Preferences;
 use crate::story::Origin;
 use crate::world::{Game, Talk};
@@ -57,9 +58,9 @@ impl Dialogue {
         let is_skipping = preferences.skips_seen && talk.is_seen && talk.options.is_empty();
         let is_instant =
             host.is_glance || is_skipping || !talk.options.is_empty() || preferences.text_speed >= Preferences::INSTANT;
-        let (typed, length) = talk.line.as_ref().map_or((0, 0), |line| {
+        let (typed, length) = talk.line.as_ref().map(|line| game.phrasebook().line(line)).map_or((0, 0), |line| {
             (
-                if is_instant { line.text.len() } else { typing::typed(line, self.seconds, preferences.text_speed) },
+                if is_instant { line.text.len() } else { typing::typed(&line, self.seconds, preferences.text_speed) },
                 line.text.len(),
             )
         });
@@ -78,7 +79,7 @@ impl Dialogue {
             return game
                 .talk()
                 .filter(|talk| !talk.options.is_empty())
-                .map(|talk| talk.line.as_ref().map_or(0, |line| line.text.len()));
+                .map(|talk| talk.line.as_ref().map_or(0, |line| game.phrasebook().line(line).text.len()));
         }
         (!is_pause).then_some(typed)
     }
@@ -94,10 +95,14 @@ impl Dialogue {
         preferences: &Preferences,
     ) -> Option<Origin> {
         let typed = self.pass_time(ui, game, host, preferences)?;
-        let (talk, has_keys) = (game.talk()?.clone(), host.has_keys);
+        let (mut talk, has_keys, book) = (game.talk()?.clone(), host.has_keys, game.phrasebook().clone());
         let screen = background.rect;
+        let character = talk.line.as_ref().and_then(|line| game.build().project.character(line.speaker.as_ref()?));
+        talk.line
+            .iter_mut()
+            .chain(talk.options.iter_mut().map(|own| &mut own.line))
+            .for_each(|line| *line = book.line(line));
         let speaker = talk.line.as_ref().and_then(|line| line.speaker.as_deref());
-        let character = speaker.and_then(|name| game.build().project.character(name));
         let colour = character.and_then(|character| character.colour).map_or(look::GOLD, look::of);
 
         let (padding, width) = (18.0 * scale, (screen.width() - 24.0 * scale).min(860.0 * scale));
@@ -114,9 +119,9 @@ impl Dialogue {
             ui.painter().layout_job(typing::marked_up(line, typed, prose_font(20.0 * scale), tone, text_width))
         }));
         let stakes = talk.stakes.as_ref().filter(|_| !talk.options.is_empty());
-        paragraphs.extend(
-            stakes.map(|stakes| lay_out(&format!("At stake: {stakes}"), strong_font(13.0 * scale), look::FAINT)),
-        );
+        paragraphs.extend(stakes.map(|stakes| {
+            lay_out(&format!("At stake: {}", book.name(stakes)), strong_font(13.0 * scale), look::FAINT)
+        }));
         let advice =
             self.host.as_ref().map(|name| format!("Talks with {name}. Click the portrait again for every option."));
         paragraphs.extend(advice.map(|advice| lay_out(&advice, strong_font(13.0 * scale), look::FAINT)));
@@ -134,13 +139,22 @@ impl Dialogue {
         let panel =
             Align2::CENTER_BOTTOM.anchor_size(screen.center_bottom() - vec2(0.0, 14.0 * scale), vec2(width, height));
         hub::show(ui, stage, game, &talk, screen.with_max_y(panel.top()), &mut self.host, scale);
-        ui.painter().rect(
-            panel,
-            10.0 * scale,
-            look::PANEL,
-            Stroke::new(1.0, look::GOLD.gamma_multiply(0.45)),
-            StrokeKind::Inside,
-        );
+        let overflows = book.language() == Some(PSEUDO) && text_height + 2.0 * padding > height + 6.0 * scale;
+        let edge =
+            if overflows { Stroke::new(2.5, look::BAD) } else { Stroke::new(1.0, look::GOLD.gamma_multiply(0.45)) };
+        ui.painter().rect(panel, 10.0 * scale, look::PANEL, edge, StrokeKind::Inside);
+        if overflows {
+            let corner = panel.right_bottom() - vec2(12.0, 2.0) * scale;
+            let note = ui.painter().text(
+                corner,
+                Align2::RIGHT_BOTTOM,
+                "The text overflows",
+                strong_font(12.0 * scale),
+                look::BAD,
+            );
+            let response = ui.interact(note, ui.id().with("overflow"), Sense::hover());
+            response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, "The text overflows"));
+        }
         let inner = panel.shrink(padding);
         if let Some(name) = speaker {
             let tags = talk.line.iter().flat_map(|line| &line.tags).map(String::as_str);
@@ -199,7 +213,7 @@ impl Dialogue {
         } else if talk.options.is_empty() {
             let next = next.on_hover_cursor(egui::CursorIcon::PointingHand);
             next.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, "Continue"));
-            let corner = panel.right_bottom() - vec2(12.0, 9.0) * scale;
+            let corner = panel.right_bottom() - vec2(if overflows { 140.0 } else { 12.0 }, 9.0) * scale;
             let arrow = ui.painter().text(
                 corner,
                 Align2::RIGHT_BOTTOM,

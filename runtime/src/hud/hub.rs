@@ -41,7 +41,13 @@ pub(super) fn show(
         let face = Rect::from_min_size(corner, vec2(side, side)).shrink(5.0 * scale);
         portrait(ui, stage, face, name, game.build().art.face(character, []), colour);
         let below = card.center_bottom() - vec2(0.0, caption * 0.58);
-        ui.painter().with_clip_rect(card).text(below, Align2::CENTER_CENTER, name, strong_font(14.0 * scale), colour);
+        ui.painter().with_clip_rect(card).text(
+            below,
+            Align2::CENTER_CENTER,
+            game.phrasebook().name(name),
+            strong_font(14.0 * scale),
+            colour,
+        );
         if response.on_hover_text(if is_picked { "Show every option" } else { "Show the talks with them" }).clicked() {
             *picked = (!is_picked).then(|| name.clone());
         }

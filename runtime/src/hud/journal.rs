@@ -36,9 +36,13 @@ fn quests(ui: &mut Ui, kit: Kit, game: &Game) {
         let is_done = stages.len() == quest.stages.len();
         let (symbol, colour) = if is_done { (icon::CHECK_CIRCLE, look::GOOD) } else { (icon::SCROLL, look::GOLD) };
         kit.entry(ui, symbol, colour, |ui| {
-            kit.title(ui, &game.build().caption(&quest.title), look::TEXT);
+            kit.title(ui, game.phrasebook().name(&game.build().caption(&quest.title)), look::TEXT);
             for (number, stage) in (1..).zip(stages) {
-                kit.prose(ui, stage, if number == stages.len() { look::TEXT } else { look::FAINT });
+                kit.prose(
+                    ui,
+                    game.phrasebook().name(stage),
+                    if number == stages.len() { look::TEXT } else { look::FAINT },
+                );
             }
         });
     }
@@ -53,8 +57,8 @@ fn items(ui: &mut Ui, kit: Kit, game: &Game) {
     for item in held {
         let times = Some(game.count_of(item)).filter(|count| *count != 1.0).map(|count| format!(" × {count}"));
         kit.entry(ui, icon::BACKPACK, look::GOLD, |ui| {
-            kit.title(ui, &(label(item) + &times.unwrap_or_default()), look::TEXT);
-            game.description(item).map(|text| kit.prose(ui, text, look::NARRATION));
+            kit.title(ui, &(game.phrasebook().name(&label(item)).to_owned() + &times.unwrap_or_default()), look::TEXT);
+            game.description(item).map(|text| kit.prose(ui, game.phrasebook().name(text), look::NARRATION));
         });
     }
 }
@@ -62,7 +66,7 @@ fn items(ui: &mut Ui, kit: Kit, game: &Game) {
 fn topics(ui: &mut Ui, kit: Kit, game: &Game) {
     kit.heading(ui, "What is known");
     let is_known = |variable: &&String| game.runner().get(variable) == Some(Value::Bool(true));
-    let mut is_blank = true;
+    let (book, mut is_blank) = (game.phrasebook(), true);
     for topic in &game.knowledge().topics {
         let facts: Vec<&String> = topic.facts.iter().map(|fact| &fact.variable).filter(is_known).collect();
         if facts.is_empty() {
@@ -73,11 +77,17 @@ fn topics(ui: &mut Ui, kit: Kit, game: &Game) {
         kit.entry(ui, icon::LIGHTBULB, look::LEARNED, |ui| {
             kit.title(
                 ui,
-                &tier.into_iter().fold(label(&topic.title), |name, tier| format!("{name}: {tier}")),
+                &tier.into_iter().fold(book.name(&label(&topic.title)).to_owned(), |name, tier| {
+                    format!("{name}: {}", book.name(tier))
+                }),
                 look::TEXT,
             );
             for fact in facts {
-                kit.prose(ui, &game.description(fact).map_or_else(|| label(fact), String::from), look::NARRATION);
+                kit.prose(
+                    ui,
+                    book.name(&game.description(fact).map_or_else(|| label(fact), String::from)),
+                    look::NARRATION,
+                );
                 ui.add_space(3.0 * kit.0);
             }
         });

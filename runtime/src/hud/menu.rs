@@ -95,7 +95,7 @@ impl Menu {
             Page::Backlog => backlog::show(ui, kit, game),
             Page::Roads => leaving = roads::show(ui, kit, game, &mut self.picked),
             Page::Record => leaving = record::show(ui, kit, game),
-            Page::Pause => self.pause.show(ui, kit, host, preferences, response),
+            Page::Pause => self.pause.show(ui, kit, (game, host), preferences, response),
         }
         if leaving.is_some_and(|input| game.input(input)) {
             self.page = None;

@@ -60,8 +60,13 @@ fn troops(ui: &mut Ui, kit: Kit, stage: &Stage, game: &Game) -> Option<Input> {
             ui.allocate_ui_with_layout(vec2(220.0, 40.0) * kit.0, egui::Layout::top_down(egui::Align::Min), |ui| {
                 ui.set_width(220.0 * kit.0);
                 ui.spacing_mut().item_spacing.y = 2.0;
-                kit.title(ui, &format!("{} × {}", label(&recruit.unit), recruit.count), look::TEXT);
-                let own: Vec<String> = unit.abilities.iter().map(|name| label(name)).collect();
+                kit.title(
+                    ui,
+                    &format!("{} × {}", game.phrasebook().name(&label(&recruit.unit)), recruit.count),
+                    look::TEXT,
+                );
+                let own: Vec<String> =
+                    unit.abilities.iter().map(|name| game.phrasebook().name(&label(name)).into()).collect();
                 kit.note(ui, &if own.is_empty() { "No ability of its own".into() } else { own.join(", ") });
             });
             for (name, ability) in unlocked
@@ -70,7 +75,12 @@ fn troops(ui: &mut Ui, kit: Kit, stage: &Stage, game: &Game) -> Option<Input> {
                 .filter_map(|name| pack.abilities.get_key_value(name))
             {
                 let is_on = given.get(&recruit.unit) == Some(name);
-                let button = kit.button(ui, if is_on { icon::CHECK } else { icon::PLUS }, &label(name), is_on);
+                let button = kit.button(
+                    ui,
+                    if is_on { icon::CHECK } else { icon::PLUS },
+                    game.phrasebook().name(&label(name)),
+                    is_on,
+                );
                 button.widget_info(|| {
                     egui::WidgetInfo::selected(
                         egui::WidgetType::Button,

@@ -1,4 +1,4 @@
-//! The page of options: volume, text speed, profiles and quitting.
+//! The page of options: volume, text speed, language, profiles and quitting.
 
 use cartouche_formats::check_file_name;
 use egui::{Key, Ui};
@@ -6,7 +6,9 @@ use egui_phosphor::regular as icon;
 
 use super::page::Kit;
 use super::{Host, ScreenResponse, look};
+use crate::language::language_name;
 use crate::save::Preferences;
+use crate::world::Game;
 
 #[derive(Default)]
 pub(super) struct Pause {
@@ -21,17 +23,18 @@ impl Pause {
         &mut self,
         ui: &mut Ui,
         kit: Kit,
-        host: &Host<'_>,
+        (game, host): (&Game, &Host<'_>),
         preferences: &mut Preferences,
         response: &mut ScreenResponse,
     ) {
         kit.scrolled(ui, "options", |ui| {
             kit.heading(ui, "Sound and text");
             egui::Grid::new("options").min_col_width(150.0 * kit.0).min_row_height(26.0 * kit.0).show(ui, |ui| {
-                let Preferences { music, effects, text_speed, .. } = preferences;
+                let Preferences { music, effects, voices, text_speed, .. } = preferences;
                 for (name, value, range) in [
                     ("Music", music, 0.0..=1.0),
                     ("Effects", effects, 0.0..=1.0),
+                    ("Voices", voices, 0.0..=1.0),
                     ("Text speed", text_speed, 10.0..=Preferences::INSTANT),
                 ] {
                     let title = kit.title(ui, name, look::TEXT);
@@ -51,6 +54,19 @@ impl Pause {
             let symbol = if preferences.skips_seen { icon::CHECK_SQUARE } else { icon::SQUARE };
             preferences.skips_seen ^=
                 kit.button(ui, symbol, "Skip text that I have read", preferences.skips_seen).clicked();
+            let project = &game.build().project;
+            if project.translations().next().is_some() {
+                kit.heading(ui, "Language");
+                ui.horizontal_wrapped(|ui| {
+                    for code in [None].into_iter().chain(project.translations().map(|(code, _)| Some(code))) {
+                        let (name, is_on) =
+                            (language_name(code.unwrap_or(project.language())), code == game.phrasebook().language());
+                        if kit.button(ui, icon::TRANSLATE, &name, is_on).clicked() {
+                            preferences.language = code.map(String::from);
+                        }
+                    }
+                });
+            }
             if let Some(home) = host.home.filter(|_| !host.can_edit) {
                 kit.heading(ui, "Profiles");
                 self.profiles.get_or_insert_with(|| home.profiles());

@@ -28,14 +28,13 @@ fn achievements(ui: &mut Ui, kit: Kit, game: &Game) {
         let is_earned = game.profile().achievements.contains(variable);
         let (symbol, colour) = if is_earned { (icon::TROPHY, look::GOLD) } else { (icon::LOCK_SIMPLE, look::FAINT) };
         kit.entry(ui, symbol, colour, |ui| {
-            kit.title(ui, &label(variable), if is_earned { look::TEXT } else { look::FAINT });
+            kit.title(ui, game.phrasebook().name(&label(variable)), if is_earned { look::TEXT } else { look::FAINT });
             kit.note(
                 ui,
-                game.description(variable).filter(|_| is_earned).unwrap_or(if is_earned {
-                    "Earned"
-                } else {
-                    "Not yet earned"
-                }),
+                game.description(variable)
+                    .map(|own| game.phrasebook().name(own))
+                    .filter(|_| is_earned)
+                    .unwrap_or(if is_earned { "Earned" } else { "Not yet earned" }),
             );
         });
     }

@@ -35,9 +35,10 @@ pub(super) fn show(ui: &mut Ui, kit: Kit, game: &Game, picked: &mut Option<Optio
     let checkpoint = chosen.and_then(|index| profile.checkpoints.get(index));
     let wish = ui.horizontal(|ui| {
         let (words, input) = match (checkpoint, *chosen) {
-            (Some(own), Some(index)) if own.state.is_some() => {
-                (format!("Rewind to {}", game.build().caption(&own.title)), Input::Rewind(index))
-            }
+            (Some(own), Some(index)) if own.state.is_some() => (
+                format!("Rewind to {}", game.phrasebook().name(&game.build().caption(&own.title))),
+                Input::Rewind(index),
+            ),
             _ => ("Begin again".into(), Input::Restart),
         };
         let is_clicked = kit.button(ui, icon::CLOCK_COUNTER_CLOCKWISE, &words, true).clicked();
@@ -69,7 +70,7 @@ pub(super) fn show(ui: &mut Ui, kit: Kit, game: &Game, picked: &mut Option<Optio
                 None => (icon::FLAG, "The beginning".into(), ""),
                 Some(own) => (
                     if own.state.is_some() { icon::CAMPFIRE } else { icon::FLAG_CHECKERED },
-                    game.build().caption(&own.title),
+                    game.phrasebook().name(&game.build().caption(&own.title)).to_owned(),
                     &*own.after,
                 ),
             };

@@ -113,6 +113,7 @@ impl Screen {
         ui.shrink_clip_rect(rect);
         // The layout is made for 1100 by 680, and shrinks for the editor's small preview.
         let scale = (rect.size() / vec2(1100.0, 680.0)).min_elem().clamp(0.68, 1.5);
+        game.set_language(self.preferences.language.as_deref());
         let was_paused = self.is_paused();
         if let Reporting::Idle = self.reporting {
             self.menu.read_keys(ui, outer);
@@ -139,7 +140,9 @@ impl Screen {
         }
         if game.talk().is_none() && game.fight().is_none() && (game.ending().is_some() || game.party().is_none()) {
             let (heading, title) = match (game.ending(), game.fight_failure()) {
-                (Some(ending), _) => ("THE END".into(), game.build().caption(ending)),
+                (Some(ending), _) => {
+                    ("THE END".into(), game.phrasebook().name(&game.build().caption(ending)).to_owned())
+                }
                 (None, Some(failure)) => (failure.to_string(), "The battle cannot begin".into()),
                 (None, None) if self.fighting.shown.is_some() => (String::new(), "The battle is over".into()),
                 (None, None) => (String::new(), "The dialogue is over".into()),

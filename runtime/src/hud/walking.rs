@@ -133,7 +133,7 @@ impl Walking {
 
         for (index, (entity, figure)) in shown.into_iter().zip(&figures).enumerate() {
             if game.responds(entity) && figure.opacity > 0.0 && rect.contains(lens.screen(figure.position)) {
-                let name = (hovered == Some(index)).then(|| world::name_of(entity));
+                let name = (hovered == Some(index)).then(|| game.phrasebook().name(&world::name_of(entity)).to_owned());
                 let symbol = match game.talk_of(entity) {
                     _ if entity.kind == world::ENCOUNTER_KIND => icon::SWORD,
                     _ if let Some(key) = entity.text(world::NEEDS_FIELD) => {

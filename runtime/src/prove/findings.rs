@@ -9,12 +9,13 @@ use super::inquiry::{Answer, Inquiry};
 use super::opening::sources;
 use super::questions::{Questions, Subject, Written};
 use super::table::{Path, Table};
-use super::{Control, Doubts, Scope};
+use super::traps::Known;
+use super::{Control, Doubt, Doubts, Scope};
 use crate::knowledge::{label, words};
 use crate::story::{Origin, Spot};
 use crate::world::{Build, Input, NEEDS_FIELD, name_of};
 
-const MOST_TRAPS: usize = 8;
+const MOST_TRAPS: usize = 32;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -28,6 +29,8 @@ pub struct Proof {
     pub no_leaks: Option<Verdict>,
     /// How many lines and options real games have reached, and how many there are.
     pub lines: [usize; 2],
+    /// The nodes that the game is taken to start whenever it likes. With none, play begins once.
+    pub entries: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -120,7 +123,8 @@ pub fn prove(build: &Build, scope: &Scope, control: &Control) -> Proof {
     let lines = subjects.iter().filter(|own| matches!(own, Subject::Line { .. })).count();
     let has_assumptions = subjects.iter().any(|own| matches!(own, Subject::Assumption(..)));
     let (no_traps, no_leaks) = (has_ending.then_some(Verdict::Unknown), has_assumptions.then_some(Verdict::Unknown));
-    let mut proof = Proof { findings: Vec::new(), is_complete: false, no_traps, no_leaks, lines: [0, lines] };
+    let mut proof =
+        Proof { findings: Vec::new(), is_complete: false, no_traps, no_leaks, lines: [0, lines], entries: Vec::new() };
     let mut examiner = match Inquiry::new(build, scope, asks, control) {
         Ok(inquiry) => Examiner { inquiry, spots, findings: Vec::new(), dead_body: None, dead_line: None },
         Err(doubt) => {
@@ -142,12 +146,13 @@ pub fn prove(build: &Build, scope: &Scope, control: &Control) -> Proof {
     // What fails a build comes first, while there is time.
     let (assumptions, others): (Vec<&Subject<'_>>, Vec<_>) =
         subjects.iter().partition(|own| matches!(own, Subject::Assumption(..)));
-    assumptions.into_iter().for_each(|subject| examiner.examine(subject));
+    examiner.examine_all(&assumptions);
     let verdict = |own: &Finding| if own.kind == Kind::Leak { Verdict::Refuted } else { Verdict::Unknown };
     proof.no_leaks = no_leaks.map(|_| examiner.findings.iter().map(verdict).max().unwrap_or(Verdict::Proved));
     proof.no_traps = no_traps.map(|_| examiner.traps());
     control.advance();
-    others.into_iter().for_each(|subject| examiner.examine(subject));
+    examiner.examine_all(&others);
+    proof.entries.clone_from(&examiner.inquiry.opening.entries);
     let is_reached =
         |own: &&Subject<'_>| matches!(own, Subject::Line { shown, .. } if examiner.inquiry.evidence[*shown].is_met);
     proof.lines[0] = subjects.iter().filter(is_reached).count();
@@ -155,7 +160,10 @@ pub fn prove(build: &Build, scope: &Scope, control: &Control) -> Proof {
     proof.findings.sort_by(|a, b| {
         (a.kind, &a.warning.file, a.warning.position).cmp(&(b.kind, &b.warning.file, b.warning.position))
     });
-    Proof { is_complete: proof.findings.iter().all(|own| own.kind != Kind::Unknown), ..proof }
+    Proof {
+        is_complete: proof.findings.iter().all(|own| ![Kind::Unknown, Kind::BadAssumption].contains(&own.kind)),
+        ..proof
+    }
 }
 
 struct Examiner<'a> {
@@ -177,8 +185,32 @@ impl Examiner<'_> {
         self.findings.push_mut(Finding { is_sequel, ..Finding::at(at, kind, message) })
     }
 
+    /// Each gets a little of the time first, so that hard questions do not starve easy ones.
+    fn examine_all(&mut self, subjects: &[&Subject<'_>]) {
+        let (mut hard, usual) = (Vec::new(), std::mem::replace(&mut self.inquiry.share, 24));
+        for &subject in subjects {
+            let (count, before) = (self.findings.len(), (self.dead_body, self.dead_line));
+            self.examine(subject);
+            let ran_out = Doubts::from(Doubt::Time).to_string();
+            if self.findings[count..]
+                .iter()
+                .any(|own| own.kind == Kind::Unknown && own.warning.message.contains(&ran_out))
+            {
+                self.findings.truncate(count);
+                hard.push((subject, before));
+            } else {
+                self.inquiry.control.advance();
+            }
+        }
+        self.inquiry.share = usual;
+        for (subject, before) in hard {
+            (self.dead_body, self.dead_line) = before;
+            self.examine(subject);
+            self.inquiry.control.advance();
+        }
+    }
+
     fn examine(&mut self, subject: &Subject<'_>) {
-        self.inquiry.control.advance();
         match subject {
             Subject::Node(at, entered) => self.node(at, *entered),
             Subject::Line { at, shown, is_option } => self.line(at, *shown, *is_option),
@@ -188,11 +220,12 @@ impl Examiner<'_> {
                 at,
                 *question,
                 Kind::Leak,
-                format!("This line assumes “{meaning}”, but can be reached without that."),
+                format!("A line of {} assumes “{meaning}”, but can be reached without that.", at.node.title()),
             ),
             Subject::Keyword(at, keyword, topic, question) => {
                 let message = format!(
-                    "This line says “{keyword}”, but can be reached with nothing known of {}.",
+                    "A line of {} says “{keyword}”, but can be reached with nothing known of {}.",
+                    at.node.title(),
                     label(&topic.title)
                 );
                 self.leak(at, *question, Kind::Keyword, message)
@@ -297,53 +330,53 @@ impl Examiner<'_> {
     }
 
     fn traps(&mut self) -> Verdict {
-        let (mut known, mut verdict) = (Vec::new(), Verdict::Proved);
+        let (mut known, mut verdict, mut doubts) = (Known::default(), Verdict::Proved, None);
         for _ in 0..MOST_TRAPS {
             let finding = match self.inquiry.find_trap(&mut known) {
                 Answer::Yes(table) => trap(self.inquiry.build, *table),
-                Answer::Unknown(doubts) if verdict == Verdict::Proved => {
-                    self.findings.push(Finding::general(
-                        self.inquiry.build,
-                        Kind::Unknown,
-                        unknown("a player can be trapped", &doubts),
-                    ));
-                    return Verdict::Unknown;
+                Answer::No => return verdict,
+                Answer::Unknown(own) => {
+                    doubts = Some(own);
+                    break;
                 }
-                _ => break,
             };
             verdict = Verdict::Refuted;
-            if self.findings.iter().all(|own| own.warning != finding.warning) {
+            let place = |own: &Finding| (own.kind, own.warning.file.clone(), own.warning.position, own.warning.cell);
+            if self.findings.iter().all(|own| place(own) != place(&finding)) {
                 self.findings.push(finding);
             }
         }
-        verdict
+        let message = match (verdict, doubts) {
+            (Verdict::Proved, Some(doubts)) => unknown("a player can be trapped", &doubts),
+            (_, Some(doubts)) => unknown("there are more traps", &doubts),
+            _ => "There may be more traps than are listed. Mend these first.".into(),
+        };
+        self.findings.push(Finding::general(self.inquiry.build, Kind::Unknown, message));
+        verdict.max(Verdict::Unknown)
     }
 }
 
 /// It stands at the last choice, if that is what led into it; or else at the line on show.
-fn trap(build: &Build, table: Table) -> Finding {
+fn trap(build: &Build, mut table: Table) -> Finding {
     let shown = table
         .game
         .talk()
         .and_then(|talk| talk.options.first().map(|own| &own.line).or(talk.line.as_ref()))
         .map(|own| &own.origin);
-    let (origin, message) =
-        match table.path.inputs.iter().rfind(|own| !matches!(own, Input::Advance | Input::Step | Input::Set(..))) {
-            Some(Input::Choose(option)) => {
-                (Some(option), format!("After choosing “{}”, a player can be left with no ending.", option.text))
-            }
-            Some(Input::Settle(has_won)) => (
-                shown,
-                format!(
-                    "After {} a battle, a player can be left with no ending.",
-                    if *has_won { "winning" } else { "losing" }
-                ),
+    let (origin, message) = match table.last_move() {
+        Some(Input::Choose(option)) => {
+            (Some(option), format!("After choosing “{}”, a player can be left with no ending.", option.text))
+        }
+        Some(Input::Settle(has_won)) => (
+            shown,
+            format!(
+                "After {} a battle, a player can be left with no ending.",
+                if *has_won { "winning" } else { "losing" }
             ),
-            None if table.path.inputs.is_empty() => {
-                (shown, "From the start, a player can be left with no ending.".into())
-            }
-            _ => (shown, "A player can be left here with no ending.".into()),
-        };
+        ),
+        None if table.path.inputs.is_empty() => (shown, "From the start, a player can be left with no ending.".into()),
+        _ => (shown, "A player can be left here with no ending.".into()),
+    };
     let written = origin
         .and_then(|origin| origin.find(&build.project))
         .map(|(file, script, node, line)| (file, script, node, line.text.clone(), script.line_id(line)));
@@ -367,5 +400,9 @@ fn trap(build: &Build, table: Table) -> Finding {
         ),
         (None, None) => Finding::general(build, Kind::Trap, message),
     };
-    Finding { path: table.into_path(), ..finding }
+    let (path, mut finding) = (table.witness().into_path(build), finding);
+    if let Some(node) = table.play_out().filter(|node| Some(node) != finding.node.as_ref()) {
+        finding.warning.message += &format!(" Play can stop in {node}.");
+    }
+    Finding { path, ..finding }
 }

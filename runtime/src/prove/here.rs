@@ -81,9 +81,13 @@ pub fn route(
     let formula = condition.map(|text| build.program.condition(text)).transpose().map_err(Unreached::BadCondition)?;
     let mut questions = Questions::default();
     questions.ask(spot_of(build, line)?, formula.unwrap_or_default());
-    match Inquiry::new(build, scope, questions.asks, control)?.decide(0) {
+    questions.ask(spot_of(build, line)?, Formula::new());
+    let mut inquiry = Inquiry::new(build, scope, questions.asks, control)?;
+    match inquiry.decide(0) {
         Answer::Yes(table) => table.into_path().ok_or(Unreached::Unknown(Doubts(Default::default()))),
-        Answer::No => Err(if condition.is_some() { Unreached::NeverSo } else { Unreached::Never }),
+        Answer::No => {
+            Err(if condition.is_some() && inquiry.can(1) != Ok(false) { Unreached::NeverSo } else { Unreached::Never })
+        }
         Answer::Unknown(doubts) => Err(Unreached::Unknown(doubts)),
     }
 }

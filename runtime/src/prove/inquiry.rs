@@ -58,6 +58,8 @@ pub struct Inquiry<'a> {
     spots: Vec<Spot>,
     asks: Asks,
     deadline: Instant,
+    /// One question may take one in so many parts of the time that is left.
+    pub share: u32,
     /// The other grains' spaces, as far as they have been needed.
     finer: Vec<Option<Space>>,
     dead: Vec<bool>,
@@ -91,6 +93,7 @@ impl<'a> Inquiry<'a> {
             spots,
             asks: asks.into(),
             deadline,
+            share: 2,
             finer: Vec::new(),
             dead,
         })
@@ -145,8 +148,7 @@ impl<'a> Inquiry<'a> {
     }
 
     pub fn search(&mut self, goal: &Goal, reading: Reading) -> Result<Plan, Doubt> {
-        // No one question may use up the time of all the others.
-        let deadline = Instant::now() + self.deadline.saturating_duration_since(Instant::now()) / 2;
+        let deadline = self.deadline;
         let Self { model: Model { graph, shape, .. }, space, dead, control, .. } = self;
         let plan = Search { graph, shape, space, dead, control, deadline }.run(goal, reading)?;
         if reading == Reading::May && !plan.has_beginning() && goal.within.is_empty() {
@@ -202,7 +204,15 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Tells numbers apart more finely, for as long as that could settle it.
-    pub fn at_each_grain(&mut self, mut attempt: impl FnMut(&mut Self) -> Result<Option<Answer>, Doubt>) -> Answer {
+    pub fn at_each_grain(&mut self, attempt: impl FnMut(&mut Self) -> Result<Option<Answer>, Doubt>) -> Answer {
+        let (now, whole) = (Instant::now(), self.deadline);
+        self.deadline = whole.min(now + whole.saturating_duration_since(now) / self.share);
+        let answer = self.try_grains(attempt);
+        self.deadline = whole;
+        answer
+    }
+
+    fn try_grains(&mut self, mut attempt: impl FnMut(&mut Self) -> Result<Option<Answer>, Doubt>) -> Answer {
         let mut doubts: BTreeSet<Doubt> = BTreeSet::new();
         for (index, &grain) in GRAINS.iter().enumerate() {
             if self.finer.len() < index {

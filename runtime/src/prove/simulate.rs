@@ -17,9 +17,12 @@ const BATCH: usize = 8;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Simulation {
-    /// The steps of each playthrough, in order. A step is a line or a choice.
+    pub runs: usize,
+    /// Of all of them. A step is a line or a choice.
+    pub steps: usize,
+    /// The steps of each playthrough that came to an end, in order.
     pub lengths: Vec<usize>,
-    /// How many ended at each node. In a story that marks endings, these are only those.
+    /// How many ended at each node. In a story that marks endings, these are those, and all of them.
     pub endings: BTreeMap<String, usize>,
     /// How many stopped after each node that is no ending.
     pub dead_ends: BTreeMap<String, usize>,
@@ -56,6 +59,7 @@ pub fn simulate(build: &Build, start: &Start, runs: usize, seed: u64, control: &
     let has_endings = bodies.iter().any(|body| body.is_ending);
     let mut simulation =
         Simulation { lines: origins.into_iter().map(|own| (own.clone(), 0)).collect(), ..Simulation::default() };
+    simulation.endings.extend(bodies.iter().filter(|body| body.is_ending).map(|body| (body.title.clone(), 0)));
     control.expect(runs);
     // In rounds, so that the counts of all the batches are never held at once.
     for first in (0..runs).step_by(BATCH * 256).take_while(|_| !control.is_cancelled()) {
@@ -71,7 +75,8 @@ pub fn simulate(build: &Build, start: &Start, runs: usize, seed: u64, control: &
         for (played, counts) in results {
             simulation.lines.iter_mut().zip(counts).for_each(|((_, total), (count, _))| *total += count);
             for Run { steps, end } in played {
-                simulation.lengths.push(steps);
+                (simulation.runs, simulation.steps) = (simulation.runs + 1, simulation.steps + steps);
+                simulation.lengths.extend(end.is_some().then_some(steps));
                 let title = |body: Option<usize>| body.map_or_else(String::new, |body| bodies[body].title.clone());
                 *match end {
                     None => &mut simulation.unfinished,

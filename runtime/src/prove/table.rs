@@ -8,7 +8,7 @@ use cartouche_formats::map::Cell;
 
 use crate::battle::{Command, Phase};
 use crate::noise::Dice;
-use crate::story::{Ask, RunError, Spot, Watch};
+use crate::story::{Ask, Origin, RunError, Spot, Watch};
 use crate::world::{Build, Game, Input, Sight, Start};
 
 pub type Asks = Arc<HashMap<Spot, Vec<(usize, Ask)>>>;
@@ -31,7 +31,14 @@ impl Path {
     pub fn play(&self, build: &Build) -> Game {
         let mut game = Game::knowing(build.clone(), &self.start, self.seed, &self.variables);
         self.inputs.iter().all(|input| game.input(input.clone()));
+        // What happened on the way is no news at its end.
+        drop((game.take_notices(), game.take_sounds()));
         game
+    }
+
+    /// The options taken.
+    pub fn options(&self) -> impl Iterator<Item = &Origin> {
+        self.inputs.iter().filter_map(|input| if let Input::Choose(option) = input { Some(option) } else { None })
     }
 
     /// Whether its start, its seed and its choices are all that there is to it.
@@ -128,6 +135,23 @@ impl Table {
             }
         }
         entries.get(dice.index(entries.len())).filter(|_| game.ending().is_none()).cloned().map(Input::Talk)
+    }
+
+    /// The last input that was a decision.
+    pub fn last_move(&self) -> Option<&Input> {
+        self.path.inputs.iter().rfind(|own| !matches!(own, Input::Advance | Input::Step | Input::Set(..)))
+    }
+
+    /// Plays on at random, and names the node in which play stops, if it soon does.
+    pub fn play_out(&mut self) -> Option<String> {
+        let mut node = None;
+        for _ in 0..3000 {
+            node = self.game.runner().node().map(String::from).or(node);
+            if !self.whim(&[]).is_some_and(|input| self.give(input)) {
+                return node;
+            }
+        }
+        None
     }
 
     pub fn witness(&self) -> Witness {

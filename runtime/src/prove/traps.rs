@@ -6,10 +6,22 @@ use super::Doubt;
 use super::graph::{Location, Place};
 use super::guide::Glance;
 use super::inquiry::{Answer, Inquiry, Until};
+use super::questions::phrases;
 use super::search::Goal;
 use super::set::Set;
 use super::space::Reading;
 use super::term::Variable;
+use crate::story::Spot;
+use crate::world::Input;
+
+/// The traps that have been found.
+#[derive(Default)]
+pub struct Known {
+    /// Just after the options that lead into one.
+    options: Vec<Location>,
+    /// Where play waits in one that no option leads straight into.
+    rests: Vec<Location>,
+}
 
 impl Inquiry<'_> {
     /// For each location, the states in which no ending has been reached, and none is left by this reading.
@@ -30,22 +42,20 @@ impl Inquiry<'_> {
         Ok(lost.collect())
     }
 
-    /// Looks for a trap that play falls into elsewhere than at the `known` locations. Those found are added to them.
-    pub fn find_trap(&mut self, known: &mut Vec<Location>) -> Answer {
+    /// Looks for a trap that play falls into otherwise than into the `known` ones, and adds it to them.
+    pub fn find_trap(&mut self, known: &mut Known) -> Answer {
         let rests: Vec<Location> =
             self.model.graph.places.iter().filter(|(place, _)| place.is_rest()).map(|(_, own)| *own).collect();
         let answer = self.at_each_grain(|own| {
             // A goal of first traps only: play may not pass through a state that is lost already.
             let goal = |lost: &[Set], at: &mut dyn Iterator<Item = Location>| {
-                let within: HashMap<Location, Set> =
-                    rests.iter().filter(|&&own| !lost[own].is_empty()).map(|&own| (own, lost[own].not())).collect();
-                Goal {
-                    within,
-                    ..Goal::new(at.filter(|own| !known.contains(own)).map(|own| (own, lost[own].clone())).collect())
-                }
+                let barred = rests.iter().chain(&known.options).filter(|&&own| !lost[own].is_empty());
+                let within: HashMap<Location, Set> = barred.map(|&own| (own, lost[own].not())).collect();
+                let new = at.filter(|own| !known.rests.contains(own) && !known.options.contains(own));
+                Goal { within, ..Goal::new(new.map(|own| (own, lost[own].clone())).collect()) }
             };
             let doubtful = own.lost(Reading::Must)?;
-            let everywhere = if known.is_empty() { 0..doubtful.len() } else { 0..0 };
+            let everywhere = if known.rests.is_empty() { 0..doubtful.len() } else { 0..0 };
             if !own
                 .search(&goal(&doubtful, &mut rests.iter().copied().chain(everywhere.clone())), Reading::May)?
                 .has_beginning()
@@ -73,7 +83,7 @@ impl Inquiry<'_> {
                     if let Some(mut table) = own.follow(&[(&plan, until)]) {
                         // The start itself is the trap, and the path shows it.
                         if let Some(start) = own.opening.starts.first().filter(|_| !table.has_begun) {
-                            known.extend(&rests);
+                            known.rests.extend(&rests);
                             table.begin(start);
                         }
                         return Ok(Some(Answer::Yes(table.into())));
@@ -83,12 +93,25 @@ impl Inquiry<'_> {
             Ok(None)
         });
         if let Answer::Yes(table) = &answer {
+            let chosen =
+                table.last_move().and_then(|own| if let Input::Choose(option) = own { Some(option) } else { None });
+            let spot = chosen.and_then(|option| phrases(self.build).find(|(_, own)| own.origin.is(option)));
+            let spot = spot.and_then(|(spot, _)| {
+                if let Spot::Shown(body, at, index) = spot { Some(Spot::Chosen(body, at, index)) } else { None }
+            });
+            let after =
+                spot.and_then(|spot| self.model.graph.probes.get(&spot)).into_iter().flatten().map(|(own, _)| *own);
+            let after = Vec::from_iter(after.filter(|own| !known.options.contains(own)));
+            if !after.is_empty() {
+                known.options.extend(after);
+                return answer;
+            }
             let (places, body) = (&self.model.graph.places, table.game.runner().frames().last().map(|(body, _)| *body));
             let is_alike = |place: &Place| match place {
                 Place::Rest(_, own, _) => Some(*own) == body,
                 _ => place.is_rest() && body.is_none(),
             };
-            known.extend(places.iter().filter(|(place, _)| is_alike(place)).map(|(_, own)| *own));
+            known.rests.extend(places.iter().filter(|(place, _)| is_alike(place)).map(|(_, own)| *own));
         }
         answer
     }

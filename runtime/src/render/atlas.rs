@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use cartouche_formats::map::{Sheet, Tile};
-use cartouche_formats::pack::Sprite;
+use cartouche_formats::pack::{Part, Sprite};
 use cartouche_formats::{Colour, FilePath};
 use glam::{FloatExt, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles, uvec2, uvec3, vec3};
 use image::{RgbaImage, imageops};
@@ -18,6 +17,7 @@ pub const PIXELS_PER_CELL: f32 = 128.0;
 /// Finer than the pictures are drawn, for close views on dense screens.
 const FINEST_TEXELS_PER_CELL: f32 = 176.0;
 const LONGEST_SPRITE: f32 = 768.0;
+const LONGEST_TILE: f32 = 384.0;
 const MIPS: u32 = 6;
 /// Sprites lie on a lattice of this many texels, so that no mip level mixes two of them.
 const BLOCK: u32 = 1 << (MIPS - 1);
@@ -57,7 +57,7 @@ pub struct Atlas {
     pub is_full: bool,
     /// By file, frame, coat and the power of two of the scale. Their extents are in fractions of the picture.
     pieces: HashMap<(FilePath, usize, Coat, i32), Option<Cutout>>,
-    tiles: HashMap<(FilePath, [UVec2; 2]), Option<[u16; 4]>>,
+    tiles: HashMap<(FilePath, [UVec2; 2], u32), Option<[u16; 4]>>,
     facts: HashMap<FilePath, Option<Arc<Facts>>>,
     /// The last picture decoded, since the next piece is often from the same one.
     open: Option<(FilePath, Option<Arc<Decoded>>)>,
@@ -168,20 +168,24 @@ impl Atlas {
         Some(image)
     }
 
-    /// A tile's place in the atlas; `None` if the sheet is missing, damaged or too small to have it.
-    pub fn tile(&mut self, art: &Art, sheet: &Sheet, tile: Tile) -> Option<[u16; 4]> {
-        let picture = art.variants(Shelf::Tiles, &sheet.picture).first()?;
-        let (corner, size) = (UVec2::from(sheet.corner(tile.column, tile.row)), UVec2::from(sheet.tile.map(u32::from)));
-        let key = (picture.file.clone(), [corner, size]);
+    /// A tile's place in the atlas; `None` if its picture is missing, damaged or too small to have it.
+    pub fn tile(&mut self, art: &Art, part: &Part, pixels_per_cell: u32) -> Option<[u16; 4]> {
+        let picture = art.variants(Shelf::Tiles, &part.picture).first()?;
+        let (corner, size) = (UVec2::from(part.corner), UVec2::from(part.size));
+        let key = (picture.file.clone(), [corner, size], pixels_per_cell);
         self.tiles.get(&key).copied().unwrap_or_else(|| {
-            let uv = self.cut_tile(picture, corner, size);
+            let uv = self.cut_tile(picture, [corner, size], pixels_per_cell);
             *self.tiles.entry(key).or_insert(uv)
         })
     }
 
-    fn cut_tile(&mut self, picture: &Picture, corner: UVec2, size: UVec2) -> Option<[u16; 4]> {
+    fn cut_tile(&mut self, picture: &Picture, [corner, size]: [UVec2; 2], pixels_per_cell: u32) -> Option<[u16; 4]> {
         let image = self.decoded(picture)?.part(corner, size)?;
-        let scale = self.texels_per_cell * 0.64 / size.max_element() as f32;
+        // What spans many cells is not enlarged, and may take half of the atlas's side.
+        let (longest, share) = (size.max_element() as f32, self.texels_per_cell / FINEST_TEXELS_PER_CELL);
+        let scale = (self.texels_per_cell * 0.64 / pixels_per_cell.max(1) as f32)
+            .min((LONGEST_TILE * share / longest).max(1.0));
+        let scale = scale.min(self.side() / 2.0 * share / longest);
         let size = (size.as_vec2() * if scale > 1.0 { scale.floor() } else { scale }).as_uvec2().max(UVec2::ONE);
         let image = picture::scaled(&image, size);
         // Its edges run on into the margin, or seams would show between tiles.

@@ -2,7 +2,7 @@
 
 use cartouche_formats::map::Facing;
 use cartouche_formats::pack::Emitter;
-use glam::{Vec2, Vec3, vec2, vec3};
+use glam::{Mat2, Vec2, Vec3, vec2, vec3, vec4};
 
 use super::atlas::{Atlas, Coat, Cutout, from_anchor};
 use super::billboard::Billboard;
@@ -12,7 +12,8 @@ use super::daylight::Daylight;
 use super::palette::rgb;
 use super::particles::Spray;
 use super::picture::Point;
-use super::{Figure, Scene, ground_height};
+use super::scenery::tiles::{Laid, Tiler};
+use super::{Figure, Flat, Scene, ground_height};
 use crate::art::{Art, Picture, Shelf};
 use crate::noise;
 
@@ -27,6 +28,7 @@ pub struct Cast {
     pub over: Vec<Billboard>,
     pub outlines: Vec<Billboard>,
     pub lamps: Vec<Billboard>,
+    pub laid: Vec<Laid>,
 }
 
 pub struct Dresser<'a> {
@@ -52,12 +54,14 @@ impl Dresser<'_> {
     pub fn cast(&mut self, lens: &Lens, height: f32, particle_share: f32) -> Cast {
         let [low, high] = lens.visible(3.0);
         let is_near = |figure: &&Figure| {
-            let margin = 3.0 * figure.size * self.art.sprite(&figure.sprite).scale.max(1.0);
+            let reach = figure.flat.as_ref().map(|flat| flat.size.length() + flat.shift.length());
+            let margin = figure.size * reach.unwrap_or_else(|| 3.0 * self.art.sprite(&figure.sprite).scale.max(1.0));
             figure.position.cmpgt(low - margin).all() && figure.position.cmplt(high + margin).all()
         };
         let mut figures: Vec<&Figure> = self.scene.figures.iter().filter(is_near).collect();
         figures.sort_by(|a, b| a.position.y.total_cmp(&b.position.y));
         let (mut cast, darkness) = (Cast::default(), Daylight::at(self.scene.map.sky.hour).darkness);
+        cast.laid = self.tiler().lay_pictures();
         // Particles smaller than a pixel would be work for nothing.
         let share = if lens.cell_size < 8.0 { 0.0 } else { particle_share };
         figures.into_iter().for_each(|figure| self.dress(figure, darkness, share, &mut cast));
@@ -75,7 +79,37 @@ impl Dresser<'_> {
         cast
     }
 
+    fn tiler(&mut self) -> Tiler<'_> {
+        Tiler { art: self.art, atlas: self.atlas, map: self.scene.map }
+    }
+
+    fn laid(&mut self, figure: &Figure, flat: &Flat) -> Laid {
+        let scale = vec2(if figure.facing == Facing::West { -1.0 } else { 1.0 }, 1.0) * figure.size;
+        let turn = Mat2::from_scale_angle(scale, figure.rotation.to_radians());
+        self.tiler().lay_flat(flat, (figure.position, turn), figure.opacity)
+    }
+
+    /// That of a flat figure is never drawn. It is there to be picked and outlined.
     pub fn body(&mut self, figure: &Figure) -> Body {
+        if let Some(flat) = &figure.flat {
+            let (half, [across, down]) =
+                (flat.size / 2.0, [flat.tile.horizontal != (figure.facing == Facing::West), flat.tile.vertical]);
+            let coverage = [if flat.tint[3] > 0.0 { u16::MAX } else { 0 }; 16];
+            let cutout = Cutout {
+                uv: self.laid(figure, flat).decal.uv,
+                extent: vec4(-half.x, half.y, half.x, -half.y),
+                coverage,
+                ..Cutout::default()
+            };
+            let (scale, turn) = (
+                Vec2::from([across, down].map(|own| if own { -figure.size } else { figure.size })),
+                figure.rotation.to_radians(),
+            );
+            let foot = (figure.position + flat.shift)
+                .extend(ground_height(self.scene.map, self.art, figure.position).max(0.0));
+            let billboard = Billboard::new(&cutout, foot, scale).posed(Vec2::ZERO, turn);
+            return Body { billboard, cutout, frame: None, scale, shift: Vec2::ZERO, turn, opacity: figure.opacity };
+        }
         let Moment { frame, pose } = self.reels.moment(self.art, self.atlas, figure, self.scene.time);
         let (sprite, coat) = (self.art.sprite(&figure.sprite), figure.team.map_or(Coat::Plain, Coat::Team));
         let cutout =
@@ -120,7 +154,10 @@ impl Dresser<'_> {
     fn dress(&mut self, figure: &Figure, darkness: f32, share: f32, cast: &mut Cast) {
         let (art, body, first) = (self.art, self.body(figure), cast.standing.len());
         let (sprite, points, foot) = (art.sprite(&figure.sprite), self.points(figure, &body), body.billboard.foot);
-        cast.standing.push(body.billboard);
+        match &figure.flat {
+            Some(flat) => cast.laid.extend((flat.tint[3] > 0.0).then(|| self.laid(figure, flat))),
+            None => cast.standing.push(body.billboard),
+        }
         for point in &points {
             let own = figure.holds.iter().find(|(name, _)| *name == point.name).map(|(_, held)| held);
             let Some(held) = own.or(sprite.holds.get(&point.name)).filter(|held| !held.is_empty()) else { continue };

@@ -32,7 +32,7 @@ mod texture;
 
 use cartouche_formats::Colour;
 use cartouche_formats::look::Look;
-use cartouche_formats::map::{Cell, Facing, Map};
+use cartouche_formats::map::{Cell, Facing, Map, Tile};
 use glam::Vec2;
 
 pub use camera::Camera;
@@ -100,6 +100,20 @@ pub struct Figure {
     pub holds: Vec<(String, String)>,
     /// What rises from its foot.
     pub emitter: Option<String>,
+    pub flat: Option<Flat>,
+}
+
+/// A tile that lies on the ground in place of a figure's sprite, with the figure at its middle.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Flat {
+    pub tile: Tile,
+    /// In cells: its width and depth, and how far its layer moves it.
+    pub size: Vec2,
+    pub shift: Vec2,
+    /// Its layer, and its place in that.
+    pub depth: (u32, i64),
+    pub tint: [f32; 4],
 }
 
 impl Figure {
@@ -119,6 +133,7 @@ impl Figure {
             clip_seconds: None,
             holds: Vec::new(),
             emitter: None,
+            flat: None,
         }
     }
 }

@@ -13,7 +13,7 @@ use super::ground::{self, Ground, Mesh, Roads, SHEETS, SIDE};
 use super::palette::Palette;
 use super::patch::{PageKey, Patch};
 use super::relief;
-use super::scenery::tiles::{self, Decal};
+use super::scenery::tiles::{Laid, Tiler};
 use super::scenery::{Scenery, deck};
 use super::texture::{self, List};
 
@@ -32,6 +32,9 @@ pub struct Pages {
     pub indices: List,
     pub blocks: List,
     pub decals: List,
+    /// The tiles of the pages on show, in order, and whether `decals` holds just those, none of which moves.
+    laid: Vec<Laid>,
+    is_laid: bool,
     /// The lowest and the highest ground on show.
     pub heights: [f32; 2],
     has_litter: bool,
@@ -48,7 +51,7 @@ struct Page {
     patch: Patch,
     mesh: Mesh,
     scenery: Scenery,
-    decals: Vec<Decal>,
+    decals: Vec<Laid>,
 }
 
 impl Pages {
@@ -66,6 +69,8 @@ impl Pages {
             indices: List::new(device),
             blocks: List::new(device),
             decals: List::new(device),
+            laid: Vec::new(),
+            is_laid: false,
             heights: [0.0; 2],
             has_litter: true,
             billboards: Vec::new(),
@@ -112,7 +117,7 @@ impl Pages {
         let mut jobs = Vec::new();
         for &key in stale {
             let patch = Patch::new(key, map, palette);
-            let decals = tiles::lay(&patch, map, palette);
+            let decals = Tiler { art: &palette.art, atlas: &mut palette.atlas, map }.lay(&patch);
             let old = self.pages.remove(&key);
             let keeps_ground = old.as_ref().is_some_and(|old| old.patch == patch);
             let (slot, mesh) = old.map_or_else(|| (self.free_slot(), Mesh::default()), |old| (old.slot, old.mesh));
@@ -178,9 +183,20 @@ impl Pages {
         self.vertices.fill(device, queue, &vertices);
         self.indices.fill(device, queue, &indices);
         self.blocks.fill(device, queue, &blocks);
-        self.decals.fill(device, queue, &decals);
+        decals.sort_by_key(|own: &Laid| own.depth);
+        (self.laid, self.is_laid) = (decals, false);
         let heights = || vertices.iter().map(|vertex| vertex.position.z.max(0.0));
         self.heights = [heights().fold(relief::SUMMIT, f32::min).floor(), heights().fold(0.0, f32::max).ceil()];
+    }
+
+    /// Fills the list of decals with the tiles as they are at a moment, and `others` among them.
+    pub fn lay(&mut self, device: &Device, queue: &Queue, others: &[Laid], seconds: f32) {
+        if !self.is_laid || !others.is_empty() {
+            let mut all = Vec::from_iter(self.laid.iter().chain(others));
+            all.sort_by_key(|own| own.depth);
+            self.decals.fill(device, queue, &Vec::from_iter(all.iter().map(|own| own.at(seconds))));
+            self.is_laid = others.is_empty() && all.iter().all(|own| own.frames.is_none());
+        }
     }
 
     /// The cells between two samples of the pages on show.

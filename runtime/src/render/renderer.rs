@@ -78,6 +78,7 @@ impl Renderer {
         scene.wash.iter().for_each(|wash| target.upload_wash(device, queue, wash));
         let cast = self.gather(device, queue, target, scene, &lens);
         fill_lists(device, queue, target, &cast, &lens, daylight.fall);
+        target.pages.lay(device, queue, &cast.laid, scene.time);
         let globals = self.globals(target, scene, &lens, &daylight);
         queue.write_buffer(&target.globals, 0, bytemuck::bytes_of(&globals));
         let needs_finish = target.surfaces.size != target.size()

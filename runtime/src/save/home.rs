@@ -24,6 +24,9 @@ pub struct Preferences {
     /// Letters in a second. From [`Self::INSTANT`] on, a line shows at once.
     pub text_speed: f32,
     pub skips_seen: bool,
+    pub voices: f32,
+    /// The code of a translation. Without one, the game is in the story's own language.
+    pub language: Option<String>,
 }
 
 impl Preferences {
@@ -32,7 +35,15 @@ impl Preferences {
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { profile: "Player 1".into(), music: 0.6, effects: 0.8, text_speed: 70.0, skips_seen: false }
+        Self {
+            profile: "Player 1".into(),
+            music: 0.6,
+            effects: 0.8,
+            text_speed: 70.0,
+            skips_seen: false,
+            voices: 1.0,
+            language: None,
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Origin;
 
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "most events are lines, and a box would cost each an allocation")]
 pub enum Event {
     Line(Line),
     /// When none is open, the next advance goes on past them.
@@ -30,6 +31,9 @@ pub struct Line {
     /// In the order in which they open.
     pub markup: Vec<Attribute>,
     pub origin: Origin,
+    /// What its `{values}` came to, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<String>,
     /// The colon after the speaker, with the spaces that the script had around it.
     pub(super) separator: String,
 }
@@ -52,6 +56,10 @@ pub struct Choice {
 }
 
 impl Line {
+    pub(crate) fn reworded(&self, speaker: Option<String>, text: String, markup: Vec<Attribute>) -> Self {
+        Self { speaker, text, markup, ..self.clone() }
+    }
+
     /// Whether options come straight after it.
     pub fn leads_to_options(&self) -> bool {
         self.tags.iter().any(|tag| tag == "lastline")

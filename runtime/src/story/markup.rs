@@ -9,7 +9,7 @@ use super::{Attribute, Line, plurals};
 const LONGEST_REPLACEMENT: usize = 4096;
 
 /// A tag that is malformed, never closed or never opened stays as text, so “\[sighs\]” is not lost.
-pub(super) fn read(source: &str, language: &str) -> Line {
+pub(crate) fn read(source: &str, language: &str) -> Line {
     let mut reader = Reader { rest: source, language, ..Reader::default() };
     while !reader.rest.is_empty() {
         reader.step();

@@ -8,7 +8,7 @@ pub(crate) mod code;
 mod compile;
 mod event;
 mod landmark;
-mod markup;
+pub(crate) mod markup;
 mod origin;
 mod plurals;
 mod program;

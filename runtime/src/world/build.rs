@@ -61,13 +61,16 @@ impl Build {
             .map_or_else(|| label(title), String::from)
     }
 
+    /// The project's documents that a game needs.
+    pub fn documents(&self) -> impl Iterator<Item = (&FilePath, &cartouche_formats::Document)> {
+        self.project.documents().filter(|(file, _)| file.stamp_name().is_none() && **file != FilePath::words())
+    }
+
     /// A few letters that change whenever the content does, but for its line ends.
     pub fn stamp(&self) -> String {
-        let is_played = |file: &FilePath| file.stamp_name().is_none() && *file != FilePath::words();
-        let texts =
-            self.project.documents().filter(|(file, _)| is_played(file)).map(|(file, document)| {
-                full_hash(format!("{file}\n{}", document.text().replace("\r\n", "\n")).as_bytes())
-            });
+        let texts = self
+            .documents()
+            .map(|(file, document)| full_hash(format!("{file}\n{}", document.text().replace("\r\n", "\n")).as_bytes()));
         let pictures = Shelf::ALL.iter().flat_map(|&shelf| self.art.pictures(shelf)).flat_map(|(_, variants)| variants);
         let sounds = Channel::BOTH.into_iter().flat_map(|channel| self.art.sounds(channel));
         let assets = (pictures.filter(|own| !own.is_built_in).map(|own| &own.bytes))

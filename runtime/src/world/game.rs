@@ -12,6 +12,7 @@ use super::{
     Build, ENCOUNTER_KIND, Fight, FightError, Matchup, Move, Notice, NoticeKind, Party, Profile, Said, State, Talk,
 };
 use crate::knowledge::Knowledge;
+use crate::language::{PSEUDO, Phrasebook};
 use crate::save::Save;
 use crate::story::{Origin, RunError, Runner};
 
@@ -40,6 +41,7 @@ pub enum Start {
 
 pub struct Game {
     pub(super) build: Build,
+    pub(super) phrasebook: Arc<Phrasebook>,
     pub(crate) runner: Runner,
     pub(crate) world: World,
     /// The party's map, with all that play has changed on it.
@@ -85,10 +87,24 @@ impl Game {
         game
     }
 
+    /// What the screen shows its text through.
+    pub fn phrasebook(&self) -> &Arc<Phrasebook> {
+        &self.phrasebook
+    }
+
+    /// With none, or one that the project has no table for, the game is in the story's own.
+    pub fn set_language(&mut self, language: Option<&str>) {
+        let is_known = |code: &&str| *code == PSEUDO || self.build.project.translation(code).is_some();
+        if language.filter(is_known).map(str::to_lowercase) != self.phrasebook.language().map(str::to_lowercase) {
+            self.phrasebook = Phrasebook::new(&self.build, language.unwrap_or_default()).into();
+        }
+    }
+
     pub(crate) fn blank(build: Build, seed: u64) -> Self {
         let mut runner = Runner::new(build.program.clone(), seed);
         runner.configure(&build.project);
         Self {
+            phrasebook: Arc::default(),
             first: Save::of(&build.project, State::default(), Profile::default()),
             build,
             runner,

@@ -64,10 +64,14 @@ impl Game {
     /// Tells the player of what has changed.
     pub(super) fn announce(&mut self, before: &Standing) {
         let (now, knowledge, count) = (Standing::of(self), self.build.knowledge.clone(), self.notices.len());
+        let book = self.phrasebook.clone();
+        let lower = |name: &str| {
+            Some(book.name(&label(name)).to_owned()).filter(|own| *own != label(name)).unwrap_or_else(|| words(name))
+        };
         for ((name, _), _) in now.facts.iter().zip(&before.facts).filter(|(now, then)| now.1 && !then.1) {
             self.tell(
                 NoticeKind::Learned,
-                format!("Learned: {}", self.description(name).map_or_else(|| words(name), String::from)),
+                format!("Learned: {}", self.description(name).map_or_else(|| lower(name), |own| book.name(own).into())),
             );
         }
         let gains =
@@ -77,7 +81,7 @@ impl Game {
         {
             self.tell(
                 if gain > 0.0 { NoticeKind::Served } else { NoticeKind::Cost },
-                format!("{} {gain:+}", label(&goal.variable)),
+                format!("{} {gain:+}", book.name(&label(&goal.variable))),
             );
         }
         for (item, gain) in
@@ -86,13 +90,16 @@ impl Game {
             let times = if gain.abs() == 1.0 { String::new() } else { format!(" × {}", gain.abs()) };
             self.tell(
                 NoticeKind::Item,
-                format!("{}: {}{times}", if gain > 0.0 { "Gained" } else { "Gave up" }, words(item)),
+                format!("{}: {}{times}", if gain > 0.0 { "Gained" } else { "Gave up" }, lower(item)),
             );
         }
         for (quest, (now, _)) in
             knowledge.quests.iter().zip(now.quests.iter().zip(&before.quests)).filter(|(_, (now, then))| now > then)
         {
-            self.tell(NoticeKind::Quest, format!("{}: {}", self.build.caption(&quest.title), quest.stages[now - 1]));
+            self.tell(
+                NoticeKind::Quest,
+                format!("{}: {}", book.name(&self.build.caption(&quest.title)), book.name(&quest.stages[now - 1])),
+            );
         }
         let has = |kind: NoticeKind| self.notices[count..].iter().any(|notice| notice.kind == kind);
         let sounds = [(NoticeKind::Item, "item"), (NoticeKind::Learned, "learn"), (NoticeKind::Quest, "learn")];

@@ -159,6 +159,9 @@ impl Game {
     /// Carries on with edited content, keeping the party's place, the story's and the battle's.
     pub fn reload(&mut self, build: Build) {
         let old = std::mem::replace(&mut self.build, build);
+        if let Some(language) = self.phrasebook.language() {
+            self.phrasebook = crate::language::Phrasebook::new(&self.build, language).into();
+        }
         self.runner.configure(&self.build.project);
         let has_new_rules = !Arc::ptr_eq(&old.art, &self.build.art);
         let maps = |build: &Build| Vec::from_iter(build.project.maps().map(|(_, map)| Arc::as_ptr(map)));

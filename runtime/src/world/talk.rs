@@ -113,7 +113,8 @@ impl Game {
     /// Adds to the backlog. Returns whether the profile had read it before.
     fn note(&mut self, line: &Line, is_choice: bool) -> bool {
         self.backlog.drain(..(self.backlog.len() + 1).saturating_sub(LONGEST_BACKLOG));
-        self.backlog.push_back(Arc::new(Said { speaker: line.speaker.clone(), text: line.text.clone(), is_choice }));
+        let text = self.phrasebook.line(line).text;
+        self.backlog.push_back(Arc::new(Said { speaker: line.speaker.clone(), text, is_choice }));
         self.profile.read(&line.origin, is_choice)
     }
 

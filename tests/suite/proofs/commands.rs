@@ -35,7 +35,8 @@ fn a_leak_fails_the_proof_and_its_choices_suit_play() {
     let command = advice.lines().find_map(|row| row.trim().strip_prefix("To see it: play")).unwrap();
     assert!(folder.run(&format!("play .{command}")).succeeded().ends_with("> Pass\nThe secret.\n"));
     folder.change("a.yarn", "---", "waive: leak The secret. -- She guesses.\n---");
-    assert!(folder.run("prove . --start Start").succeeded().ends_with("2 findings, 0 unknown, 1 waived.\n"));
+    assert!(folder.run("prove . --start Start").succeeded().ends_with("1 finding, 0 unknown, 1 waived.\n"));
+    assert_eq!(folder.run("prove . --start Start --strict").status, 1);
 }
 
 #[test]

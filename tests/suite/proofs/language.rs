@@ -39,6 +39,17 @@ fn each_trap_is_shown_by_the_choice_that_leads_into_it() {
 }
 
 #[test]
+fn traps_that_end_alike_are_each_listed_and_say_where_play_stops() {
+    let text = "-> Quit\n    Bye.\n-> Fight\n    <<jump Field>>\n-> Wait\n-> Go\n    <<jump End>>\n===\ntitle: Field\n---\nNo way on.";
+    let found = [
+        "“Quit”, a player can be left with no ending.",
+        "“Fight”, a player can be left with no ending. Play can stop in Field.",
+        "“Wait”, a player can be left with no ending.",
+    ];
+    assert_eq!(messages(&proof(&script(&format!("{text}{END}")))), found.map(|own| format!("After choosing {own}")));
+}
+
+#[test]
 fn the_start_can_be_a_trap_and_so_can_a_loop_that_shows_nothing() {
     for (text, choices) in [
         ("Hello.\n-> A\n-> B", vec![]),
@@ -107,9 +118,9 @@ fn a_line_that_assumes_too_much_or_says_a_keyword_is_found_with_its_path() {
         Mind the star-iron.\nNo star-irony here. #assumes:herd";
     let proof = proof(&script(&format!("{text}{TOPIC}")));
     let found = [
-        "This line assumes “Blades: well informed”, but can be reached without that.",
+        "A line of Start assumes “Blades: well informed”, but can be reached without that.",
         "This line assumes “herd”, which is no fact or topic. Did you mean “heard”?",
-        "This line says “star-iron”, but can be reached with nothing known of Blades.",
+        "A line of Start says “star-iron”, but can be reached with nothing known of Blades.",
     ];
     assert_eq!((messages(&proof), proof.no_leaks), (found.into(), Some(Verdict::Refuted)));
     assert_eq!(Vec::from_iter(proof.findings.iter().filter_map(|own| Some(own.path.clone()?.choices))), [[1], [3]]);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use cartouche_formats::Value;
 use cartouche_runtime::prove::{Control, Kind, Verdict, prove};
-use cartouche_runtime::story::{Event, RunError, Runner, Snapshot};
+use cartouche_runtime::story::{Event, Runner, Snapshot};
 use cartouche_runtime::world::{Build, Input, Start};
 use fastrand::Rng;
 use serde_json::json;
@@ -19,7 +19,7 @@ const SALIENCIES: [&str; 5] =
     ["first", "best", "best-least-recently-seen", "random-best-least-recently-seen", "random"];
 const NAMES: &str = "title: Names\nkind: item\n---\n<<declare $key = false>>\n<<declare $coins = 0>>\n===\n\
     title: More\nstyle: note\n---\n<<enum Tide>>\n<<case Low>>\n<<case Mid>>\n<<case High>>\n<<endenum>>\n<<declare $tide = Tide.Low>>\n\
-    <<declare $a = false>>\n<<declare $b = false>>\n<<declare $c = true>>\n<<declare $n = 0>>\n<<declare $m = 1>>\n<<declare $to = \"Inn\">>\n\
+    <<declare $a = false>>\n<<declare $b = false>>\n<<declare $c = true>>\n<<declare $over = false>>\n<<declare $n = 0>>\n<<declare $m = 1>>\n<<declare $to = \"Inn\">>\n\
     <<declare $sum = number($a) + 2 * number($b)>>\n<<declare $rich = $n + $sum >= 3>>\n===\n";
 
 struct Writer {
@@ -165,7 +165,8 @@ impl Writer {
             let last =
                 if title != "End" && self.random.usize(..4) > 0 { self.line("", 99) + &last } else { String::new() };
             text += &format!(
-                "title: {title}\n{header}---\n{}{last}===\n",
+                "title: {title}\n{header}---\n{}{}{last}===\n",
+                if title == "End" { "<<set $over to true>>\n" } else { "" },
                 self.block(if title == "End" { 2 } else { 0 })
                     .replace("<<jump", if title == "End" { "<<wave" } else { "<<jump" })
             );
@@ -208,7 +209,7 @@ fn search(build: &Build, with_chance: bool) -> Truth {
             );
             let mut successors: Vec<Runner> = Vec::new();
             for _ in 0..300 {
-                has_ended |= runner.visited().any(|title| title == "End");
+                has_ended |= runner.test("$over") == Ok(true);
                 let shown = match &event {
                     Ok(Event::Line(line)) => vec![(0, line)],
                     Ok(Event::Options(all)) => all
@@ -218,11 +219,6 @@ fn search(build: &Build, with_chance: bool) -> Truth {
                         .map(|(index, own)| (index, &own.line))
                         .collect(),
                     Ok(Event::Command(_)) => Vec::new(),
-                    // A fault leaves no trace of the ending that it may have happened in.
-                    Err(RunError::Failed { node, .. }) => {
-                        has_ended |= node == "End";
-                        break;
-                    }
                     _ => break,
                 };
                 for (index, line) in shown {

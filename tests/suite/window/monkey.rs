@@ -10,7 +10,8 @@ use crate::folder::{Folder, cases, texts};
 
 const ACTIONS_PER_SEED: u64 = 100;
 /// These leave the project or write outside it, and so do the menu and the search box that hold them.
-const OUT_OF_BOUNDS: [&str; 5] = ["File menu", "Find anything", "Run a command", "Import", "Export"];
+const OUT_OF_BOUNDS: [&str; 7] =
+    ["Languages menu", "Recording scripts", "File menu", "Find anything", "Run a command", "Import", "Export"];
 
 #[test]
 fn random_input_never_panics_and_can_all_be_undone() {

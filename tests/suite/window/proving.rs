@@ -28,6 +28,8 @@ fn findings_come_after_edits_and_replay_and_can_be_waived() {
     window.click("After choosing “Swim”, a player can be left with no ending.");
     assert!(window.has("Play on") && window.0.state().game().unwrap().talk().is_none());
 
+    window.press(Key::F4);
+    assert!(window.has("Words of line 1") && window.shows("Gold."));
     window.find("Gate");
     window.pick("Menu of line 2", "assumes heard");
     assert!(text(window.editor(), "a.yarn").contains("They use star-iron. #assumes:heard"));
@@ -59,6 +61,9 @@ fn a_line_says_what_can_be_true_and_takes_the_writer_there() {
     window.pick("Condition of the way", "$village < 0");
     window.click("Take me there");
     window.wait_for("Played here in 1 choice");
+    window.click("Its choices");
+    assert!(window.has("Rob"));
+    window.press(Key::Escape);
     let game = window.0.state().game().unwrap();
     assert_eq!((window.spoken(), game.count_of("$village")), (Some("They use star-iron."), -3.0));
 

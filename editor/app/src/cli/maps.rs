@@ -1,4 +1,4 @@
-//! `cartouche render`, `import` and `export`.
+//! `cartouche render`.
 
 use std::io::Cursor;
 use std::path::PathBuf;
@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use anyhow::{anyhow, bail};
 use cartouche_editor::checks::Analysis;
-use cartouche_editor::operations::{self, OperationError};
+use cartouche_editor::export::figures_in_play;
 use cartouche_formats::look::Projection;
 use cartouche_formats::map::{Cell, Map};
 use cartouche_formats::stand_ins::StandIns;
-use cartouche_formats::{FilePath, Project, check_file_name, did_you_mean, disk};
+use cartouche_formats::{FilePath, Project, did_you_mean, disk};
 use cartouche_runtime::art::Art;
-use cartouche_runtime::render::{Camera, Figure, Gpu, Renderer, Scene};
-use cartouche_runtime::world::{self, Build};
+use cartouche_runtime::render::{Camera, Gpu, Renderer, Scene};
+use cartouche_runtime::world::Build;
 use glam::UVec2;
 
 use super::{Outcome, Verdict, check, source};
@@ -23,7 +23,7 @@ const BACKGROUND: [u8; 3] = [20, 23, 30];
 #[derive(clap::Args)]
 pub(super) struct MapSource {
     /// A project folder
-    project: PathBuf,
+    pub project: PathBuf,
     /// The name of one of its maps
     pub map: String,
 }
@@ -62,27 +62,6 @@ pub(super) struct Render {
     /// The moment to draw, for water and wind
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0)]
     time: f32,
-}
-
-#[derive(clap::Args)]
-pub(super) struct Import {
-    /// A Wesnoth .map file
-    file: PathBuf,
-    /// The project to add it to
-    #[arg(long, value_name = "PROJECT")]
-    into: PathBuf,
-    /// The new map's name
-    #[arg(long)]
-    name: String,
-}
-
-#[derive(clap::Args)]
-pub(super) struct Export {
-    #[command(flatten)]
-    source: MapSource,
-    /// The file to write
-    #[arg(short, long, value_name = "FILE.json")]
-    output: PathBuf,
 }
 
 pub(super) fn parse_size(text: &str) -> Result<UVec2, String> {
@@ -142,8 +121,7 @@ impl Render {
         let Build { project, art, .. } = &analysis.build;
         let is_staged = map.battle.is_some() && self.at.is_none();
         let map = if is_staged { cartouche_runtime::generate::dressed(art, &map, None).into() } else { map };
-        let figures: Vec<Figure> =
-            map.entities().filter_map(|(id, entity)| world::figure_in_play(project, art, &map, id, entity)).collect();
+        let figures = figures_in_play(&analysis.build, &map);
         let (mut map, mut look) = (Map::clone(&map), project.look());
         map.sky.hour = self.hour.unwrap_or(map.sky.hour);
         look.supersample |= self.supersample;
@@ -183,41 +161,5 @@ impl Render {
             anyhow!("No pack has the motion “{name}”.{}", did_you_mean(name, motions.keys().map(String::as_str)))
         })?;
         Ok(camera.moved(motion.pose(self.time)))
-    }
-}
-
-impl Import {
-    pub fn run(self) -> Outcome {
-        check_file_name(&self.name)?;
-        let project = Project::open(&self.into)?;
-        let (map, guesses) = match operations::import_map(&self.file) {
-            Err(OperationError::Content(problem)) => return Ok(check::mention([&*problem])),
-            other => other?,
-        };
-        let size = format!("{}×{}", map.width(), map.height());
-        let mut changed = project.clone();
-        operations::apply(&mut changed, operations::add_map(&project, &self.name, map)?)?;
-        operations::write_changes(&project, &changed)?;
-        check::mention(&guesses);
-        eprintln!("Added the map {}, {size}.", self.name);
-        Ok(Verdict::Sound)
-    }
-}
-
-impl Export {
-    pub fn run(self) -> Outcome {
-        let (analysis, map, verdict) = self.source.open()?;
-        // A game that loaded half a map would not know it.
-        if analysis
-            .build
-            .project
-            .document(&FilePath::map(&self.source.map))
-            .is_some_and(|document| document.is_partial())
-        {
-            eprintln!("Nothing was written, since the map could not be read in full.");
-            return Ok(Verdict::ContentHasErrors);
-        }
-        operations::export_map(&self.source.map, &map, &analysis.build.art, &self.output)?;
-        Ok(verdict)
     }
 }

@@ -2,7 +2,9 @@
 
 mod battles;
 mod check;
+mod exchange;
 mod generate;
+mod languages;
 mod maps;
 mod play;
 mod playtest;
@@ -16,6 +18,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use cartouche_editor::export;
 use cartouche_editor::operations::{self, Template};
 use cartouche_formats::did_you_mean;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -74,10 +77,25 @@ enum Command {
     Battlefield(battles::Battlefield),
     /// Fights a battle many times, and reports who wins
     Balance(battles::Balance),
-    /// Adds a Wesnoth map to a project
-    Import(maps::Import),
-    /// Writes a map as JSON
-    Export(maps::Export),
+    /// Adds a Tiled or Wesnoth map to a project
+    Import(exchange::Import),
+    /// Writes a map for Tiled, as JSON or as a picture; or the whole project, as JSON or for an engine
+    Export(exchange::Export),
+    /// Prints the schema of the JSON export
+    Schema {
+        /// Prints its reference page instead
+        #[arg(long)]
+        markdown: bool,
+    },
+    /// Merges two people's edits to a map, as a git merge driver
+    Merge(exchange::Merge),
+    /// Sends texts out for translation, and takes them back
+    #[command(subcommand)]
+    Strings(languages::Strings),
+    /// Lists the lines whose recordings are missing or out of date, or writes the actors' scripts
+    Voices(languages::Recordings),
+    /// Writes the whole story as a page to read
+    Screenplay(exchange::Screenplay),
     /// Makes a folder that a playtester can run without the editor
     Pack(playtest::Pack),
     /// Checks a folder of testers' saves against the present story
@@ -157,6 +175,12 @@ fn run(arguments: Arguments) -> Outcome {
         Some(Command::Balance(balance)) => balance.run(),
         Some(Command::Import(import)) => import.run(),
         Some(Command::Export(export)) => export.run(),
+        Some(Command::Schema { markdown: true }) => Verdict::Sound.after_printing(export::reference().trim_end()),
+        Some(Command::Schema { .. }) => Verdict::Sound.after_printing(&format!("{:#}", export::schema())),
+        Some(Command::Merge(merge)) => merge.run(),
+        Some(Command::Strings(strings)) => strings.run(),
+        Some(Command::Voices(voices)) => voices.run(),
+        Some(Command::Screenplay(screenplay)) => screenplay.run(),
         Some(Command::Pack(pack)) => pack.run(),
         Some(Command::Saves(saves)) => saves.run(),
     }

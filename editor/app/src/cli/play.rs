@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 
+use cartouche_formats::FilePath;
+use cartouche_runtime::language::Phrasebook;
 use cartouche_runtime::player;
 use cartouche_runtime::save::{Home, Save, Session};
 use cartouche_runtime::story::{Event, Resumed, Runner};
@@ -29,6 +31,9 @@ pub(super) struct Play {
     /// Makes the random numbers the same on every run and machine
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// A language that the story is translated into, or qps for the pseudo-language
+    #[arg(long, value_name = "CODE")]
+    language: Option<String>,
     /// Goes on from a save
     #[arg(long, value_name = "FILE", requires = "text")]
     load: Option<PathBuf>,
@@ -55,13 +60,26 @@ impl Play {
     pub fn run(self) -> Outcome {
         let analysis = self.source.analyse()?;
         let build = &analysis.build;
+        source::check_language(&build.project, self.language.as_deref())?;
+        let table = self
+            .language
+            .as_deref()
+            .and_then(|code| build.project.translation(code))
+            .map(|(code, _)| FilePath::strings(code));
+        if let Verdict::ContentHasErrors =
+            check::mention(analysis.diagnostics.iter().filter(|own| Some(&own.file) == table.as_ref()))
+        {
+            return Ok(Verdict::ContentHasErrors);
+        }
         let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
         source::check_starts(&analysis, &self.start)?;
         if !self.text {
             let verdict = check::mention(analysis.diagnostics.iter().filter(|problem| problem.is_error()));
             let (home, start) = (Home::of(&build.project), self.start.map_or(Start::Beginning, Start::Node));
             let profile = home.preferences().profile;
-            player::play(Session::open(build.clone(), home, &profile, &start, seed))?;
+            let mut session = Session::open(build.clone(), home, &profile, &start, seed);
+            session.game.set_language(self.language.as_deref());
+            player::play(session)?;
             return Ok(verdict);
         }
         // A transcript with lines missing would pass for the real one.
@@ -71,7 +89,11 @@ impl Play {
         let (loaded, news) = self.load.as_ref().map(|path| Save::open(path, &build.project)).transpose()?.unzip();
         news.iter().flatten().for_each(|news| eprintln!("warning: {news}"));
         let mut runner = self.runner(build, loaded.as_ref(), seed)?;
-        let verdict = transcribe(&mut runner, self.choose.map(|choices| choices.0.into_iter()))?;
+        let verdict = transcribe(
+            &mut runner,
+            &Phrasebook::new(build, self.language.as_deref().unwrap_or_default()),
+            self.choose.map(|choices| choices.0.into_iter()),
+        )?;
         if let (Some(path), Verdict::Sound) = (self.save, verdict) {
             Save::of_story(&build.project, &runner, loaded).write(&path)?;
         }
@@ -102,11 +124,11 @@ impl Play {
 }
 
 /// Prints the story until it ends or the choices run out. Without `choices`, they are read from standard input.
-fn transcribe(runner: &mut Runner, mut choices: Option<impl Iterator<Item = usize>>) -> Outcome {
+fn transcribe(runner: &mut Runner, book: &Phrasebook, mut choices: Option<impl Iterator<Item = usize>>) -> Outcome {
     let mut output = io::stdout().lock();
     loop {
         match runner.advance() {
-            Ok(Event::Line(line)) => writeln!(output, "{line}")?,
+            Ok(Event::Line(line)) => writeln!(output, "{}", book.line(&line))?,
             Ok(Event::Command(command)) => writeln!(output, "<<{command}>>")?,
             Ok(Event::Options(options)) => {
                 let open: Vec<_> = options.iter().enumerate().filter(|(_, option)| option.open).collect();
@@ -114,7 +136,7 @@ fn transcribe(runner: &mut Runner, mut choices: Option<impl Iterator<Item = usiz
                     continue;
                 }
                 for (number, (_, option)) in (1..).zip(&open) {
-                    writeln!(output, "  {number}. {}", option.line)?;
+                    writeln!(output, "  {number}. {}", book.line(&option.line))?;
                 }
                 let choice = match &mut choices {
                     Some(choices) => choices.next(),
@@ -128,7 +150,7 @@ fn transcribe(runner: &mut Runner, mut choices: Option<impl Iterator<Item = usiz
                         open.len()
                     );
                 };
-                writeln!(output, "> {}", option.line)?;
+                writeln!(output, "> {}", book.line(&option.line))?;
                 runner.choose(*index)?;
             }
             Ok(Event::Finished) => {

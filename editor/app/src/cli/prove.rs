@@ -21,6 +21,9 @@ pub(super) struct Prove {
     /// What is not settled in this time is reported as unknown
     #[arg(long, value_name = "N", default_value = "60", value_parser = parse_seconds)]
     seconds: Duration,
+    /// Fails on any finding that is not waived, and on whatever is unknown
+    #[arg(long)]
+    strict: bool,
     /// Prints the findings as JSON
     #[arg(long)]
     json: bool,
@@ -64,7 +67,7 @@ impl Prove {
             });
             excerpts.collect::<String>() + &summary(&proof, waived.len())
         };
-        Verdict::of(proof.findings.iter().any(|own| matches!(own.kind, Kind::Trap | Kind::Leak)))
+        Verdict::of(proof.findings.iter().any(|own| self.strict || matches!(own.kind, Kind::Trap | Kind::Leak)))
             .after_printing(&report)
     }
 }
@@ -101,21 +104,36 @@ fn replay(path: &Path) -> String {
     let choices: Vec<String> = path.choices.iter().map(usize::to_string).collect();
     match path.is_only_choices() {
         true => format!("\n  To see it: play --text{start} --seed {} --choose={}", path.seed, choices.join(",")),
-        false => "\n  To see it, click it among the editor's problems.".into(),
+        false => {
+            let options = String::from_iter(path.options().map(|own| format!("\n    {}: {}", own.node, own.text)));
+            format!(
+                "\n  To see it, click it among the editor's problems.{}{options}",
+                if options.is_empty() { "" } else { " Its choices are:" }
+            )
+        }
     }
 }
 
 fn summary(proof: &Proof, waived: usize) -> String {
-    let claim = |claim: &str, verdict: Option<prove::Verdict>, absent: &'static str| {
-        format!("{claim}: {}.\n", verdict.map_or(absent, name))
+    let claim = |subject: &str, verdict: Option<prove::Verdict>, absent: &str| {
+        let answer = verdict.map_or(absent, |own| ["proved to be none", "unknown", "found"][own as usize]);
+        format!("{subject}: {answer}.\n")
     };
-    let unknown = proof.findings.iter().filter(|own| own.kind == Kind::Unknown).count();
+    let listed = || proof.findings.iter().filter(|own| !own.is_sequel);
+    let unknown = listed().filter(|own| own.kind == Kind::Unknown).count();
+    let entries = (!proof.entries.is_empty()).then(|| {
+        format!(
+            "The game is taken to start any of these at any time: {}. --start names others.\n",
+            proof.entries.join(", ")
+        )
+    });
     format!(
-        "Lines and options reached: {} of {}.\n{}{}{}, {unknown} unknown, {waived} waived.",
+        "{}Lines and options reached: {} of {}.\n{}{}{}, {unknown} unknown, {waived} waived.",
+        entries.unwrap_or_default(),
         proof.lines[0],
         proof.lines[1],
-        claim("No player can be trapped", proof.no_traps, "not asked, as no node has “tags: ending”"),
-        claim("No secret leaks", proof.no_leaks, "not asked, as no line has an #assumes tag"),
-        counted(proof.findings.len() - unknown, "finding"),
+        claim("Traps", proof.no_traps, "not asked, as no node has “tags: ending”"),
+        claim("Leaks", proof.no_leaks, "not asked, as no line has an #assumes tag"),
+        counted(listed().count() - unknown, "finding"),
     )
 }

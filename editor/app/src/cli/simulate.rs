@@ -40,8 +40,9 @@ impl Simulate {
             None => Start::Node(source::first_node(build)?),
         };
         let mut result = simulate(build, &start, self.runs as usize, seed, &Control::default());
-        let (runs, steps) = (result.lengths.len(), result.lengths.iter().sum::<usize>());
+        let (runs, steps) = (result.runs, result.steps);
         if self.json {
+            result.endings.retain(|_, count| *count > 0);
             let report = json!({ "runs": runs, "steps": steps, "endings": result.endings, "dead_ends": result.dead_ends, "unfinished": result.unfinished, "seed": seed });
             return Verdict::Sound.after_printing(&serde_json::to_string_pretty(&report)?);
         }
@@ -54,7 +55,8 @@ impl Simulate {
             .iter()
             .map(|(name, count)| format!("{:6.1}%  {name}\n", *count as f64 * 100.0 / runs as f64))
             .collect();
-        let [least, median, most] = [0, runs / 2, runs - 1].map(|index| result.lengths[index]);
+        let [least, median, most] = [0, result.lengths.len() / 2, result.lengths.len().saturating_sub(1)]
+            .map(|index| result.lengths.get(index).unwrap_or(&0));
         let never = result.lines.iter().filter(|(_, count)| *count == 0).count();
         Verdict::Sound.after_printing(&format!(
             "{rows}{} with seed {seed}, of {least} to {most} steps; the median is {median}. {never} of {} lines and options never came up.",

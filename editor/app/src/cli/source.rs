@@ -6,6 +6,7 @@ use anyhow::{anyhow, bail};
 use cartouche_editor::checks::{Analysis, CheckedArt};
 use cartouche_formats::stand_ins::StandIns;
 use cartouche_formats::{FilePath, Project, did_you_mean, disk};
+use cartouche_runtime::language::PSEUDO;
 use cartouche_runtime::story::stand_in_fault;
 use cartouche_runtime::world::Build;
 
@@ -38,6 +39,13 @@ pub(super) fn check_starts<'a>(analysis: &Analysis, nodes: impl IntoIterator<Ite
     let Some(node) = nodes.into_iter().find(|node| !program.has_node(node)) else { return Ok(()) };
     super::check::mention(analysis.story_errors());
     bail!("There is no node “{node}”.{}", did_you_mean(node, program.titles()))
+}
+
+pub(super) fn check_language(project: &Project, language: Option<&str>) -> anyhow::Result<()> {
+    let is_known = |code: &&str| project.translation(code).is_some() || [PSEUDO, project.language()].contains(code);
+    let Some(code) = language.filter(|code| !is_known(code)) else { return Ok(()) };
+    let known = Vec::from_iter([project.language()].into_iter().chain(project.translations().map(|(code, _)| code)));
+    bail!("The story is not translated into “{code}”. Its languages are: {}.", known.join(", "))
 }
 
 pub(super) fn first_node(build: &Build) -> anyhow::Result<String> {

@@ -6,11 +6,12 @@ use cartouche_editor::maps::{LARGEST_BRUSH, MapTools, Tool};
 use cartouche_editor::settings;
 use cartouche_editor::story::{CardId, Symbol, Usage, delete_cards};
 use cartouche_formats::FilePath;
+use cartouche_runtime::language::PSEUDO;
 use cartouche_runtime::world::{Input, Start};
 
 use super::command::Command;
 use super::desk::{Aside, Desk, Mode, Reveal};
-use super::dialogs::{AddPictures, Asking, Dialog, Leaving, Pack};
+use super::dialogs::{AddPictures, Asking, Dialog, Leaving, Pack, Pipeline};
 use super::dock::{Dock, Pane};
 use super::widgets::counted;
 use super::{App, launch};
@@ -182,6 +183,18 @@ impl App {
                 *dialog = Some(Dialog::ExportReports(Asking::at(&desk.editor.project().root().join("reports.md"))))
             }
             Command::CheckSaves => *dialog = Some(Dialog::CheckSaves(Asking::for_saves(desk))),
+            Command::NextProblem(is_forward) => desk.step_through_problems(is_forward),
+            Command::Send(errand) => *dialog = Some(Dialog::Pipeline(Pipeline::new(errand, desk, None).into())),
+            Command::Pseudo => {
+                desk.testing.language = Some(PSEUDO.into()).filter(|_| desk.testing.language.as_deref() != Some(PSEUDO))
+            }
+            Command::SetUpGit => {
+                let program = std::env::current_exe().unwrap_or_else(|_| "cartouche".into());
+                if desk.report(cartouche_editor::git::install_driver(desk.editor.project().root(), &program)).is_some()
+                {
+                    desk.say("Git now merges this clone's maps cell by cell. Each person does this once.");
+                }
+            }
             Command::Prove => desk.prover.is_asked = true,
             Command::ProveAfterEdits => {
                 self.preferences.proves_on_request ^= true;

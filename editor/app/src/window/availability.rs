@@ -97,6 +97,7 @@ impl Command {
             Self::OwnWindow => Some(desk.testing.is_detached),
             Self::ShowCoverage => Some(desk.testing.shows_coverage),
             Self::ProveAfterEdits => Some(!desk.prover.is_off),
+            Self::Pseudo => Some(desk.testing.language.as_deref() == Some(cartouche_runtime::language::PSEUDO)),
             Self::Minimap => Some(desk.shows_minimap),
             Self::Grid => Some(desk.view.shows_grid),
             Self::Camera(projection) => Some(desk.view.projection(desk.editor.project()) == projection),

@@ -7,6 +7,7 @@ use egui::{Event, Key, KeyboardShortcut, Modifiers};
 use egui_phosphor::regular as icon;
 
 use super::desk::Mode;
+use super::dialogs::Errand;
 use super::dock::Pane;
 use super::map::Overlay;
 
@@ -88,6 +89,10 @@ pub enum Command {
     ProveAfterEdits,
     TakeMeThere,
     Simulate,
+    NextProblem(bool),
+    Send(Errand),
+    SetUpGit,
+    Pseudo,
 }
 
 pub struct Entry {
@@ -108,7 +113,7 @@ const fn entry(command: Command, icon: &'static str, label: &'static str, keys: 
 
 /// Each menu's name, and its groups of commands.
 #[rustfmt::skip]
-pub static MENUS: [(&str, &[&[Entry]]); 9] = {
+pub static MENUS: [(&str, &[&[Entry]]); 10] = {
     use Command::*;
     use {cartouche_editor::maps::Turn as Way, super::map::Overlay as Tint};
     [
@@ -121,6 +126,12 @@ pub static MENUS: [(&str, &[&[Entry]]); 9] = {
             &[
                 entry(Save, icon::FLOPPY_DISK, "Save", &[(CTRL, Key::S)]),
                 entry(Settings, icon::GEAR, "Project settings", &[(CTRL, Key::Comma)]),
+            ],
+            &[
+                entry(Send(Errand::Engine), icon::EXPORT, "Export for an engine…", &[(CTRL, Key::E)]),
+                entry(Send(Errand::Json), icon::BRACKETS_CURLY, "Export the project as JSON…", &[]),
+                entry(Send(Errand::Screenplay), icon::FILE_HTML, "Export the screenplay…", &[]),
+                entry(SetUpGit, icon::GIT_MERGE, "Set up git to merge maps", &[]),
             ],
             &[entry(Quit, icon::SIGN_OUT, "Quit", &[(CTRL, Key::Q)])],
         ]),
@@ -182,8 +193,8 @@ pub static MENUS: [(&str, &[&[Entry]]); 9] = {
         ("Maps", &[
             &[
                 entry(NewMap, icon::MAP_TRIFOLD, "New map…", &[]),
-                entry(ImportMap, icon::DOWNLOAD_SIMPLE, "Import a Wesnoth map…", &[]),
-                entry(ExportMap, icon::EXPORT, "Export as JSON…", &[]),
+                entry(ImportMap, icon::DOWNLOAD_SIMPLE, "Import a Tiled or Wesnoth map…", &[]),
+                entry(ExportMap, icon::EXPORT, "Export the map…", &[]),
             ],
             &[
                 entry(Resize, icon::FRAME_CORNERS, "Resize the map…", &[]),
@@ -297,7 +308,23 @@ pub static MENUS: [(&str, &[&[Entry]]); 9] = {
                 entry(Panel(Pane::Here), icon::QUESTION, "What can be true here?", &[(SHIFT, Key::F9)]),
                 entry(TakeMeThere, icon::SIGNPOST, "Take me there", &[(BARE, Key::F9)]),
             ],
+            &[
+                entry(NextProblem(true), icon::ARROW_DOWN, "Next problem or finding", &[(BARE, Key::F4)]),
+                entry(NextProblem(false), icon::ARROW_UP, "Previous problem or finding", &[(SHIFT, Key::F4)]),
+            ],
             &[entry(Simulate, icon::DICE_FIVE, "Play at random", &[])],
+        ]),
+        ("Languages", &[
+            &[
+                entry(Panel(Pane::Translation), icon::TRANSLATE, "Translation", &[]),
+                entry(Send(Errand::ExportStrings), icon::EXPORT, "Export a string table…", &[]),
+                entry(Send(Errand::ImportStrings), icon::DOWNLOAD_SIMPLE, "Import a string table…", &[]),
+                entry(Pseudo, icon::BRACKETS_SQUARE, "Preview in the pseudo-language", &[]),
+            ],
+            &[
+                entry(Panel(Pane::Voices), icon::MICROPHONE, "Voices", &[]),
+                entry(Send(Errand::RecordingScripts), icon::FILE_HTML, "Export the recording scripts…", &[]),
+            ],
         ]),
         ("Game", &[
             &[
@@ -360,7 +387,10 @@ impl Command {
             let is_typing = if held.command {
                 matches!(pressed, Key::A | Key::C | Key::X | Key::V)
             } else {
-                !matches!(pressed, Key::F2 | Key::F5 | Key::F6 | Key::F7 | Key::F8 | Key::F9 | Key::F10 | Key::F12)
+                !matches!(
+                    pressed,
+                    Key::F2 | Key::F4 | Key::F5 | Key::F6 | Key::F7 | Key::F8 | Key::F9 | Key::F10 | Key::F12
+                )
             };
             // On many keyboards these signs need Shift or AltGr.
             let is_sign = matches!(pressed, Key::Plus | Key::Equals | Key::OpenBracket | Key::CloseBracket);

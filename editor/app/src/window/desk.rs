@@ -79,6 +79,9 @@ pub struct Desk {
     pub finding: Finding,
     pub proofing: Proofing,
     pub prover: Prover,
+    pub engine: super::engine::Exporting,
+    /// The language that is being translated into.
+    pub language: Option<String>,
     pub testing: Testing,
     pub wishes: Wishes,
     pub status: Status,
@@ -135,6 +138,8 @@ impl Desk {
             finding: Finding::default(),
             proofing: Proofing::default(),
             prover: Prover::default(),
+            engine: Default::default(),
+            language: None,
             testing: Testing::default(),
             wishes: Wishes::default(),
             status: Status::default(),

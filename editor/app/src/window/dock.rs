@@ -32,6 +32,8 @@ pub enum Pane {
     Inspector,
     Proof,
     Here,
+    Translation,
+    Voices,
     Preview,
     Watch,
     Reports,
@@ -79,7 +81,7 @@ fn columns(mode: Mode) -> &'static [Column] {
             (
                 0.57,
                 &[
-                    (0.86, &[Graph, Script, StoryMap, Facts, Variables, Review, Words, Proof]),
+                    (0.86, &[Graph, Script, StoryMap, Facts, Variables, Review, Words, Proof, Translation, Voices]),
                     (0.14, &[Problems, Here, Find, History]),
                 ],
             ),
@@ -197,7 +199,7 @@ impl Behavior<Pane> for Look<'_> {
     ) -> egui::Response {
         let title = tiles.get_pane(&tile).map_or_else(|| "Panels".into(), |pane| (self.title)(*pane));
         let galley = ui.painter().layout_no_wrap(title.clone(), strong_font(12.0), Color32::PLACEHOLDER);
-        let (_, rect) = ui.allocate_space(vec2(galley.size().x + 2.0 * PADDING, ui.available_height()));
+        let (_, rect) = ui.allocate_space(vec2(galley.size().x + 2.0 * (PADDING - 3.0), ui.available_height()));
         let response = ui.interact(rect, id, Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, state.active, format!("{title} tab")));
         if !state.is_being_dragged {

@@ -11,6 +11,7 @@ mod command;
 mod desk;
 mod dialogs;
 mod dock;
+mod engine;
 mod graph;
 mod inspector;
 mod launch;
@@ -133,6 +134,8 @@ impl App {
         }
         self.desk.prover.is_off = self.preferences.proves_on_request;
         self.desk.follow_prover(&self.context);
+        self.follow_engine();
+        self.panels.voices.follow(&self.context, &mut self.desk);
         if self.context.input(|input| input.viewport().close_requested()) && !self.may_close {
             self.desk.finish_retitling();
             if !self.desk.editor.unsaved().is_empty() {
@@ -140,6 +143,23 @@ impl App {
                 self.leave(Leaving::Quit);
             }
         }
+    }
+
+    fn follow_engine(&mut self) {
+        let project = self.desk.editor.project().path();
+        match self.desk.engine.settings.clone() {
+            None => self.desk.engine.settings = self.preferences.engines.get(&project).cloned(),
+            // JSON holds only text.
+            Some(own)
+                if project.to_str().and(own.folder.to_str()).is_some()
+                    && self.preferences.engines.get(&project) != Some(&own) =>
+            {
+                self.preferences.engines.insert(project, own);
+                self.keep_preferences();
+            }
+            Some(_) => {}
+        }
+        self.desk.export_saves(&self.context);
     }
 
     /// A question that comes unasked waits for a pause, or it would swallow the rest of what is being typed.
@@ -182,7 +202,7 @@ impl App {
         }
     }
 
-    /// Pictures, reports and a Wesnoth map are added, and anything else is opened.
+    /// Pictures, reports, string tables and maps are added, and anything else is opened.
     fn read_drops(&mut self) {
         let paths: Vec<PathBuf> =
             self.context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
@@ -193,7 +213,11 @@ impl App {
             self.dialog = Some(Dialog::AddPictures(dialogs::AddPictures::new(&self.desk, paths)));
         } else if is_a(REPORT_EXTENSION) {
             self.desk.add_reports(&paths);
-        } else if is_a("map") {
+        } else if ["csv", "xlsx", "po"].into_iter().any(is_a) {
+            self.dialog = Some(Dialog::Pipeline(
+                dialogs::Pipeline::new(dialogs::Errand::ImportStrings, &self.desk, Some(&path)).into(),
+            ));
+        } else if cartouche_editor::operations::IMPORTED.into_iter().any(is_a) {
             self.dialog = Some(Dialog::import(Some(&path)));
         } else {
             self.leave(Leaving::Open(path));

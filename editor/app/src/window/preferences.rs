@@ -17,6 +17,8 @@ pub struct Preferences {
     pub recent: Vec<PathBuf>,
     pub light: bool,
     pub proves_on_request: bool,
+    /// By project.
+    pub engines: std::collections::BTreeMap<PathBuf, super::engine::Engine>,
     pub zoom: Option<f32>,
     /// Kept as plain JSON, so that a layout which no longer reads does not take the rest with it.
     layouts: serde_json::Value,

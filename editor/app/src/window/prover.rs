@@ -21,11 +21,13 @@ pub struct Prover {
     pub is_off: bool,
     pub is_asked: bool,
     pub running: Option<Task<Proved>>,
-    pub routing: Option<Task<Result<Showing, Unreached>>>,
+    pub routing: Option<Task<Result<Showing, String>>>,
     /// What the latest proof says of the project as it is now.
     pub findings: Option<Arc<Findings>>,
     /// In Yarn: what must hold at the end of the way to a line.
     pub condition: Option<String>,
+    /// The place among the problems of the one that the keys last went to.
+    pub problem: Option<usize>,
     /// With the revision that it is of.
     proved: Option<(u64, Proved)>,
     /// The latest revision, when it came in egui's seconds, and whether a proof of it was begun.
@@ -70,7 +72,7 @@ impl Desk {
         }
         match Task::finish(&mut self.prover.routing) {
             Some(Ok(showing)) => self.testing.showing = Some(showing),
-            Some(Err(reason)) => self.messages.push((reason.to_string(), true)),
+            Some(Err(reason)) => self.messages.push((reason, true)),
             None => {}
         }
     }
@@ -125,6 +127,22 @@ impl Desk {
         self.testing.showing = finding.path.clone().map(|path| Showing { path, note, is_large });
     }
 
+    /// Goes to the problem after the one that this last went to, or to the one before it, and replays its path.
+    pub fn step_through_problems(&mut self, is_forward: bool) {
+        let (analysis, findings) = (self.editor.analysis().clone(), self.prover.findings.clone());
+        let found = findings.iter().flat_map(|own| own.chief()).map(|own| (&own.warning, Some(own)));
+        let all = Vec::from_iter(analysis.diagnostics.iter().map(|own| (own, None)).chain(found));
+        let next = self.prover.problem.map_or(if is_forward { 0 } else { all.len().saturating_sub(1) }, |last| {
+            last + if is_forward { 1 } else { all.len().saturating_sub(1) }
+        });
+        self.prover.problem = next.checked_rem(all.len());
+        let Some((problem, finding)) = self.prover.problem.map(|index| all[index]) else {
+            return self.say("There are no problems.");
+        };
+        self.go_to_problem(problem);
+        finding.into_iter().for_each(|finding| self.replay_finding(finding, false));
+    }
+
     /// The line of the selected card that the cursor was last in, or else its first.
     pub fn selected_line(&self) -> Option<Origin> {
         let (Source { script, .. }, card) = self.source().zip(self.card())?;
@@ -143,10 +161,16 @@ impl Desk {
         let Some(line) = self.selected_line() else { return };
         let (analysis, condition) = (self.editor.analysis().clone(), self.prover.condition.clone());
         self.prover.routing = Some(Task::start(context, move |control| {
-            let path = prove::route(&analysis.build, &analysis.scope(), &line, condition.as_deref(), control)?;
-            let proviso = condition.map(|own| format!(", where {}", phrase::condition_text(&own, &analysis.knowledge)));
+            let proviso = condition
+                .as_ref()
+                .map(|own| format!(" Condition: {}.", phrase::condition_text(own, &analysis.knowledge)));
+            let path = prove::route(&analysis.build, &analysis.scope(), &line, condition.as_deref(), control).map_err(
+                |reason| {
+                    format!("{reason}{}", proviso.as_deref().filter(|_| reason != Unreached::Never).unwrap_or_default())
+                },
+            )?;
             let note =
-                format!("Played here in {}{}.", counted(path.choices.len(), "choice"), proviso.unwrap_or_default());
+                format!("Played here in {}.{}", counted(path.choices.len(), "choice"), proviso.unwrap_or_default());
             Ok(Showing { path, note, is_large: true })
         }));
     }

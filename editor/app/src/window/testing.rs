@@ -24,6 +24,8 @@ pub struct Testing {
     /// In pixels. Without one, the game fills its panel.
     pub resolution: Option<[u32; 2]>,
     pub skips_seen: bool,
+    /// Without one, the game is in the story's own.
+    pub language: Option<String>,
     pub is_revealed: bool,
     pub is_detached: bool,
     pub can_step_back: bool,
@@ -34,6 +36,8 @@ pub struct Testing {
     /// What the preview is to do when it is next able.
     pub inputs: Vec<Input>,
     pub start: Option<Start>,
+    /// As `start`, but the layout stays as it is.
+    pub glance: Option<Start>,
     pub replay: Option<Arc<Report>>,
     pub showing: Option<Showing>,
     pub inbox: Option<Arc<Inbox>>,

@@ -1,6 +1,6 @@
 //! Checks that what a map names exists.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use cartouche_formats::command::Sort;
 use cartouche_formats::map::{Cell, Entity, HIGHEST, LayerId, Map, UNREADABLE};
@@ -26,13 +26,29 @@ pub(super) fn check(build: &Build, diagnostics: &mut Vec<Diagnostic>) {
 fn check_map(build: &Build, file: &FilePath, map: &Map, diagnostics: &mut Vec<Diagnostic>) {
     check_layers(file, map, &build.art, diagnostics);
     super::battles::check_map(build, file, map, diagnostics);
-    for sheet in map.layers().filter_map(|(_, layer)| layer.sheet()) {
-        let missing = super::missing_picture(&build.art, Shelf::Tiles, &sheet.picture);
-        diagnostics.extend(missing.map(|message| {
-            Diagnostic::warning(file, "missing-picture", message)
-                .at_position(map.cell_position(LayerId::GROUND, Cell::default()))
-        }));
-    }
+    let tiled = || map.layers().filter_map(|(_, layer)| Some((layer, layer.sheet()?)));
+    let values = tiled().flat_map(|(layer, _)| layer.legend().map(|own| &**own));
+    let shown = map.entities().filter_map(|(_, entity)| entity.object.as_ref()?.tile.as_deref());
+    let sets = BTreeSet::from_iter(values.chain(shown).filter_map(|value| Some(value.rsplit_once(':')?.0)));
+    let tilesets = &build.art.definitions().tilesets;
+    let unknown = sets
+        .iter()
+        .filter(|name| !tilesets.contains_key(**name))
+        .map(|name| format!("No pack has the tileset “{name}”."));
+    let of_sets = sets
+        .iter()
+        .filter_map(|name| tilesets.get(*name))
+        .flat_map(|set| set.parts.values().map(|own| &own.picture).chain([&set.picture]));
+    let of_layers = map.tiling.iter().flat_map(|tiling| &tiling.layers).map(|own| &own.picture);
+    let pictures = BTreeSet::from_iter(
+        tiled().map(|(_, sheet)| &sheet.picture).chain(of_sets).chain(of_layers).filter(|name| !name.is_empty()),
+    );
+    let missing =
+        unknown.chain(pictures.into_iter().filter_map(|name| super::missing_picture(&build.art, Shelf::Tiles, name)));
+    diagnostics.extend(missing.map(|message| {
+        Diagnostic::warning(file, "missing-picture", message)
+            .at_position(map.cell_position(LayerId::GROUND, Cell::default()))
+    }));
     let unheard = map.music.as_ref().and_then(|name| Commands::of(build).misfit(Sort::Music, name));
     diagnostics.extend(unheard.map(|message| {
         Diagnostic::warning(file, "unknown-music", message)
@@ -94,7 +110,8 @@ fn check_layers(file: &FilePath, map: &Map, art: &Art, diagnostics: &mut Vec<Dia
 fn entity_faults(build: &Build, map: &Map, entity: &Entity) -> Vec<(&'static str, String)> {
     let Build { project, art, program, .. } = build;
     let mut faults: Vec<(&'static str, String)> = Vec::new();
-    if !map.contains(entity.cell) {
+    // Tiled's objects often reach in from outside.
+    if !map.contains(entity.cell) && entity.object.is_none() {
         faults.push(("outside-map", "stands outside the map.".into()));
     } else if (entity.kind == START_KIND || entity.text("character").is_some())
         && [WATER, DEEP_WATER].contains(&&**map.get(LayerId::GROUND, entity.cell))

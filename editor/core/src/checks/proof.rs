@@ -45,7 +45,11 @@ impl Proved {
     pub fn findings(&self, project: &Project, knowledge: &Knowledge) -> Findings {
         let (mut proof, mut waived, mut dead) = (self.proof.clone(), Vec::new(), HashMap::<CardId, Dead>::new());
         proof.findings.retain_mut(|finding| {
-            let Some(warning) = self.carry(&finding.warning, project) else { return false };
+            let reworded = || {
+                let (file, script, _, line) = finding.line.as_ref()?.find(project)?;
+                (*file == finding.warning.file).then(|| script.locate(finding.warning.clone(), &line.text))
+            };
+            let Some(warning) = self.carry(&finding.warning, project).or_else(reworded) else { return false };
             finding.warning = warning;
             if let Some((card, node)) = home(project, &finding.warning) {
                 dead.entry(card).or_default().add(node, finding);

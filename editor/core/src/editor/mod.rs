@@ -29,6 +29,7 @@ pub struct Editor {
     /// What the disk held when it was last read or written.
     saved: Project,
     unsaved: BTreeSet<FilePath>,
+    saves: u64,
     /// What the disk now holds for files that changed both there and here.
     conflicts: BTreeMap<FilePath, Option<Document>>,
     history: History,
@@ -47,6 +48,8 @@ pub struct Editor {
     /// Files that the system says were touched, and that have not been compared yet.
     touched: BTreeSet<FilePath>,
     notes: Vec<String>,
+    /// Goes up when another program touches a recording.
+    pub voice_changes: u64,
     _watcher: Option<watching::Watcher>,
 }
 
@@ -86,6 +89,7 @@ impl Editor {
         Ok(Self {
             saved: project.clone(),
             unsaved: BTreeSet::new(),
+            saves: 0,
             conflicts: BTreeMap::new(),
             history: History::default(),
             transaction: None,
@@ -101,6 +105,7 @@ impl Editor {
             messages,
             touched: BTreeSet::new(),
             notes: unwatched.into_iter().collect(),
+            voice_changes: 0,
             _watcher: watcher,
             project,
         })
@@ -146,6 +151,7 @@ impl Editor {
         // A reload in the middle of a stroke would become part of that stroke.
         if self.transaction.is_none() && !self.touched.is_empty() {
             let touched = std::mem::take(&mut self.touched);
+            self.voice_changes += u64::from(touched.iter().any(|file| file.as_str().starts_with("voice")));
             self.compare_with_disk(&touched);
         }
         std::mem::take(&mut self.notes)

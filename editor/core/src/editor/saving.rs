@@ -26,6 +26,16 @@ impl Editor {
         &self.unsaved
     }
 
+    /// The project as the disk has it.
+    pub fn saved(&self) -> &cartouche_formats::Project {
+        &self.saved
+    }
+
+    /// How often it has been saved.
+    pub fn saves(&self) -> u64 {
+        self.saves
+    }
+
     pub(super) fn note_unsaved(&mut self) {
         let files = self.project.documents().chain(self.saved.documents()).map(|(file, _)| file);
         let differs = |file: &&FilePath| {
@@ -62,6 +72,7 @@ impl Editor {
             Ok(())
         });
         self.note_unsaved();
+        self.saves += u64::from(result.is_ok());
         result
     }
 
@@ -79,7 +90,7 @@ impl Editor {
         let is_touched = |file: &&FilePath| touched.iter().any(|other| file.as_str().starts_with(other.as_str()));
         let mut reloads: Vec<Edit> = Vec::new();
         for file in present.symmetric_difference(&known).chain(present.intersection(&known).filter(is_touched)) {
-            let on_disk = self.saved.read(file);
+            let on_disk = self.saved.read(file).filter(|_| present.contains(file));
             let text_of = |document: Option<&Document>| document.map(|document| document.text().into_owned());
             self.conflicts.remove(file);
             if text_of(on_disk.as_ref()) == text_of(self.saved.document(file)) {

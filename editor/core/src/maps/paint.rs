@@ -109,7 +109,7 @@ impl Paint {
             _ if own == Some(LayerId::HEIGHT) => Self::Height(map.level(cell)),
             (Self::Value { layer, .. }, Some(value)) => Self::Value { layer: layer.clone(), value },
             (Self::Tile { layer, tile }, Some(value)) => {
-                Self::Tile { layer: layer.clone(), tile: value.parse().unwrap_or(*tile) }
+                Self::Tile { layer: layer.clone(), tile: value.parse().unwrap_or_else(|()| tile.clone()) }
             }
             (Self::Cover(_) | Self::Entity { .. }, _) if at(LayerId::COVER) != NO_COVER => {
                 Self::Cover(at(LayerId::COVER))
@@ -120,7 +120,7 @@ impl Paint {
 
     pub(super) fn turned(&self, turn: Mat2) -> Self {
         match self {
-            Self::Tile { layer, tile } => Self::Tile { layer: layer.clone(), tile: turned_tile(*tile, turn) },
+            Self::Tile { layer, tile } => Self::Tile { layer: layer.clone(), tile: turned_tile(tile, turn) },
             _ => self.clone(),
         }
     }

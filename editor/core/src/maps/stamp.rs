@@ -33,12 +33,13 @@ impl Stamp {
         Self { map: map.detached(), turn: Mat2::IDENTITY, template: None, only: None }
     }
 
-    /// A block of a tile layer's sheet, between two corners given as a column and a row.
-    pub fn of_tiles(grid: Grid, layer: &str, sheet: &Sheet, [first, last]: [Cell; 2]) -> Self {
+    /// A block of the sheet or the tileset that `corner` is of, as far as a column and a row.
+    pub fn of_tiles(grid: Grid, layer: &str, sheet: &Sheet, corner: &Tile, last: Cell) -> Self {
+        let first = Cell::new(corner.column.into(), corner.row.into());
         let mut map = Map::new(grid, (last.x - first.x + 1) as u32, (last.y - first.y + 1) as u32, 0);
         let own = map.add_layer(layer, Some(sheet.clone()));
         for cell in map.cells() {
-            let tile = Tile { column: (first.x + cell.x) as u16, row: (first.y + cell.y) as u16, ..Tile::default() };
+            let tile = Tile { column: (first.x + cell.x) as u16, row: (first.y + cell.y) as u16, ..corner.clone() };
             map.set(own, cell, &tile.to_string());
         }
         Self { only: Some(layer.into()), ..Self::new(&map) }
@@ -140,8 +141,10 @@ impl Stamp {
             let target = easel.map.add_layer(layer.name(), layer.sheet().cloned());
             for &(cell, own) in &cover {
                 let value = &**layer.get(own);
-                let tile =
-                    layer.sheet().and_then(|_| value.parse().ok()).map(|tile| turned_tile(tile, self.turn).to_string());
+                let tile = layer
+                    .sheet()
+                    .and_then(|_| value.parse().ok())
+                    .map(|tile| turned_tile(&tile, self.turn).to_string());
                 let value = match ids.get(value) {
                     _ if own_layer != LayerId::REGION => tile.as_deref().unwrap_or(value),
                     Some(id) => id.as_str(),

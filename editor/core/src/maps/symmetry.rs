@@ -7,7 +7,6 @@ use glam::{Mat2, Vec2, vec2};
 
 const ACROSS: Mat2 = Mat2::from_diagonal(vec2(-1.0, 1.0));
 const DOWN: Mat2 = Mat2::from_diagonal(vec2(1.0, -1.0));
-const DIAGONAL: Mat2 = Mat2::from_cols(Vec2::Y, Vec2::X);
 
 /// Where else a tool acts as it is used.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -94,15 +93,14 @@ impl Turn {
     }
 }
 
-/// A square picture cannot be turned by a sixth, and stays as it is.
-pub(super) fn turned_tile(tile: Tile, turn: Mat2) -> Tile {
-    let flips = [(tile.horizontal, ACROSS), (tile.vertical, DOWN), (tile.diagonal, DIAGONAL)];
-    let whole = flips.into_iter().filter(|(is_set, _)| *is_set).fold(turn, |whole, (_, flip)| whole * flip);
-    if whole.x_axis.abs().min_element() > 0.1 {
-        return tile;
-    }
-    let signs = whole * Vec2::ONE;
-    Tile { diagonal: whole.x_axis.x.abs() < 0.1, horizontal: signs.x < 0.0, vertical: signs.y < 0.0, ..tile }
+/// Only a tileset's tile is turned by a sixth: one of a layer's own sheet fills a box, and stays as it is.
+pub(super) fn turned_tile(tile: &Tile, turn: Mat2) -> Tile {
+    let (wanted, sixths) = (turn * tile.turn(), if tile.set.is_some() { 3 } else { 1 });
+    let mut ways = (0..8 * sixths).map(|way: u8| {
+        let [horizontal, vertical, diagonal] = [1, 2, 4].map(|bit| way & bit != 0);
+        Tile { horizontal, vertical, diagonal, sixths: way / 8, ..tile.clone() }
+    });
+    ways.find(|way| way.turn().abs_diff_eq(wanted, 0.01)).unwrap_or_else(|| tile.clone())
 }
 
 /// A figure that faces another way and stands elsewhere in its cell, but is still upright.

@@ -54,10 +54,7 @@ pub fn lines_without_ids(project: &Project) -> usize {
 }
 
 fn check_folder(project: &Project, folder: &Path) -> Result<(), PackError> {
-    let whole = std::path::absolute(folder).map_err(|cause| DiskError::new("find", folder, cause))?;
-    let nearest =
-        whole.ancestors().find_map(|path| Some(path.canonicalize().ok()?.join(whole.strip_prefix(path).ok()?)));
-    let real = nearest.unwrap_or(whole);
+    let real = crate::export::real_path(folder)?;
     if FilePath::within(project.root(), &real).is_some_and(|inside| !inside.as_str().starts_with('.')) {
         Err(PackError::InsideProject(folder.into()))
     } else if project.root().starts_with(&real) {
@@ -81,10 +78,12 @@ pub fn pack(analysis: &Analysis, player: &Path, folder: &Path) -> Result<PathBuf
     }
     check_folder(project, folder)?;
     let (game, stamp) = (folder.join(GAME), analysis.build.stamp());
-    let texts = project.documents().filter(|(file, _)| file.stamp_name().is_none() && **file != FilePath::words());
+    let texts = analysis.build.documents();
     let mut files: Vec<(FilePath, Vec<u8>)> =
         texts.map(|(file, document)| (file.clone(), document.text().as_bytes().into())).collect();
-    for file in disk::list(project.root(), &project.root().join("packs")).into_iter().filter(Art::is_asset) {
+    let assets =
+        ["packs", "voice"].into_iter().flat_map(|folder| disk::list(project.root(), &project.root().join(folder)));
+    for file in assets.filter(Art::is_asset) {
         files.push((file.clone(), disk::read(&file.under(project.root()))?));
     }
     files.insert(0, (FilePath::new(STAMP), format!("{stamp}\n").into()));

@@ -45,7 +45,7 @@ pub use references::{Passage, Reference, References};
 pub use rename::rename;
 pub(crate) use rename::{note_rename, rename_map_in_scripts};
 pub(crate) use rows::is_exit;
-pub use rows::{Block, EMPTY_WORDS, shown_words};
+pub use rows::{Block, EMPTY_WORDS, plain_words, shown_words};
 pub use source::{Source, back_to_front};
 pub(crate) use source::{applied, header_value};
 pub use story_map::{Route, Stop, StopKind, StoryMap};

@@ -136,6 +136,21 @@ fn hub_test(left: &Expression, operator: Operator, right: &Expression) -> Option
     }
 }
 
+/// One branch of an `<<if>>` or a `<<once>>` in words, by its place among them.
+pub fn branch(
+    script: &Script,
+    branch: &cartouche_formats::yarn::Branch,
+    index: usize,
+    knowledge: &Knowledge,
+) -> String {
+    match (branch.condition.as_ref().map(|own| condition(script.text(), own, knowledge)), branch.once) {
+        (Some(condition), true) => format!("the first time, if {condition}"),
+        (Some(condition), false) => format!("{} {condition}", if index == 0 { "if" } else { "or else, if" }),
+        (None, true) => "the first time".into(),
+        (None, false) => "otherwise".into(),
+    }
+}
+
 /// A `when:` header in words.
 pub fn guard(script: &Script, guard: &Guard, knowledge: &Knowledge) -> String {
     match (guard.condition.as_ref().map(|own| condition(script.text(), own, knowledge)), guard.once) {

@@ -72,6 +72,11 @@ pub fn shown_words(written: &str) -> String {
     if shown == EMPTY_WORDS { String::new() } else { shown }
 }
 
+/// A line as it is written, but without its markup.
+pub fn plain_words(written: &str) -> String {
+    cartouche_runtime::language::read(&unescaped(written, "#/<>{}"), &[], false, "en").text
+}
+
 fn unescaped(written: &str, signs: &str) -> String {
     let mut shown = String::new();
     let mut characters = written.chars();

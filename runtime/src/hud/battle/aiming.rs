@@ -10,7 +10,6 @@ use super::playback::Playback;
 use super::{Fighting, Hand, View};
 use crate::battle::{Command, Forecast, Phase, Refusal, StackId};
 use crate::hud::look;
-use crate::knowledge::label;
 use crate::world::Terrain;
 
 #[derive(Clone, Copy)]
@@ -76,9 +75,12 @@ impl Fighting {
                     Err(refusal) => return Aim::refused(&refusal),
                 };
                 let effects: Vec<String> = power.effects.iter().map(ToString::to_string).collect();
-                let names: Vec<String> = touched.iter().map(|&id| label(&battle.stacks()[id].kind)).collect();
-                let lines =
-                    [(label(name), look::ESSENCE), (effects.join(", "), look::TEXT), (names.join(", "), look::FAINT)];
+                let names: Vec<String> = touched.iter().map(|&id| view.label(&battle.stacks()[id].kind)).collect();
+                let lines = [
+                    (view.label(name), look::ESSENCE),
+                    (effects.join(", "), look::TEXT),
+                    (names.join(", "), look::FAINT),
+                ];
                 Aim {
                     command: Some(Command::Use { source: *source, name: name.clone(), cell }),
                     area: battle

@@ -10,7 +10,6 @@ use super::parts::span;
 use super::playback::Playback;
 use crate::battle::StackId;
 use crate::hud::{Lens, Viewport, look};
-use crate::knowledge::label;
 use crate::render::{Camera, Figure, Scene};
 
 const STATS: [(Stat, &str, &str); 8] = [
@@ -32,7 +31,7 @@ impl Portrait {
         let (stack, actor, scale) = (&view.battle.stacks()[id], &playback.actors[id], view.scale);
         let whole = Align2::LEFT_BOTTOM
             .anchor_size(view.lens.rect.left_bottom() + vec2(10.0, -10.0) * scale, vec2(356.0, 112.0) * scale);
-        let name = view.own_name(stack).map_or_else(|| label(&stack.kind), String::from);
+        let name = view.own_name(stack).map_or_else(|| view.label(&stack.kind), String::from);
         view.plate(ui, &format!("Card of {name}"), whole);
         let inner = whole.shrink(8.0 * scale);
         let (picture, words) = inner.split_left_right_at_x(inner.left() + 84.0 * scale);
@@ -106,12 +105,11 @@ impl Portrait {
             .unit
             .traits
             .iter()
-            .filter_map(|name| Some((label(name), pack.traits.get(name)?.description.clone(), look::GOLD)));
-        let abilities = stack
-            .unit
-            .abilities
-            .iter()
-            .filter_map(|name| Some((label(name), pack.abilities.get(name)?.description.clone(), look::ESSENCE)));
+            .filter_map(|name| Some((view.label(name), pack.traits.get(name)?.description.clone(), look::GOLD)));
+        let abilities =
+            stack.unit.abilities.iter().filter_map(|name| {
+                Some((view.label(name), pack.abilities.get(name)?.description.clone(), look::ESSENCE))
+            });
         let stunned = (stack.stunned > 0)
             .then(|| ("Stunned".into(), "It misses its next turn, and cannot strike back.".into(), look::BAD));
         let mut place = row(87.0);

@@ -16,6 +16,7 @@ use glam::vec2;
 
 use super::{Host, Lens, Stage, Viewport};
 use crate::battle::{Battle, Command, Phase, Side, Source, StackId};
+use crate::language::Phrasebook;
 use crate::render::Camera;
 use crate::world::{Game, Input};
 use playback::Playback;
@@ -56,9 +57,17 @@ struct View<'a> {
     stage: &'a Stage,
     lens: Lens<'a>,
     battle: &'a Battle,
+    book: &'a Phrasebook,
     scale: f32,
     has_keys: bool,
     can_concede: bool,
+}
+
+impl View<'_> {
+    /// What players call a unit or a power.
+    fn label(&self, name: &str) -> String {
+        self.book.name(&crate::knowledge::label(name)).into()
+    }
 }
 
 impl Fighting {
@@ -101,10 +110,12 @@ impl Fighting {
             Camera::on_field(&fight.map, viewport, [insets[0], viewport - insets[1]], build.project.look().camera);
         self.shown = Some((rect, camera));
         let is_free = game.talk().is_none() && !host.is_held;
+        let book = game.phrasebook().clone();
         let view = View {
             stage,
             lens: Lens { map: &fight.map, art: &build.art, camera, rect },
             battle: &fight.battle,
+            book: &book,
             scale,
             has_keys: has_keys && is_free,
             can_concede: host.can_edit,

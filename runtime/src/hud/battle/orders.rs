@@ -8,7 +8,6 @@ use super::parts::Action;
 use super::{Fighting, Hand, View};
 use crate::battle::{Command, Outcome, Phase, Side, Source, StackId};
 use crate::hud::{look, prose_font};
-use crate::knowledge::label;
 use crate::world::Game;
 
 const DIGITS: [Key; 9] =
@@ -97,7 +96,7 @@ impl Fighting {
         let (abilities, spells): (Vec<_>, Vec<_>) =
             battle.powers(id).into_iter().partition(|power| power.0 == Source::Ability);
         let is_reading = self.hand == Hand::Book;
-        let names: Vec<String> = abilities.iter().map(|power| label(power.1)).collect();
+        let names: Vec<String> = abilities.iter().map(|power| view.label(power.1)).collect();
         let mut actions: Vec<Action<'_>> = abilities
             .iter()
             .zip(&names)
@@ -129,8 +128,10 @@ impl Fighting {
             );
         }
         if let Hand::Power(_, name) = &self.hand {
-            let lines =
-                [(label(name), look::ESSENCE), ("Click a lit cell. Right-click puts it away.".into(), look::NARRATION)];
+            let lines = [
+                (view.label(name), look::ESSENCE),
+                ("Click a lit cell. Right-click puts it away.".into(), look::NARRATION),
+            ];
             view.note(ui, (rect.center_top() - vec2(0.0, 6.0), Align2::CENTER_BOTTOM), &lines);
         }
         let taken = match chosen {
@@ -213,7 +214,7 @@ impl Fighting {
                 page,
             )
             .shrink(2.0 * scale);
-            let name = label(spell.1);
+            let name = view.label(spell.1);
             let action = self.action(view, id, spell, &name, DIGITS.get(index).copied());
             let (is_pressed, ink) = view.pressed(ui, rect, &action);
             let cost = rect.left_center() + vec2(16.0 * scale, 0.0);

@@ -164,6 +164,8 @@ impl Lowering<'_> {
         for (index, (_, way)) in options.iter().enumerate() {
             let (is_open, first) =
                 (self.formulas.guard(&way.guard), self.place(Place::At(callers.clone(), body, way.to)));
+            // Of its own, since an empty option goes straight to where the others meet.
+            let first = self.add(fork(vec![(Term::TRUE, first, None)]));
             let freed = self.freed(first);
             self.probe(Spot::Shown(body, at, index), location, is_open);
             self.probe(Spot::Chosen(body, at, index), first, Term::TRUE);

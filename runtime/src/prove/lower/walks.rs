@@ -122,8 +122,8 @@ impl Lowering<'_> {
                     // It goes home if its new cell is painted over.
                     Some(cells)
                         if !cells.iter().any(touches)
-                            && !(touches(&thing.entity.cell)
-                                && cells.iter().any(|&cell| survey.class(cell).is_passable != Term::TRUE)) =>
+                            && (!touches(&thing.entity.cell)
+                                || cells.iter().all(|&cell| survey.class(cell).is_passable == Term::TRUE)) =>
                     {
                         continue;
                     }

@@ -150,14 +150,20 @@ impl Evaluator<'_> {
     }
 
     pub fn text(&mut self, pieces: &[Piece]) -> Result<String, Cause> {
+        self.fill(pieces, |_| {})
+    }
+
+    /// `note` is told of each value as it is written.
+    fn fill(&mut self, pieces: &[Piece], mut note: impl FnMut(&str)) -> Result<String, Cause> {
         let mut text = String::new();
         for piece in pieces {
             match piece {
                 Piece::Text(plain) => text.push_str(plain),
                 Piece::Value(formula) => {
-                    let value = self.value(formula)?;
+                    let (value, start) = (self.value(formula)?, text.len());
                     write!(text, "{value}").map_err(|error| error.to_string())?;
                     check_length(text.len())?;
+                    note(&text[start..]);
                 }
             }
         }
@@ -165,8 +171,10 @@ impl Evaluator<'_> {
     }
 
     pub fn line(&mut self, phrase: &Phrase) -> Result<Line, Cause> {
-        let line = markup::read(&self.text(&phrase.pieces)?, self.host.language.as_deref().unwrap_or("en"));
-        Ok(Line { id: phrase.id.clone(), tags: phrase.tags.clone(), origin: phrase.origin.clone(), ..line })
+        let mut values: Vec<String> = Vec::new();
+        let text = self.fill(&phrase.pieces, |value| values.push(value.into()))?;
+        let line = markup::read(&text, self.host.language.as_deref().unwrap_or("en"));
+        Ok(Line { id: phrase.id.clone(), tags: phrase.tags.clone(), origin: phrase.origin.clone(), values, ..line })
     }
 }
 

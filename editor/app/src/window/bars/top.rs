@@ -22,7 +22,7 @@ pub fn top(ui: &mut Ui, desk: &mut Desk, recent: &[PathBuf]) -> Option<PathBuf> 
         left.spacing_mut().item_spacing.x = 0.0;
         menus(left, desk, recent, &mut chosen);
 
-        let is_narrow = bar.width() < 940.0;
+        let is_narrow = bar.width() < 1100.0;
         let tabs = Rect::from_center_size(bar.center(), vec2(if is_narrow { 90.0 } else { 210.0 }, bar.height()));
         let tabs = tabs.translate(vec2((left.min_rect().right() + 16.0 - tabs.left()).max(0.0), 0.0));
         let middle = &mut ui.new_child(UiBuilder::new().max_rect(tabs).layout(Layout::left_to_right(Align::Center)));

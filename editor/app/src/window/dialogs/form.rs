@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use egui::{Align, Context, Frame, Id, Key, Layout, Modal, Modifiers, Ui};
 use egui_phosphor::regular as icon;
 
-use super::Answer;
+use super::{Answer, Dialog};
+use crate::window::desk::Desk;
 use crate::window::theme::{GAP, tokens};
 use crate::window::widgets::{self, Button, Field};
 
@@ -40,6 +41,44 @@ pub fn wide_dialog(context: &Context, title: &str, width: f32, content: impl FnO
     }
 }
 
+/// What an import or an export has to report, as a dialog of its own.
+pub struct Notes {
+    pub title: &'static str,
+    pub summary: String,
+    pub notes: Vec<String>,
+}
+
+impl Notes {
+    /// With nothing to list, the summary is only said.
+    pub(super) fn tell(self, desk: &mut Desk) -> Answer {
+        if self.notes.is_empty() {
+            desk.say(self.summary);
+            return Answer::Close;
+        }
+        Answer::Next(Dialog::Notes(self).into())
+    }
+
+    pub(super) fn show(&self, context: &Context) -> Answer {
+        const MOST_SHOWN: usize = 200;
+        wide_dialog(context, self.title, 620.0, |ui| {
+            ui.label(&self.summary);
+            egui::ScrollArea::vertical().max_height(280.0).show(ui, |ui| {
+                self.notes
+                    .iter()
+                    .take(MOST_SHOWN)
+                    .for_each(|note| widgets::callout(ui, icon::WARNING, tokens(ui).warning, note, |_| {}));
+                (self.notes.len() > MOST_SHOWN).then(|| widgets::note(ui, "Copy the list to see the rest."));
+            });
+            match buttons(ui, &["Close", "Copy the list"]) {
+                Some(0) => return Answer::Close,
+                Some(_) => context.copy_text(self.notes.join("\n")),
+                None => {}
+            }
+            Answer::Stay
+        })
+    }
+}
+
 /// A row of buttons, the main one first and at the right. Returns the one that was pressed.
 pub fn buttons(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
     ui.add_space(GAP / 2.0);
@@ -60,6 +99,8 @@ pub struct Form {
     has_begun: bool,
     is_entered: bool,
     pub error: Option<String>,
+    /// The file that the user has been told is already there.
+    warned_of: Option<PathBuf>,
 }
 
 impl Form {
@@ -89,10 +130,26 @@ impl Form {
 
     /// Ends the dialog with its buttons. If `submit` fails, the dialog stays up and says why.
     pub fn finish(&mut self, ui: &mut Ui, action: &str, submit: impl FnOnce() -> anyhow::Result<Answer>) -> Answer {
+        self.finish_writing(ui, action, None, submit)
+    }
+
+    /// As [`Self::finish`], but a file that is already at `path` is replaced only at the second asking.
+    pub fn finish_writing(
+        &mut self,
+        ui: &mut Ui,
+        action: &str,
+        path: Option<PathBuf>,
+        submit: impl FnOnce() -> anyhow::Result<Answer>,
+    ) -> Answer {
         if let Some(error) = &self.error {
             widgets::callout(ui, icon::WARNING_OCTAGON, tokens(ui).error, error, |_| {});
         }
         match buttons(ui, &[action, "Cancel"]).or(std::mem::take(&mut self.is_entered).then_some(0)) {
+            Some(0) if let Some(path) = path.filter(|path| path.is_file() && self.warned_of.as_ref() != Some(path)) => {
+                self.error = Some(format!("{} is already there. {action} again to replace it.", path.display()));
+                self.warned_of = Some(path);
+                Answer::Stay
+            }
             Some(0) => submit().unwrap_or_else(|error| {
                 self.error = Some(error.to_string());
                 Answer::Stay
@@ -111,6 +168,7 @@ pub enum Wanted {
     AnyFile,
     /// A file with this extension.
     File(&'static str),
+    OneOf(&'static [&'static str]),
     NewFile(&'static str),
 }
 
@@ -123,6 +181,10 @@ pub struct PathField {
 impl PathField {
     pub fn new(path: &std::path::Path) -> Self {
         Self { text: path.display().to_string(), chooser: None }
+    }
+
+    pub fn set_extension(&mut self, extension: &str) {
+        self.text = std::path::Path::new(&self.text).with_extension(extension).display().to_string();
     }
 
     /// The path as a shell would take it: without quotes around it, and with `~` for the home folder.
@@ -168,6 +230,7 @@ fn choose(context: Context, wanted: Wanted) -> Receiver<Option<PathBuf>> {
             Box::pin(dialog.add_filter("Pictures", &cartouche_runtime::art::PICTURE_EXTENSIONS).pick_file())
         }
         Wanted::File(extension) => Box::pin(dialog.add_filter(extension, &[extension]).pick_file()),
+        Wanted::OneOf(extensions) => Box::pin(dialog.add_filter(extensions.join(", "), extensions).pick_file()),
         Wanted::NewFile(extension) => Box::pin(dialog.add_filter(extension, &[extension]).save_file()),
     };
     std::thread::spawn(move || {

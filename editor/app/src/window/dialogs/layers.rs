@@ -146,7 +146,11 @@ impl NewLayer {
                 let sorts = [(false, icon::TAG, "Your own data"), (true, icon::CHECKERBOARD, "Tiles from a sheet")];
                 widgets::property(ui, "Holds", |ui| widgets::choose(ui, &mut self.has_tiles, &sorts));
             }
-            if self.has_tiles {
+            // With no picture, a layer takes all its tiles from tilesets.
+            let is_bare = self.sheet.as_ref().map_or(map.tiling.is_some(), String::is_empty);
+            if self.has_tiles && is_bare {
+                widgets::note(ui, "It takes its tiles from the project's tilesets.");
+            } else if self.has_tiles {
                 self.sheet_fields(ui, desk);
             } else {
                 widgets::note(
@@ -154,7 +158,16 @@ impl NewLayer {
                     "Each cell holds a word or a number, for your game to read. It is not drawn in play.",
                 );
             }
-            let sheet = self.has_tiles.then(|| self.typed_sheet()).transpose();
+            let sheet = self
+                .has_tiles
+                .then(|| {
+                    if is_bare {
+                        Ok(Sheet::new("", map.tiling.as_ref().map_or([16; 2], |own| own.tile)))
+                    } else {
+                        self.typed_sheet()
+                    }
+                })
+                .transpose();
             self.form.finish(ui, action, || {
                 let layer = self.name.split_whitespace().collect::<Vec<&str>>().join("-");
                 let changed = match edited {

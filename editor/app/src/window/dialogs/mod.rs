@@ -7,6 +7,7 @@ mod names;
 mod new_map;
 mod pattern;
 mod pictures;
+mod pipeline;
 mod playtest;
 mod projects;
 mod questions;
@@ -16,6 +17,7 @@ use std::path::{Path, PathBuf};
 
 use cartouche_editor::operations::Template;
 pub use pictures::AddPictures;
+pub use pipeline::{Errand, Pipeline};
 pub use playtest::{Asking, Pack};
 pub use projects::recent_rows;
 pub use questions::is_due;
@@ -35,6 +37,8 @@ pub enum Dialog {
     Rename(cartouche_formats::FilePath, names::Naming),
     Import(maps::Import),
     Export(maps::Export),
+    Pipeline(Box<Pipeline>),
+    Notes(form::Notes),
     NewScript(names::Naming),
     NewCharacter(names::Naming),
     NewLocation(names::Naming),
@@ -125,6 +129,8 @@ impl App {
             Some(Dialog::Rename(file, dialog)) => dialog.rename(context, desk, file),
             Some(Dialog::Import(dialog)) => dialog.show(context, desk),
             Some(Dialog::Export(dialog)) => dialog.show(context, desk),
+            Some(Dialog::Pipeline(dialog)) => dialog.show(context, desk),
+            Some(Dialog::Notes(dialog)) => dialog.show(context),
             Some(Dialog::NewCluster(dialog)) => dialog.cluster(context, desk),
             Some(Dialog::NewScript(dialog)) => dialog.script(context, desk),
             Some(Dialog::NewCharacter(dialog)) => dialog.character(context, desk),

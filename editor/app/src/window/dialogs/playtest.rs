@@ -1,8 +1,8 @@
 //! The dialogs that pack the game, take in and export reports, and check testers' saves.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{bail, ensure};
+use anyhow::ensure;
 use cartouche_editor::playtest::{self, Fate, Inbox};
 
 use cartouche_formats::FilePath;
@@ -29,8 +29,6 @@ pub struct Pack {
 pub struct Asking {
     form: Form,
     path: PathField,
-    /// The file that the user has been told is already there.
-    warned_of: Option<PathBuf>,
     fates: Vec<(FilePath, Fate)>,
 }
 
@@ -131,11 +129,8 @@ impl Asking {
     pub(super) fn export_reports(&mut self, context: &Context, desk: &mut Desk) -> Answer {
         form::dialog(context, "Export the reports as Markdown", |ui| {
             self.path.show(ui, &mut self.form, "File", "A .md file", Wanted::NewFile("md"));
-            self.form.finish(ui, "Export", || {
+            self.form.finish_writing(ui, "Export", self.path.path().ok(), || {
                 let (path, project) = (self.path.path()?, desk.editor.project());
-                if path.exists() && self.warned_of.replace(path.clone()).as_ref() != Some(&path) {
-                    bail!("{} is already there. Export again to replace it.", path.display());
-                }
                 let count =
                     Inbox::read(project, &Inbox::files(project)).export(&desk.editor.analysis().build, &path)?;
                 desk.say(format!("Wrote {} to {}.", counted(count, "report"), path.display()));

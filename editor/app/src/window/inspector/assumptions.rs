@@ -2,6 +2,7 @@
 
 use cartouche_formats::yarn::Line;
 use cartouche_runtime::knowledge::label;
+use cartouche_runtime::prove::Kind;
 use egui::Ui;
 use egui_phosphor::regular as icon;
 
@@ -37,7 +38,16 @@ impl Writing<'_> {
         for tag in &line.tags {
             let Some(names) = source.script.slice(tag).strip_prefix(PREFIX) else { continue };
             let words = format!("assumes {}", Vec::from_iter(names.split(',').map(spell)).join(" and "));
-            let button = chip(ui, icon::EAR, &words, tokens(ui).faint);
+            let is_broken = self.desk.findings_of(self.card).any(|own| {
+                matches!(own.kind, Kind::Leak | Kind::BadAssumption)
+                    && own.warning.span.as_ref().is_some_and(|span| span.start == line.text.start)
+            });
+            let (words, colour) = if is_broken {
+                (words + ", but may come without", tokens(ui).error)
+            } else {
+                (words, tokens(ui).faint)
+            };
+            let button = chip(ui, icon::EAR, &words, colour);
             let items = |_: &Ui, _: &str| {
                 let others = self.assumable().map(|item| item.map(Some));
                 [Item::new(icon::TRASH, "Assume nothing", None)].into_iter().chain(others).collect()

@@ -85,14 +85,7 @@ impl<'a> Writing<'a> {
     /// The first branch's menu moves and deletes them all; a later one's only itself.
     fn branch(&mut self, ui: &mut Ui, branches: &'a [Branch], index: usize, whole: &Seat<'a>) {
         let (source, colour, branch) = (self.source, tokens(ui).knowledge, &branches[index]);
-        let condition =
-            branch.condition.as_ref().map(|own| phrase::condition(source.script.text(), own, self.knowledge));
-        let text = match (condition, branch.once) {
-            (Some(condition), true) => format!("the first time, if {condition}"),
-            (Some(condition), false) => format!("{} {condition}", if index == 0 { "if" } else { "or else, if" }),
-            (None, true) => "the first time".into(),
-            (None, false) => "otherwise".into(),
-        };
+        let text = phrase::branch(source.script, branch, index, self.knowledge);
         let row = with_menu(ui, &text, |ui| {
             let button = ui.horizontal(|ui| chip(ui, icon::GIT_BRANCH, &text, colour)).inner;
             if let Some(old) = &branch.condition

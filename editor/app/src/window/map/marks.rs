@@ -53,6 +53,14 @@ pub fn entities<'a>(
     let faulty: HashSet<Cell> = problems.filter_map(|problem| problem.cell).collect();
     for ((id, entity), figure) in entities {
         let is_selected = desk.tools.selection.contains(id);
+        if figure.opacity > 0.0 || is_selected {
+            let corners = Vec::from_iter(
+                cartouche_editor::tiled::outline(lens.map, entity).into_iter().map(|own| lens.screen(own)),
+            );
+            let colour = if is_selected { ON_MAP.accent } else { ON_MAP.knowledge.gamma_multiply(0.8) };
+            ui.painter()
+                .extend(corners.windows(2).map(|ends| egui::Shape::line_segment([ends[0], ends[1]], (1.4, colour))));
+        }
         let is_named =
             (is_selected && desk.tools.selection.len() == 1) || entity.kind == REGION_KIND || Some(id) == hovered;
         if (lens.camera.cell_size < SMALLEST_TAGGED_CELL && !is_named)

@@ -1,6 +1,6 @@
 //! What can be true at the selected line, and the button that plays there.
 
-use cartouche_editor::story::{is_hub_variable, phrase, shown_words};
+use cartouche_editor::story::{is_hub_variable, phrase, plain_words};
 use cartouche_runtime::knowledge::{Knowledge, label};
 use cartouche_runtime::prove::{Extent, Here, Known, Unreached, what_holds};
 use cartouche_runtime::story::Origin;
@@ -34,7 +34,7 @@ impl WhatHolds {
         }
         self.follow(ui.ctx(), desk, &line);
         widgets::toolbar(ui, |ui| {
-            let words = RichText::new(format!("“{}”", shown_words(&line.text))).color(tokens(ui).strong);
+            let words = RichText::new(format!("“{}”", plain_words(&line.text))).color(tokens(ui).strong);
             egui::Sides::new().height(ROW).shrink_left().truncate().show(ui, |ui| ui.label(words), |ui| way(ui, desk));
         });
         match (&self.answer, &self.running) {
@@ -74,9 +74,9 @@ fn way(ui: &mut Ui, desk: &mut Desk) {
     const LONGEST_CONDITION: usize = 40;
     Command::TakeMeThere.show_as(ui, desk, Command::TakeMeThere.labelled("Take me there").main());
     let old = desk.prover.condition.clone();
-    let words = old
-        .as_ref()
-        .map_or("By any way".into(), |own| format!("Where {}", phrase::condition_text(own, desk.editor.knowledge())));
+    let words = old.as_ref().map_or("By any way".into(), |own| {
+        format!("Arrive if {}", phrase::condition_text(own, desk.editor.knowledge()))
+    });
     let mut short: String = words.chars().take(LONGEST_CONDITION).collect();
     short.extend((short.len() < words.len()).then_some('…'));
     let button = Button::new(icon::GIT_BRANCH, &short).named("Condition of the way").on(old.is_some());
@@ -85,7 +85,7 @@ fn way(ui: &mut Ui, desk: &mut Desk) {
         let more = old
             .iter()
             .flat_map(|old| conditions::items(desk, typed, "And ", |new| Some(phrase::both(Some(old), &new))));
-        let own = conditions::items(desk, typed, "Where ", Some);
+        let own = conditions::items(desk, typed, "Arrive if ", Some);
         [Item::new(icon::INFINITY, "By any way", None)].into_iter().chain(own).chain(more).collect()
     };
     desk.prover.condition = picker(&button.tip(tip).show(ui), conditions::HINT, items).unwrap_or(old.clone());
@@ -226,7 +226,7 @@ fn options(ui: &mut Ui, desk: &mut Desk, here: &Here) {
                 Ok(false) => (icon::X.into(), "Never leads here".into()),
                 Err(doubts) => (icon::QUESTION.into(), format!("May lead here. {doubts}")),
             };
-            let words = shown_words(&option.text);
+            let words = plain_words(&option.text);
             let (response, verdict): (_, String) =
                 (Row::new(lead, &words).faint(*leads == Ok(false)).show(ui), verdict);
             ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(format!("{verdict}: {words}")));

@@ -15,7 +15,9 @@ mod review;
 mod script;
 mod simulation;
 mod story_map;
+mod translation;
 mod variables;
+mod voices;
 mod watch;
 mod words;
 
@@ -23,6 +25,7 @@ use egui::Ui;
 pub use find::Finding;
 pub use problems::{finding_mark, mark as problem_mark, waive_button};
 pub use review::{Filter, filter_button};
+pub use translation::language_picker;
 
 use super::desk::Desk;
 use super::dock::Pane;
@@ -47,6 +50,8 @@ pub struct Panels {
     words: words::Words,
     find: find::Find,
     here: here::WhatHolds,
+    translation: translation::Translating,
+    pub voices: voices::Recordings,
     pub simulation: simulation::Charts,
     watch: watch::Watch,
     reports: reports::Reports,
@@ -75,6 +80,8 @@ impl Panels {
             Pane::Find => self.find.show(ui, desk),
             Pane::Proof => proof::show(ui, desk, &mut self.simulation),
             Pane::Here => self.here.show(ui, desk),
+            Pane::Translation => self.translation.show(ui, desk),
+            Pane::Voices => self.voices.show(ui, desk),
             Pane::Inspector => inspector::show(ui, desk),
             Pane::Preview => self.preview.show(ui, desk, has_keys),
             Pane::Watch => self.watch.show(ui, desk, self.preview.game()),

@@ -50,13 +50,15 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let waived = analysis.waived.iter().chain(proved.iter().flat_map(|own| &own.waived)).map(Entry::Waived);
     let entries: Vec<Entry<'_>> =
         analysis.diagnostics.iter().map(Entry::Checked).chain(findings).chain(waived).collect();
-    if entries.is_empty() {
+    if entries.is_empty() && desk.is_proving() && !desk.is_proved() && desk.proof_blocker().is_none() {
+        return widgets::empty(ui, icon::SEAL, "The checks have found nothing. The prover is still at work.", |_| {});
+    } else if entries.is_empty() {
         return widgets::empty(ui, icon::CHECK_CIRCLE, "No problems. The project is checked after every edit.", |_| {});
     }
     egui::Frame::new().inner_margin(4).show(ui, |ui| {
         egui::ScrollArea::vertical()
             .auto_shrink(false)
-            .show(ui, |ui| widgets::rows(ui, entries.len(), |ui, index| entries[index].show(ui, desk)));
+            .show(ui, |ui| widgets::rows(ui, entries.len(), |ui, index| entries[index].show(ui, desk, index)));
     });
 }
 
@@ -68,7 +70,8 @@ pub(super) enum Entry<'a> {
 }
 
 impl Entry<'_> {
-    pub fn show(self, ui: &mut Ui, desk: &mut Desk) {
+    /// `index` is its place among all the problems.
+    pub fn show(self, ui: &mut Ui, desk: &mut Desk, index: usize) {
         let (problem, (symbol, colour)) = match self {
             Self::Checked(problem) => (problem, mark(ui, problem)),
             Self::Found(finding) => (&finding.warning, finding_mark(ui, finding)),
@@ -80,7 +83,7 @@ impl Entry<'_> {
             _ => (format!("{}:{line}:{column}", problem.file), matches!(self, Self::Found(_)) && !desk.is_proved()),
         };
         let row = Row::new(Lead::Tinted(symbol, colour), &problem.message).faint(is_faint);
-        let row = row.detail(if has_room { &detail } else { "" });
+        let row = row.detail(if has_room { &detail } else { "" }).selected(desk.prover.problem == Some(index));
         let (replayed, mut is_large) = (if let Self::Found(finding) = self { Some(finding) } else { None }, false);
         let buttons = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -98,6 +101,7 @@ impl Entry<'_> {
         if let Some(reason) = waiver {
             desk.waive(problem, reason.as_deref());
         } else if is_clicked || is_large {
+            desk.prover.problem = Some(index);
             desk.go_to_problem(problem);
             replayed.into_iter().for_each(|finding| desk.replay_finding(finding, is_large));
         }

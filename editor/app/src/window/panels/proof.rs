@@ -35,7 +35,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, charts: &mut Charts) {
                     verdicts(ui, &findings);
                 });
                 let listed = Vec::from_iter(findings.chief().take(MOST_LISTED));
-                widgets::rows(ui, listed.len(), |ui, index| Entry::Found(listed[index]).show(ui, desk));
+                widgets::rows(ui, listed.len(), |ui, index| Entry::Found(listed[index]).show(ui, desk, desk.editor.analysis().diagnostics.len() + index));
+                if !findings.proof.entries.is_empty() {
+                    let entries = findings.proof.entries.join(", ");
+                    widgets::note(ui, &format!("With no start set, the game is taken to start any of these at any time: {entries}."));
+                }
                 let more = findings.chief().count() - listed.len();
                 if more > 0 {
                     widgets::note(ui, &format!("{more} more under Problems."));

@@ -1,6 +1,6 @@
 //! Charts of random playthroughs: how they end, how long they are, and how often each line comes up.
 
-use cartouche_editor::story::shown_words;
+use cartouche_editor::story::plain_words;
 use cartouche_runtime::knowledge::label;
 use cartouche_runtime::prove::{Simulation, simulate};
 use egui::Ui;
@@ -49,14 +49,14 @@ impl Charts {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         self.result = Task::finish(&mut self.running).or(self.result.take());
         widgets::section_with(ui, "Random playthroughs", |ui| self.controls(ui, desk));
-        let Some((revision, result)) = self.result.as_ref().filter(|(_, own)| !own.lengths.is_empty()) else {
+        let Some((revision, result)) = self.result.as_ref().filter(|(_, own)| own.runs > 0) else {
             let advice = "Play many times with every choice made at random, to chart how often each ending and line comes up, and how long a playthrough is.";
             return widgets::note(ui, advice);
         };
         if *revision != desk.editor.revision() {
             widgets::note(ui, "The project has changed since these were played.");
         }
-        let part = |count: usize| count as f32 / result.lengths.len() as f32;
+        let part = |count: usize| count as f32 / result.runs as f32;
         ui.columns_const(|[left, right]| {
             widgets::section(left, "Endings");
             endings(left, desk, result);
@@ -77,7 +77,7 @@ impl Charts {
             let (line, count) = lines[index];
             let figure =
                 format!("{}  ·  {}", line.node, if *count == 0 { "never".into() } else { percent(part(*count)) });
-            if widgets::share(ui, &shown_words(&line.text), part(*count), tokens(ui).knowledge, &figure).clicked() {
+            if widgets::share(ui, &plain_words(&line.text), part(*count), tokens(ui).knowledge, &figure).clicked() {
                 desk.go_to_line(line);
             }
         });
@@ -104,11 +104,12 @@ fn endings(ui: &mut Ui, desk: &mut Desk, result: &Simulation) {
     let stopped = result.dead_ends.iter();
     rows.extend(stopped.map(|(title, count)| (format!("No ending, after {title}"), &**title, *count, tokens.error)));
     rows.extend(
-        (result.unfinished > 0).then(|| ("Given up as too long".into(), "", result.unfinished, tokens.warning)),
+        (result.unfinished > 0)
+            .then(|| ("Going round with no end: see the traps".into(), "", result.unfinished, tokens.warning)),
     );
     widgets::rows(ui, rows.len(), |ui, index| {
         let (name, title, count, colour) = &rows[index];
-        let part = *count as f32 / result.lengths.len() as f32;
+        let part = *count as f32 / result.runs as f32;
         if widgets::share(ui, name, part, *colour, &percent(part)).clicked() {
             desk.go_to_title(title);
         }
@@ -118,6 +119,9 @@ fn endings(ui: &mut Ui, desk: &mut Desk, result: &Simulation) {
 
 /// `lengths` are in order.
 fn lengths(ui: &mut Ui, lengths: &[usize]) {
+    if lengths.is_empty() {
+        return widgets::note(ui, "No playthrough came to an end.");
+    }
     let [least, median, most] = [0, lengths.len() / 2, lengths.len() - 1].map(|index| lengths[index]);
     let width = (most - least + 1).div_ceil(MOST_COLUMNS);
     let column = |from: usize| {

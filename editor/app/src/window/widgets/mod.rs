@@ -22,7 +22,7 @@ use egui::{Align2, Color32, FontId, Frame, Galley, Margin, Pos2, Rect, RichText,
 pub use field::Field;
 pub use picker::{Item, Search, ask, open_picker, picker};
 pub use picture::{face, paint_picture, portrait, speaker_colour};
-pub use row::{Lead, Row, rows};
+pub use row::{Lead, Row, rows, tall_rows};
 
 use super::theme::{BODY, GAP, PADDING, ROW, SMALL, tokens};
 
@@ -121,7 +121,9 @@ pub fn toolbar<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) -> R {
 
 /// A quiet sentence of advice.
 pub fn note(ui: &mut Ui, text: &str) {
-    ui.add(egui::Label::new(RichText::new(text).size(SMALL + 0.5).color(tokens(ui).faint)).wrap());
+    // Columns would stretch it from edge to edge.
+    let label = egui::Label::new(RichText::new(text).size(SMALL + 0.5).color(tokens(ui).faint)).wrap();
+    ui.with_layout(ui.layout().with_cross_justify(false), |ui| ui.add(label));
 }
 
 /// A tinted box with an icon, for something that needs attention.

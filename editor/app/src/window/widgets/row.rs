@@ -141,11 +141,18 @@ impl<'a> Row<'a> {
 }
 
 /// Shows those of `count` rows that are in view, inside any scrolling area.
-pub fn rows(ui: &mut Ui, count: usize, mut row: impl FnMut(&mut Ui, usize)) {
-    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), count as f32 * ROW));
-    let index_at = |y: f32| (((y - rect.top()) / ROW).max(0.0) as usize).min(count);
-    for index in index_at(ui.clip_rect().top() - ROW)..index_at(ui.clip_rect().bottom() + 2.0 * ROW) {
-        let place = Rect::from_min_size(rect.min + vec2(0.0, index as f32 * ROW), vec2(rect.width(), ROW));
+pub fn rows(ui: &mut Ui, count: usize, row: impl FnMut(&mut Ui, usize)) {
+    tall_rows(ui, count, ROW, row)
+}
+
+pub fn tall_rows(ui: &mut Ui, count: usize, height: f32, mut row: impl FnMut(&mut Ui, usize)) {
+    if count == 0 {
+        return;
+    }
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), count as f32 * height));
+    let index_at = |y: f32| (((y - rect.top()) / height).max(0.0) as usize).min(count);
+    for index in index_at(ui.clip_rect().top() - height)..index_at(ui.clip_rect().bottom() + 2.0 * height) {
+        let place = Rect::from_min_size(rect.min + vec2(0.0, index as f32 * height), vec2(rect.width(), height));
         row(
             &mut ui.new_child(
                 egui::UiBuilder::new()

@@ -1,7 +1,8 @@
 //! The palette's page of layers: hiding and locking them, and what to paint on the chosen one.
 
 use cartouche_editor::maps::{ENTITIES, Paint};
-use cartouche_formats::map::{BLANK, Cell, LayerId, Map, Tile};
+use cartouche_formats::map::tiling::{Holds, Stratum};
+use cartouche_formats::map::{BLANK, Cell, LayerId, Map};
 use cartouche_runtime::art::WATER;
 use cartouche_runtime::knowledge::{label, words};
 use cartouche_runtime::world::{REGION_KIND, name_of};
@@ -42,7 +43,15 @@ impl Layers {
         });
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            listed_layers(&map).into_iter().for_each(|name| self.row(ui, desk, &map, name));
+            // Many layers scroll, so that the chosen one's tiles stay in sight.
+            let list = egui::ScrollArea::vertical()
+                .id_salt("layers")
+                .max_height(if map.tiling.is_some() { 6.5 } else { 12.5 } * ROW);
+            list.min_scrolled_height(6.5 * ROW).show(ui, |ui| {
+                listed_layers(&map).into_iter().for_each(|name| self.row(ui, desk, &map, name));
+                let strata = map.tiling.iter().flat_map(|tiling| &tiling.layers).rev();
+                strata.filter(|own| own.holds != Holds::Tiles).for_each(|own| stratum_row(ui, desk, own));
+            });
         });
         let Some(layer) = map.find_layer(&self.chosen).filter(|&layer| layer > LayerId::COVER) else {
             return widgets::note(
@@ -58,7 +67,7 @@ impl Layers {
             }
         });
         match (layer, map.layer(layer).sheet()) {
-            (_, Some(own)) => sheet::show(ui, desk, name, own),
+            (_, Some(own)) => sheet::show(ui, desk, &map, name, own),
             (LayerId::PASSABLE, _) => {
                 widgets::note(ui, "Overrides what the ground and its cover allow.");
                 buttons(
@@ -122,10 +131,15 @@ impl Layers {
             _ if map.find_layer(name).is_some_and(|layer| map.layer(layer).sheet().is_some()) => icon::CHECKERBOARD,
             _ => icon::TAG,
         };
+        let stratum = map
+            .tiling
+            .iter()
+            .flat_map(|tiling| &tiling.layers)
+            .find(|own| own.key == name && own.holds == Holds::Tiles);
         let title = label(name);
         let row = Row::new(symbol, &title)
             .selected(self.chosen == name)
-            .faint(desk.tools.limits.hidden.contains(name))
+            .faint(desk.tools.limits.hidden.contains(name) || stratum.is_some_and(|own| own.hidden))
             .within(ui.available_width() - 2.0 * ROW)
             .show(ui);
         if row.clicked() {
@@ -140,11 +154,15 @@ impl Layers {
         let ui = &mut ui
             .new_child(egui::UiBuilder::new().max_rect(place).layout(egui::Layout::left_to_right(egui::Align::Center)));
         ui.spacing_mut().item_spacing.x = 2.0;
+        stratum.into_iter().for_each(|own| eye(ui, desk, own));
         let limits = &mut desk.tools.limits;
         for (set, looks) in [
             (&mut limits.hidden, [(icon::EYE, "Hide"), (icon::EYE_SLASH, "Show")]),
             (&mut limits.locked, [(icon::LOCK_SIMPLE_OPEN, "Lock"), (icon::LOCK_SIMPLE, "Unlock")]),
-        ] {
+        ]
+        .into_iter()
+        .skip(stratum.is_some().into())
+        {
             let (symbol, verb) = looks[usize::from(set.contains(name))];
             if Button::icon(symbol, &format!("{verb} the {} layer", words(name)))
                 .slight()
@@ -157,6 +175,35 @@ impl Layers {
             }
         }
     }
+}
+
+/// A layer from Tiled is hidden in the map itself, and so in the game and in what is exported.
+fn eye(ui: &mut Ui, desk: &mut Desk, stratum: &Stratum) {
+    let (symbol, verb) = if stratum.hidden { (icon::EYE_SLASH, "Show") } else { (icon::EYE, "Hide") };
+    let action = format!("{verb} the {} layer", words(&stratum.key));
+    if Button::icon(symbol, &action).slight().on(stratum.hidden).show(ui).clicked() {
+        desk.change_map(&action, |map| {
+            let strata = map.tiling.iter_mut().flat_map(|tiling| &mut std::sync::Arc::make_mut(tiling).layers);
+            strata.filter(|own| own.key == stratum.key).for_each(|own| own.hidden ^= true)
+        });
+    }
+}
+
+/// One of Tiled's that holds no tiles.
+fn stratum_row(ui: &mut Ui, desk: &mut Desk, stratum: &Stratum) {
+    let symbol = match stratum.holds {
+        Holds::Objects => icon::SHAPES,
+        Holds::Picture => icon::IMAGE,
+        _ => icon::FOLDER_SIMPLE,
+    };
+    let row = Row::new(symbol, stratum.name()).faint(stratum.hidden).within(ui.available_width() - 2.0 * ROW).show(ui);
+    let place = row.rect.with_min_x(row.rect.right() - 2.0 * ROW);
+    eye(
+        &mut ui
+            .new_child(egui::UiBuilder::new().max_rect(place).layout(egui::Layout::left_to_right(egui::Align::Center))),
+        desk,
+        stratum,
+    );
 }
 
 /// What to take in hand when a layer is chosen.
@@ -172,7 +219,7 @@ fn first_paint(map: &Map, name: &str) -> Option<Paint> {
         LayerId::REGION => used
             .filter(|id| map.entity(&id.as_str().into()).is_some())
             .map_or(Paint::Entity { kind: REGION_KIND.into(), preset: None }, |value| Paint::Value { layer, value }),
-        _ if map.layer(id).sheet().is_some() => Paint::Tile { layer, tile: Tile::default() },
+        _ if map.layer(id).sheet().is_some() => Paint::Tile { layer, tile: sheet::first_tile(map, name) },
         _ => Paint::Value { layer, value: used.unwrap_or("1".into()) },
     })
 }

@@ -159,7 +159,8 @@ fn entities<'a>(
     sought: &str,
 ) -> IndexMap<&'a str, Vec<Offer>> {
     let mut groups: IndexMap<&str, Vec<Offer>> = IndexMap::new();
-    for (name, kind) in art.entity_kinds() {
+    for (name, kind) in art.entity_kinds().filter(|(name, _)| !cartouche_editor::tiled::KINDS.contains(&name.as_str()))
+    {
         let offer = |label: String, preset: Option<&String>, sprite: Option<&String>| -> Offer {
             (
                 label,

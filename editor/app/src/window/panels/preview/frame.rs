@@ -1,7 +1,9 @@
 //! Draws the preview: its banners, and the game's screen in a panel or a window, at any resolution.
 
 use cartouche_editor::playtest::{Inbox, why_closed};
+use cartouche_editor::story::plain_words;
 use cartouche_runtime::hud::{Host, ScreenResponse};
+use cartouche_runtime::language::{is_right_to_left, language_name};
 use cartouche_runtime::world::Game;
 use egui::emath::{GuiRounding, TSTransform};
 use egui::{Key, LayerId, Rect, Stroke, StrokeKind, Ui, UiBuilder, vec2};
@@ -11,7 +13,7 @@ use super::{Preview, tools};
 use crate::window::command::Command;
 use crate::window::desk::{Desk, Mode, Reveal};
 use crate::window::theme::{ROW, tokens};
-use crate::window::widgets::{self, Button, counted};
+use crate::window::widgets::{self, Button, Item, counted, picker};
 
 /// A narrower preview has a few buttons over its corner, and no toolbar.
 const ROOM_FOR_TOOLS: f32 = 560.0;
@@ -74,12 +76,8 @@ impl Preview {
             };
             let text = format!("The story has {}. {effect}", counted(analysis.story_errors().count(), "error"));
             let place = format!("{}, line {}", first.file.stem(), first.position.line);
-            if banner(
-                ui,
-                (icon::WARNING, tokens(ui).warning),
-                &text,
-                Button::new(icon::ARROW_SQUARE_OUT, &place).tip(&first.message),
-            ) {
+            let button = Button::new(icon::ARROW_SQUARE_OUT, &place).tip(&first.message);
+            if banner(ui, (icon::WARNING, tokens(ui).warning), &text, button, |_| {}) {
                 desk.go_to_problem(first);
             }
         }
@@ -90,8 +88,25 @@ impl Preview {
         if let Some(reason) = playing.breaks.held.clone() {
             let button = Button::new(icon::PLAY, "Play on").tip("Space");
             let is_keyed = has_keys && ui.input(|input| input.key_pressed(Key::Space));
-            if banner(ui, (icon::PAUSE_CIRCLE, tokens(ui).knowledge), &reason, button) || is_keyed {
-                playing.breaks.held = None;
+            let route = |ui: &mut Ui| {
+                let Some(button) =
+                    (is_roomy && !playing.route.is_empty()).then(|| Button::new(icon::PATH, "Its choices").show(ui))
+                else {
+                    return;
+                };
+                let items = |_: &Ui, _: &str| {
+                    playing
+                        .route
+                        .iter()
+                        .map(|own| Item::new(icon::CARET_CIRCLE_RIGHT, plain_words(&own.text), own).detail(&own.node))
+                        .collect()
+                };
+                picker(&button, "In the order taken. Pick one to go to it", items)
+                    .into_iter()
+                    .for_each(|own| desk.go_to_line(own));
+            };
+            if banner(ui, (icon::PAUSE_CIRCLE, tokens(ui).knowledge), &reason, button, route) || is_keyed {
+                (playing.breaks.held, playing.route) = (None, Vec::new());
                 ui.ctx().request_repaint();
             }
         }
@@ -103,11 +118,23 @@ impl Preview {
         (self.screen.preferences.skips_seen, self.screen.preferences.profile) =
             (desk.testing.skips_seen, "Preview".into());
 
+        self.screen.preferences.language.clone_from(&desk.testing.language);
+        if let Some(code) = desk.testing.language.as_deref().filter(|code| is_right_to_left(code)) {
+            let text = format!(
+                "{} runs from right to left, which the preview cannot lay out. It is stored and exported correctly.",
+                language_name(code)
+            );
+            desk.testing.language.take_if(|_| {
+                banner(ui, (icon::TRANSLATE, tokens(ui).warning), &text, Button::new("", "Own language"), |_| {})
+            });
+            self.screen.preferences.language.clone_from(&desk.testing.language);
+        }
         let stage = ui.available_rect_before_wrap();
         let response = at_resolution(ui, desk.testing.resolution.filter(|_| is_roomy), |ui| {
             self.screen.show(ui, &desk.stage, &mut playing.game, &host)
         });
-        desk.testing.skips_seen = self.screen.preferences.skips_seen;
+        (desk.testing.skips_seen, desk.testing.language) =
+            (self.screen.preferences.skips_seen, self.screen.preferences.language.clone());
         desk.testing.inbox_revision += u32::from(response.report.is_some());
         restart |= response.restart | (!is_roomy && tools::corner(ui, stage, desk, &playing.game));
         if let Some(line) = response.edit {
@@ -125,7 +152,13 @@ impl Preview {
 }
 
 /// One row, so that a small preview keeps its room. Returns whether the button was clicked.
-fn banner(ui: &mut Ui, (symbol, colour): (&str, egui::Color32), text: &str, button: Button<'_>) -> bool {
+fn banner(
+    ui: &mut Ui,
+    (symbol, colour): (&str, egui::Color32),
+    text: &str,
+    button: Button<'_>,
+    more: impl FnOnce(&mut Ui),
+) -> bool {
     let frame = egui::Frame::new()
         .fill(tokens(ui).panel.lerp_to_gamma(colour, 0.18))
         .inner_margin(egui::Margin::symmetric(8, 2));
@@ -134,7 +167,7 @@ fn banner(ui: &mut Ui, (symbol, colour): (&str, egui::Color32), text: &str, butt
         ui.label(egui::RichText::new(text).color(tokens(ui).strong));
     };
     let row = egui::Sides::new().height(ROW).shrink_left().truncate();
-    frame.show(ui, |ui| row.show(ui, words, |ui| button.plain().show(ui).clicked()).1).inner
+    frame.show(ui, |ui| row.show(ui, words, |ui| (button.plain().show(ui).clicked(), more(ui)).0).1).inner
 }
 
 /// Gives the game a screen of so many pixels, shrunk if the room is smaller.

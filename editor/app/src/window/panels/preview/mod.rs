@@ -44,6 +44,8 @@ struct Playing {
     breaks: breaks::Breaks,
     /// How many moves the trail on the graph is of.
     traced: Option<usize>,
+    /// The options that the prover took to come here.
+    route: Vec<cartouche_runtime::story::Origin>,
 }
 
 impl Desk {
@@ -137,7 +139,7 @@ impl Preview {
     }
 
     fn take_up(&mut self, game: Game, start: Start, live: Live) {
-        self.playing = Some(Playing { game, start, live, breaks: Default::default(), traced: None });
+        self.playing = Some(Playing { game, start, live, breaks: Default::default(), traced: None, route: Vec::new() });
         self.screen.reset();
     }
 
@@ -171,8 +173,10 @@ impl Preview {
     fn show_path(&mut self, desk: &mut Desk, Showing { path, note, is_large }: Showing) {
         desk.editor.settle();
         let live = Live::new(&desk.editor);
-        self.take_up(path.play(live.build()), path.start, live);
-        self.playing.iter_mut().for_each(|playing| playing.breaks.held = Some(note.clone()));
+        self.take_up(path.play(live.build()), path.start.clone(), live);
+        if let Some(playing) = &mut self.playing {
+            (playing.breaks.held, playing.route) = (Some(note), path.options().cloned().collect());
+        }
         desk.is_playing = true;
         if is_large && !desk.testing.is_detached {
             self.come_forward(desk);
@@ -184,6 +188,11 @@ impl Preview {
         if let Some(start) = desk.testing.start.take() {
             desk.editor.settle();
             self.play(desk, start);
+        }
+        if let Some(start) = desk.testing.glance.take() {
+            desk.editor.settle();
+            self.begin(desk, start);
+            desk.is_playing = true;
         }
         desk.testing.replay.take().into_iter().for_each(|report| self.replay(desk, &report));
         desk.testing.showing.take().into_iter().for_each(|showing| self.show_path(desk, showing));

@@ -2,6 +2,7 @@
 
 use cartouche_editor::playtest::presets;
 use cartouche_formats::map::Cell;
+use cartouche_runtime::language::{PSEUDO, language_name};
 use cartouche_runtime::world::{Game, Input, name_of};
 use egui::{Align2, Rect, Ui};
 use egui_phosphor::regular as icon;
@@ -38,6 +39,9 @@ fn edit_card(ui: &mut Ui, desk: &mut Desk, game: &Game, is_labelled: bool) {
 pub fn corner(ui: &Ui, stage: Rect, desk: &mut Desk, game: &Game) -> bool {
     let buttons = |ui: &mut Ui| {
         edit_card(ui, desk, game, false);
+        if desk.testing.language.is_some() {
+            language(ui, desk, false);
+        }
         let restart = begin_again(ui);
         let (symbol, command) =
             if desk.is_playing { (icon::STOP_CIRCLE, Command::Stop) } else { (icon::PLAY, Command::PlayFromHere) };
@@ -65,6 +69,7 @@ pub fn toolbar(ui: &mut Ui, desk: &mut Desk, game: &Game) -> bool {
         teleport(ui, desk, game);
         ui.separator();
         resolution(ui, desk);
+        language(ui, desk, true);
         Command::OwnWindow.show_as(ui, desk, Command::OwnWindow.icon_button());
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| edit_card(ui, desk, game, is_wide));
         restart
@@ -147,6 +152,25 @@ fn teleport(ui: &mut Ui, desk: &mut Desk, game: &Game) {
         places.collect()
     };
     desk.testing.inputs.extend(picker(&button, "Find a map, a person or a place", items));
+}
+
+fn language(ui: &mut Ui, desk: &mut Desk, is_labelled: bool) {
+    let project = desk.editor.project();
+    desk.testing.language.take_if(|code| code != PSEUDO && project.translation(code).is_none());
+    let code = desk.testing.language.as_deref().unwrap_or(project.language());
+    let button = if is_labelled { Button::new(icon::TRANSLATE, code) } else { Button::icon(icon::TRANSLATE, code) };
+    let button =
+        button.named("Language of the preview").tip("The game's language").on(desk.testing.language.is_some()).show(ui);
+    let items = |_: &Ui, _: &str| {
+        let others = project.translations().map(|(code, _)| code).chain([PSEUDO]);
+        let others =
+            others.map(|code| Item::new(icon::TRANSLATE, language_name(code), Some(code.to_owned())).detail(code));
+        [Item::new(icon::PENCIL_SIMPLE, language_name(project.language()), None).detail("as written")]
+            .into_iter()
+            .chain(others)
+            .collect()
+    };
+    desk.testing.language = picker(&button, "Find a language", items).unwrap_or(desk.testing.language.clone());
 }
 
 fn resolution(ui: &mut Ui, desk: &mut Desk) {

@@ -9,6 +9,7 @@ mod designers;
 mod folder;
 mod map_tools;
 mod pictures;
+mod pipeline;
 mod playing;
 mod playtests;
 mod proofs;

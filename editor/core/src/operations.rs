@@ -147,7 +147,7 @@ impl Imported {
 /// A name from elsewhere, as one that any system allows for a file and any table for a key.
 pub fn slug(name: &str) -> String {
     let kept = name
-        .trim()
+        .trim_matches(|own: char| !own.is_alphanumeric())
         .chars()
         .take(48)
         .flat_map(char::to_lowercase)

@@ -2,6 +2,8 @@
 //!
 //! What Cartouche draws has a type. The rest stands as Tiled's JSON has it, and goes back out as it came in.
 
+use std::collections::BTreeMap;
+
 use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +32,19 @@ pub struct Tiling {
     /// From the lowest up, each group before what it holds.
     #[serde(skip_serializing_if = "is_default")]
     pub layers: Vec<Stratum>,
+    /// By the names of their files. An object's `template` is one of these, and the object holds all that it inherits.
+    #[serde(skip_serializing_if = "is_default")]
+    pub templates: BTreeMap<String, Template>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Template {
+    /// As a cell of a tile layer has it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub tile: Option<String>,
+    pub rest: Rest,
 }
 
 /// A layer of Tiled's.

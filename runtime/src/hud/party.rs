@@ -89,7 +89,7 @@ fn troops(ui: &mut Ui, kit: Kit, stage: &Stage, game: &Game) -> Option<Input> {
                         format!("{} for {}", label(name), recruit.unit),
                     )
                 });
-                if button.on_hover_text(&ability.description).clicked() {
+                if button.on_hover_text(game.phrasebook().name(&ability.description)).clicked() {
                     wish = Some(Input::Equip(recruit.unit.clone(), (!is_on).then(|| name.clone())));
                 }
             }

@@ -124,20 +124,22 @@ pub fn is_right_to_left(language: &str) -> bool {
 /// A language in its own words where it is a common one, and otherwise its code.
 pub fn language_name(code: &str) -> String {
     let (first, rest) = code.split_once(['-', '_']).unwrap_or((code, ""));
-    match LANGUAGES.iter().find(|(own, _)| own.eq_ignore_ascii_case(first)) {
+    match LANGUAGES.iter().find(|(own, ..)| own.eq_ignore_ascii_case(first)) {
         _ if code == PSEUDO => "Pseudo-language".into(),
-        Some((_, name)) if rest.is_empty() => (*name).into(),
-        Some((_, name)) => format!("{name} ({rest})"),
+        Some((_, name, _)) if rest.is_empty() => (*name).into(),
+        Some((_, name, _)) => format!("{name} ({rest})"),
         None => code.into(),
     }
 }
 
-/// Those in a script that the bundled typeface lacks are named in English.
+/// Each code, the language's own name if the bundled typeface has its script, and its English name.
 #[rustfmt::skip]
-pub const LANGUAGES: [(&str, &str); 26] = [
-    ("ar", "Arabic"), ("cs", "Čeština"), ("da", "Dansk"), ("de", "Deutsch"), ("el", "Ελληνικά"), ("en", "English"),
-    ("es", "Español"), ("fa", "Persian"), ("fi", "Suomi"), ("fr", "Français"), ("he", "Hebrew"), ("hu", "Magyar"),
-    ("id", "Bahasa Indonesia"), ("it", "Italiano"), ("ja", "Japanese"), ("ko", "Korean"), ("nb", "Norsk"), ("nl", "Nederlands"),
-    ("pl", "Polski"), ("pt", "Português"), ("ro", "Română"), ("ru", "Русский"), ("sv", "Svenska"), ("tr", "Türkçe"),
-    ("uk", "Українська"), ("zh", "Chinese"),
+pub const LANGUAGES: [(&str, &str, &str); 26] = [
+    ("ar", "Arabic", "Arabic"), ("cs", "Čeština", "Czech"), ("da", "Dansk", "Danish"), ("de", "Deutsch", "German"),
+    ("el", "Ελληνικά", "Greek"), ("en", "English", "English"), ("es", "Español", "Spanish"), ("fa", "Persian", "Persian"),
+    ("fi", "Suomi", "Finnish"), ("fr", "Français", "French"), ("he", "Hebrew", "Hebrew"), ("hu", "Magyar", "Hungarian"),
+    ("id", "Bahasa Indonesia", "Indonesian"), ("it", "Italiano", "Italian"), ("ja", "Japanese", "Japanese"), ("ko", "Korean", "Korean"),
+    ("nb", "Norsk", "Norwegian"), ("nl", "Nederlands", "Dutch"), ("pl", "Polski", "Polish"), ("pt", "Português", "Portuguese"),
+    ("ro", "Română", "Romanian"), ("ru", "Русский", "Russian"), ("sv", "Svenska", "Swedish"), ("tr", "Türkçe", "Turkish"),
+    ("uk", "Українська", "Ukrainian"), ("zh", "Chinese", "Chinese"),
 ];

@@ -35,6 +35,8 @@ pub enum Sort {
     Unit,
     /// An ability, a spell or a trait.
     Power,
+    /// What one of those does.
+    Effect,
 }
 
 /// A line as a string table has it: with `{0}`, `{1}` and so on for its values.
@@ -105,8 +107,11 @@ pub fn names(build: &Build) -> Vec<Text> {
     // A story with no maps has no battles, unless it brings troops of its own.
     if project.maps().next().is_some() || project.packs().any(|(_, own)| !own.value().units.is_empty()) {
         pack.units.keys().for_each(|name| add(Sort::Unit, format!("unit:{name}"), label(name)));
-        let powers = pack.abilities.keys().chain(pack.spells.keys()).chain(pack.traits.keys());
-        powers.for_each(|name| add(Sort::Power, format!("power:{name}"), label(name)));
+        let powers = pack.abilities.iter().chain(&pack.spells).map(|(name, own)| (name, &own.description));
+        for (name, about) in powers.chain(pack.traits.iter().map(|(name, own)| (name, &own.description))) {
+            add(Sort::Power, format!("power:{name}"), label(name));
+            add(Sort::Effect, format!("effect:{name}"), about.clone());
+        }
     }
     texts
 }

@@ -6,6 +6,7 @@ mod files;
 mod journey;
 mod monkey;
 mod painting;
+mod pipeline;
 mod playtesting;
 mod proving;
 mod screenplay;

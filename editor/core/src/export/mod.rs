@@ -14,6 +14,7 @@ use cartouche_formats::{FilePath, strings};
 use cartouche_runtime::render::RenderError;
 use cartouche_runtime::world::Build;
 pub use pictures::figures_in_play;
+pub(crate) use pictures::png;
 pub use reference::{reference, schema};
 use serde::{Deserialize, Serialize};
 use serde_json::json;

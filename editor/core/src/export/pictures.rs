@@ -12,10 +12,10 @@ use image::{DynamicImage, ImageBuffer, Luma};
 const PIXELS_PER_CELL: f32 = 64.0;
 const LONGEST_SIDE: f32 = 4096.0;
 
-fn png(image: DynamicImage) -> Vec<u8> {
+pub(crate) fn png(image: impl Into<DynamicImage>) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
-    // A map has at least one cell, and memory takes whatever is written.
-    let _ = image.write_to(&mut bytes, image::ImageFormat::Png);
+    // Writing to memory fails only for a picture with no pixels, which then stays an empty file.
+    let _ = image.into().write_to(&mut bytes, image::ImageFormat::Png);
     bytes.into_inner()
 }
 
@@ -47,7 +47,7 @@ pub fn from_above(build: &Build, map: &Map) -> Result<Vec<u8>, RenderError> {
     let (gpu, scene) = (Gpu::headless()?, Scene { figures: &figures, look, ..Scene::new(map, camera) });
     let (image, _) =
         gpu.capture(&mut Renderer::new(&gpu.device, &gpu.queue, build.art.clone()), &scene, size.as_uvec2())?;
-    Ok(png(image.into()))
+    Ok(png(image))
 }
 
 /// A pixel for each cell, of sixteen bits: black at height 0, and white at the highest.

@@ -126,17 +126,21 @@ fn tiling(all: [Option<&Arc<Tiling>>; 3], clashes: &mut Clashes) -> Option<Arc<T
     let ([Some(base), Some(ours), Some(theirs)], None) = (all, pick(all)) else {
         return clashes.settle("what the map keeps of Tiled", all).cloned();
     };
+    let keys = |tiling: &Tiling| Vec::from_iter(tiling.layers.iter().map(|own| own.key.clone()));
+    let all = [base, ours, theirs].map(|own| &**own);
+    let lead = if clashes.settle("the list of layers", all.map(keys)) == keys(ours) { ours } else { theirs };
     let mut merged = Tiling::clone(ours);
+    merged.rest = clashes.settle("the map's properties from Tiled", all.map(|own| &own.rest)).clone();
+    merged.tilesets = IndexSet::<String>::from_iter([&*ours.tilesets, &theirs.tilesets].concat()).into_iter().collect();
+    merged.templates.extend(theirs.templates.clone());
+    merged.layers.clone_from(&lead.layers);
     for own in &mut merged.layers {
-        let [base, theirs] = [base, theirs].map(|tiling| tiling.layers.iter().find(|other| other.key == own.key));
-        if let Some((base, theirs)) = base.zip(theirs) {
-            *own = clashes.settle(&format!("the settings of the layer {}", own.key), [base, own, theirs]).clone();
+        if let [Some(base), Some(ours), Some(theirs)] =
+            all.map(|tiling| tiling.layers.iter().find(|other| other.key == own.key))
+        {
+            *own = clashes.settle(&format!("the settings of the layer {}", own.key), [base, ours, theirs]).clone();
         }
     }
-    let keys = |tiling: &Tiling| Vec::from_iter(tiling.layers.iter().map(|own| own.key.clone()));
-    clashes.0.extend(
-        (keys(theirs) != keys(base) && keys(theirs) != keys(ours)).then(|| "Both changed the list of layers.".into()),
-    );
     Some(merged.into())
 }
 

@@ -42,10 +42,7 @@ pub fn export(build: &Build, map: &Map, file: &str, is_json: bool) -> Export {
         print_json(&mut text, &root.into(), &exporter.blocks, 0);
         text + "\n"
     } else {
-        let mut writer =
-            tmx::Writer { out: "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n".into(), blocks: &exporter.blocks };
-        writer.write(0, "map", &root);
-        writer.out
+        tmx::print("map", &root, &exporter.blocks)
     };
     let mut files: Files = exporter.tilesets.files;
     files.insert(file.into(), text.into());
@@ -147,6 +144,7 @@ impl Exporter<'_> {
         root.insert("nextobjectid".into(), next.into());
         let next = identify(layers.iter_mut().map(|(.., layer)| layer).collect(), root.number("nextlayerid"));
         root.insert("nextlayerid".into(), next.into());
+        self.write_templates();
         root.insert("tilesets".into(), std::mem::take(&mut self.tilesets.written).into());
         let mut top: Vec<Value> = Vec::new();
         while let Some((group, _, layer)) = layers.pop() {
@@ -270,6 +268,7 @@ impl Exporter<'_> {
             own.extend(tile.and_then(|tile| {
                 Some(("gid".into(), (self.tilesets.number(&tile, None)? | cells::flips(&tile, Grid::Square)).into()))
             }));
+            self.lean_on_template(&mut own);
             own
         });
         written.collect()

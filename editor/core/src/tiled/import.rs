@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use cartouche_formats::map::tiling::{Holds, Rest, Stratum, Tiling};
+use cartouche_formats::map::tiling::{Holds, Rest, Stratum, Template, Tiling};
 use cartouche_formats::map::{BLANK, Grid, LARGEST_SIDE, LayerId, Map, Sheet, Shifted, Tile};
-use cartouche_formats::{Diagnostic, Id};
+use cartouche_formats::{Diagnostic, FilePath, Id};
 use cartouche_runtime::art::{Art, VOID};
 use serde_json::Value;
 
@@ -24,8 +24,8 @@ struct Importer<'a> {
     tiling: Tiling,
     /// Each tileset's first global number, the highest first.
     firsts: Vec<(u32, String)>,
-    /// Each template's object, and the tile that it shows.
-    templates: HashMap<String, (Rest, Option<Tile>)>,
+    /// The name that each template's file has been given.
+    templates: HashMap<String, String>,
     cells: usize,
 }
 
@@ -252,13 +252,11 @@ impl Importer<'_> {
                 );
             }
             if !file.is_empty() {
-                let (template, shown) = self.template(&file, at)?;
-                tile = tile.or(shown);
-                objects::inherit(&mut own, template);
-                self.note(
-                    at,
-                    format!("Objects keep all that the template {file} gave them, but not their link to it."),
-                );
+                let name = self.template(&file, at)?;
+                let template = &self.tiling.templates[&name];
+                tile = tile.or(template.tile.as_ref().and_then(|own| own.parse().ok()));
+                objects::inherit(&mut own, template.rest.clone());
+                own.insert("template".into(), name.into());
             }
             let set = tile.as_ref().and_then(|tile| self.stock.tileset(tile.set.as_ref()?));
             let entity =
@@ -268,7 +266,8 @@ impl Importer<'_> {
         Ok(())
     }
 
-    fn template(&mut self, file: &str, at: Option<usize>) -> Result<(Rest, Option<Tile>), Fault> {
+    /// Returns its name.
+    fn template(&mut self, file: &str, at: Option<usize>) -> Result<String, Fault> {
         if !self.templates.contains_key(file) {
             let (source, mut root) = self.source.follow(file, at, &mut self.stock.notes)?;
             let (set, mut object, mut tile) = (table(root.take("tileset")), table(root.take("object")), None);
@@ -277,7 +276,14 @@ impl Importer<'_> {
                 self.list(&firsts[0].1);
                 tile = self.tile(&firsts, object.take_number("gid") as u32, Grid::Square);
             }
-            self.templates.insert(file.into(), (object, tile));
+            let (path, mut template) = (FilePath::new(file), Template::default());
+            let extension = if path.has_extension("tj") || path.has_extension("json") { "tj" } else { "tx" };
+            let mut names = candidates(path.stem()).map(|name| format!("{name}.{extension}"));
+            let name = names.find(|name| !self.tiling.templates.contains_key(name)).unwrap_or_default();
+            object.shift_remove("class").into_iter().for_each(|class| _ = object.insert("type".into(), class));
+            (template.tile, template.rest) = (tile.map(|own| own.to_string()), object);
+            self.tiling.templates.insert(name.clone(), template);
+            self.templates.insert(file.into(), name);
         }
         Ok(self.templates[file].clone())
     }

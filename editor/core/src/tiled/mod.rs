@@ -9,6 +9,7 @@ mod objects;
 mod scenery;
 mod shelf;
 mod sources;
+mod templates;
 mod tilesets;
 mod tmx;
 

@@ -44,6 +44,7 @@ pub fn inherit(own: &mut Rest, mut template: Rest) {
         Vec::from_iter(inherited.filter(|other| properties.iter().all(|own| own.text("name") != other.text("name"))));
     properties.extend(inherited);
     template.shift_remove("id");
+    template.retain(|key, _| key != "type" || !own.contains_key(CLASS));
     fill_in(own, template.into());
     own.insert("properties".into(), properties.into());
 }

@@ -13,7 +13,7 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 
 use super::export::Exporter;
-use super::tilesets::{picture_file, png};
+use super::tilesets::picture_file;
 use super::{cells, number, objects, table};
 
 const VARIANTS: u32 = 3;
@@ -189,7 +189,7 @@ impl Exporter<'_> {
             swatch.map_or([0; 4], |(paint, _)| paint.at(place, pixel)).into()
         });
         let file = format!("{}/{}.generated.png", self.tilesets.folder, crate::operations::slug(name));
-        self.tilesets.files.insert(file.clone(), png(&image));
+        self.tilesets.files.insert(file.clone(), crate::export::png(image.clone()));
         let tiles = swatches.iter().enumerate().map(|(id, (_, about))| {
             let properties = table(serde_json::from_str(about).unwrap_or_default())
                 .into_iter()

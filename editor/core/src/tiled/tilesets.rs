@@ -1,31 +1,22 @@
 //! The tilesets of a map that is going out, with their pictures and their global numbers.
 
 use std::collections::HashMap;
-use std::io::Cursor;
 
 use cartouche_formats::map::tiling::Rest;
 use cartouche_formats::map::{Sheet, Tile};
 use cartouche_formats::pack::Tileset;
 use cartouche_runtime::art::{Art, Picture, Shelf};
 use cartouche_runtime::render;
-use image::RgbaImage;
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use super::{Table, fill_in, table};
-use crate::export::Files;
+use crate::export::{Files, png};
 
 /// How many tiles fit along an axis of a picture.
 pub fn fitting(set: &Tileset, pixels: u32, axis: usize) -> u32 {
     let (margin, spacing) = (u32::from(set.margin), u32::from(set.spacing));
     pixels.saturating_add(spacing).saturating_sub(margin) / (u32::from(set.tile[axis]) + spacing).max(1)
-}
-
-pub fn png(image: &RgbaImage) -> Vec<u8> {
-    let mut bytes = Cursor::new(Vec::new());
-    // Writing to memory fails only for a picture with no pixels, which then stays an empty file.
-    let _ = image.write_to(&mut bytes, image::ImageFormat::Png);
-    bytes.into_inner()
 }
 
 /// As PNG, with its size.
@@ -38,7 +29,8 @@ pub fn picture_file(picture: &Picture) -> Option<(Vec<u8>, [u32; 2])> {
         let alpha = u16::from(pixel[3]);
         pixel.0[..3].iter_mut().for_each(|channel| *channel = (u16::from(*channel) * 255 / alpha).min(255) as u8);
     }
-    Some((png(&image), image.dimensions().into()))
+    let size = image.dimensions().into();
+    Some((png(image), size))
 }
 
 pub struct Tilesets<'a> {
@@ -86,6 +78,30 @@ impl<'a> Tilesets<'a> {
         self.written.push(whole.into());
         let next = self.next.saturating_add(room.max(1));
         std::mem::replace(&mut self.next, next)
+    }
+
+    /// Moves a tile's tileset out of the map, into the folder. Returns its first global number, and its file's name.
+    pub fn set_apart(&mut self, tile: &Tile) -> Option<(u32, String)> {
+        let (name, (_, first, _)) = self.numbered.get_key_value(tile.set.as_deref()?)?;
+        let (file, prefix) = (format!("{}.tsx", crate::operations::slug(name)), format!("{}/", self.folder));
+        let held = self.written.iter_mut().find(|own| own["firstgid"] == *first)?;
+        let mut own = table(std::mem::replace(held, json!({ "firstgid": first, "source": format!("{prefix}{file}") })));
+        if !own.contains_key("source") {
+            let beside = |own: &mut Rest| {
+                let image = own.text("image").strip_prefix(&prefix).map(Value::from);
+                own.extend(image.map(|image| ("image".into(), image)));
+            };
+            own.take("firstgid");
+            beside(&mut own);
+            own.get_mut("tiles")
+                .and_then(Value::as_array_mut)
+                .into_iter()
+                .flatten()
+                .filter_map(Value::as_object_mut)
+                .for_each(beside);
+            self.files.insert(format!("{prefix}{file}"), super::tmx::print("tileset", &own, &[]).into());
+        }
+        Some((*first, file))
     }
 
     /// What a tile's tileset is known by here.

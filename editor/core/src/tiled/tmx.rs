@@ -166,10 +166,16 @@ fn plain(key: &str, value: &Value) -> Option<String> {
     })
 }
 
-pub struct Writer<'a> {
-    pub out: String,
-    /// A `data` of the tree is an index into these.
-    pub blocks: &'a [cells::Block],
+/// A whole file. A `data` of the tree is an index into `blocks`.
+pub fn print(element: &str, root: &Rest, blocks: &[cells::Block]) -> String {
+    let mut writer = Writer { out: "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n".into(), blocks };
+    writer.write(0, element, root);
+    writer.out
+}
+
+struct Writer<'a> {
+    out: String,
+    blocks: &'a [cells::Block],
 }
 
 impl Writer<'_> {
@@ -200,7 +206,7 @@ impl Writer<'_> {
         };
     }
 
-    pub fn write(&mut self, depth: usize, name: &str, own: &Rest) {
+    fn write(&mut self, depth: usize, name: &str, own: &Rest) {
         let is_layer = name == "map" || LAYERS.iter().any(|(element, _)| *element == name);
         let is_inner = |key: &str| {
             IMAGE.iter().any(|(_, own)| *own == key)

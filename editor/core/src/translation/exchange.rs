@@ -141,8 +141,10 @@ pub fn import(build: &Build, language: &str, path: &Path) -> Result<Taken, Opera
                 let is_lock = entry.lock == po::FUZZY
                     || (entry.lock.len() == 8 && entry.lock.bytes().all(|own| own.is_ascii_hexdigit()));
                 let lock = if is_lock { entry.lock } else { &source.lock };
-                let is_source =
-                    format != Format::Po && (entry.text == source.text || strings::lock(entry.text) == lock);
+                // Only in Yarn Spinner's columns does a text that is still to translate hold its source.
+                let is_source = format == Format::Csv
+                    && !entry.lock.is_empty()
+                    && (entry.text == source.text || strings::lock(entry.text) == lock);
                 if old.is_some_and(|old| {
                     old.text == entry.text && (format != Format::Po || lock == po::FUZZY || old.lock == lock)
                 }) {

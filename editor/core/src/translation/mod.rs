@@ -70,6 +70,7 @@ pub fn sources(build: &Build) -> Vec<Source> {
             Sort::Stage => "A stage of a quest, in the journal",
             Sort::Entity => "The name of something on a map",
             Sort::Unit => "A unit in battle",
+            Sort::Effect => "What an ability, a spell or a trait does",
             _ => "An ability, a spell or a trait",
         };
         Source { lock: lock(&own.source), id: own.id, text: own.source, comment: comment.into(), ..Source::default() }
@@ -85,7 +86,8 @@ struct Gatherer<'a> {
 }
 
 impl Gatherer<'_> {
-    fn block(&mut self, block: &[Statement], before: &str) {
+    /// Returns the last line that it plays.
+    fn block(&mut self, block: &[Statement], before: &str) -> String {
         let (mut before, mut comments) = (before.to_owned(), Vec::<&str>::new());
         for statement in block {
             match &statement.kind {
@@ -120,10 +122,12 @@ impl Gatherer<'_> {
                 Kind::Blank => {}
                 _ => {
                     comments.clear();
-                    statement.blocks().for_each(|(_, block)| self.block(block, &before));
+                    let lasts = Vec::from_iter(statement.blocks().map(|(_, block)| self.block(block, &before)));
+                    before = lasts.into_iter().rfind(|last| *last != before).unwrap_or(before);
                 }
             }
         }
+        before
     }
 
     /// Returns its text.

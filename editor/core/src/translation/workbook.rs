@@ -42,10 +42,7 @@ pub fn write(language: &str, rows: &[Row<'_>]) -> Result<Vec<u8>, XlsxError> {
     for (row, Row { source, text, state }) in (1..).zip(rows) {
         let comment =
             if *state == State::Stale { format!("{CHANGED}. {}", source.comment) } else { source.comment.clone() };
-        let (node, text) = (
-            source.place.as_ref().map_or("", |(_, node, ..)| node),
-            if text.is_empty() { &*source.text } else { text },
-        );
+        let node = source.place.as_ref().map_or("", |(_, node, ..)| node);
         for (column, cell) in (0..).zip([
             &*source.id,
             &source.speaker,

@@ -101,15 +101,12 @@ impl Portrait {
             .on_hover_text(tip);
         }
         let pack = view.lens.art.definitions();
-        let traits = stack
-            .unit
-            .traits
-            .iter()
-            .filter_map(|name| Some((view.label(name), pack.traits.get(name)?.description.clone(), look::GOLD)));
-        let abilities =
-            stack.unit.abilities.iter().filter_map(|name| {
-                Some((view.label(name), pack.abilities.get(name)?.description.clone(), look::ESSENCE))
-            });
+        let traits = stack.unit.traits.iter().filter_map(|name| {
+            Some((view.label(name), view.book.name(&pack.traits.get(name)?.description).to_owned(), look::GOLD))
+        });
+        let abilities = stack.unit.abilities.iter().filter_map(|name| {
+            Some((view.label(name), view.book.name(&pack.abilities.get(name)?.description).to_owned(), look::ESSENCE))
+        });
         let stunned = (stack.stunned > 0)
             .then(|| ("Stunned".into(), "It misses its next turn, and cannot strike back.".into(), look::BAD));
         let mut place = row(87.0);

@@ -164,9 +164,9 @@ impl Fighting {
         key: Option<Key>,
     ) -> Action<'a> {
         let ready = view.battle.readiness(id, power);
-        let tip = ready
-            .as_ref()
-            .map_or_else(ToString::to_string, |()| format!("{}\n{}", power.2.description, effects(power.2)));
+        let tip = ready.as_ref().map_or_else(ToString::to_string, |()| {
+            format!("{}\n{}", view.book.name(&power.2.description), effects(power.2))
+        });
         Action {
             is_on: self.hand == Hand::Power(power.0, power.1.into()),
             is_able: ready.is_ok(),

@@ -53,10 +53,14 @@ pub fn language_picker(button: &Response, project: &Project, has_own: bool) -> O
     picker(button, "A language, or a code such as pt-BR", |_, typed| {
         let own = has_own.then(|| project.language());
         let common =
-            LANGUAGES.iter().map(|(code, _)| *code).filter(|code| !has_own && project.translation(code).is_none());
+            LANGUAGES.iter().map(|(code, ..)| *code).filter(|code| !has_own && project.translation(code).is_none());
         let codes = own.into_iter().chain(project.translations().map(|(code, _)| code)).chain(common);
-        let item =
-            |code: &str| Item::new(icon::TRANSLATE, format!("{}  ·  {code}", language_name(code)), code.to_owned());
+        let item = |code: &str| {
+            let (name, known) =
+                (language_name(code), LANGUAGES.iter().find(|(own, name, english)| *own == code && name != english));
+            let english = known.map(|(.., english)| format!("{english}  ·  ")).unwrap_or_default();
+            Item::new(icon::TRANSLATE, format!("{english}{name}  ·  {code}"), code.to_owned())
+        };
         codes.map(item).chain((!has_own && is_language_code(typed)).then(|| item(typed).offer())).collect()
     })
 }

@@ -32,6 +32,8 @@ pub struct Palette {
     biome: Option<(FilePath, String)>,
     /// The paint of the last frame. The palette turns to one that was picked from the map.
     held: Option<Paint>,
+    /// The map of the last frame. The palette turns to the tiles of one that came from Tiled.
+    map: Option<FilePath>,
     sought: String,
     layers: layers::Layers,
 }
@@ -76,6 +78,11 @@ impl Palette {
                 self.biome = Some((file.clone(), biome.clone()));
             }
             self.layers.chosen = desk.tools.paint.layer_name().into();
+        }
+        if self.map.replace(file.clone()).as_ref() != Some(file) && map.tiling.is_some() {
+            let lowest = map.layers().find(|(_, layer)| layer.sheet().is_some());
+            self.page = Page::Layers;
+            self.layers.chosen = lowest.map_or("", |(_, layer)| layer.name()).into();
         }
         let middle = map.get(LayerId::BIOME, Cell::new(map.width() as i32 / 2, map.height() as i32 / 2)).to_string();
         let biome = self.biome.as_ref().map_or(middle, |(_, biome)| biome.clone());

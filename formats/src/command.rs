@@ -51,7 +51,7 @@ pub struct Signature {
 type BuiltIn = (&'static str, &'static str, usize, &'static [(&'static str, Sort)]);
 
 #[rustfmt::skip]
-const BUILT_IN: [BuiltIn; 17] = [
+const BUILT_IN: [BuiltIn; 19] = [
     ("give", "Give an item", 1, &[("item", Sort::Item), ("count", Sort::Number)]),
     ("take", "Take an item", 1, &[("item", Sort::Item), ("count", Sort::Number)]),
     ("join", "Someone joins the party", 1, &[("who", Sort::Character)]),
@@ -63,6 +63,8 @@ const BUILT_IN: [BuiltIn; 17] = [
     ("spawn", "Spawn an entity", 2, &[("what", Sort::Thing), ("at", Sort::Place), ("talk", Sort::Node)]),
     ("remove", "Remove an entity", 1, &[("who", Sort::Entity)]),
     ("terrain", "Change a region's terrain", 2, &[("region", Sort::Region), ("to", Sort::Terrain)]),
+    ("burn", "Set a building on fire", 1, &[("what", Sort::Entity)]),
+    ("douse", "Put a fire out", 1, &[("what", Sort::Entity)]),
     ("pan", "Pan the camera", 1, &[("to", Sort::Place)]),
     ("camera", "Shake or swing the camera", 1, &[("motion", Sort::Motion)]),
     ("fade", "Fade out or in", 1, &[("way", Sort::Fade), ("seconds", Sort::Number)]),

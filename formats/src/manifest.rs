@@ -26,6 +26,8 @@ pub struct Manifest {
     pub commands: IndexMap<String, IndexMap<String, Sort>>,
     /// Sets of variables to begin a preview with, by name. The variables have no `$`.
     pub presets: IndexMap<String, IndexMap<String, Value>>,
+    /// The tables that spawn points draw from: each thing with its weight.
+    pub spawns: IndexMap<String, IndexMap<String, u16>>,
     /// The reason for each warning that is waived outside a card.
     pub waived: IndexMap<String, String>,
 }

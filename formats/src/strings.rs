@@ -90,7 +90,11 @@ impl Strings {
             reader.into_records().flatten().map(|record| {
                 let start = record.position().map_or(0, |position| position.byte() as usize);
                 let unguarded = |cell: &str| {
-                    cell.strip_prefix('\'').filter(|_| is_formula(cell)).unwrap_or(cell).replace("\r\n", "\n")
+                    cell.trim_start_matches(' ')
+                        .strip_prefix('\'')
+                        .filter(|rest| is_formula(rest))
+                        .unwrap_or(cell)
+                        .replace("\r\n", "\n")
                 };
                 (
                     text.len() - text[start..].trim_start_matches(['\r', '\n']).len(),

@@ -184,8 +184,10 @@ fn add_terms(sum: &Expression, weight: f32, facts: &mut Vec<Fact>) -> bool {
 pub fn words(name: &str) -> String {
     let mut words = String::new();
     let mut previous = ' ';
-    for character in name.trim_start_matches('$').chars() {
-        if character.is_uppercase() && previous.is_lowercase() {
+    let mut characters = name.trim_start_matches('$').chars().peekable();
+    while let Some(character) = characters.next() {
+        let leads = previous.is_uppercase() && characters.peek().is_some_and(|next| next.is_lowercase());
+        if character.is_uppercase() && (previous.is_lowercase() || leads) {
             words.push(' ');
         }
         words.extend(if matches!(character, '_' | '-') { ' ' } else { character }.to_lowercase());

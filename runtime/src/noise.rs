@@ -59,6 +59,15 @@ impl Dice {
         Vec2::new(self.between(-reach, reach), self.between(-reach, reach))
     }
 
+    /// One of some things, each as likely as its weight says. `None` if they weigh nothing.
+    pub fn weighted<T>(&mut self, mut things: impl Iterator<Item = (T, u32)> + Clone) -> Option<T> {
+        let mut lot = self.index(things.clone().map(|(_, weight)| weight as usize).sum()) as i64;
+        things.find_map(|(thing, weight)| {
+            lot -= i64::from(weight);
+            (lot < 0).then_some(thing)
+        })
+    }
+
     /// A place in a list of this length; 0 if it is empty.
     pub fn index(&mut self, length: usize) -> usize {
         self.number() as usize % length.max(1)

@@ -7,6 +7,7 @@ mod command_line;
 mod corpus;
 mod designers;
 mod folder;
+mod living;
 mod map_tools;
 mod pictures;
 mod pipeline;

@@ -172,6 +172,7 @@ fn any_stroke(painter: &mut Painter, random: &mut Rng) {
         Tool::Replace,
         Tool::Road,
         Tool::River,
+        Tool::Wall,
         Tool::Stamp,
     ];
     let tool = random.choice(tools).unwrap();

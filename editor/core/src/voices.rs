@@ -40,8 +40,8 @@ pub struct Voices {
     pub language: String,
     /// Every line that has an id. Options are not spoken.
     pub cues: Vec<Cue>,
-    /// Recordings that are of no line.
-    pub strays: Vec<FilePath>,
+    /// The files that are not played, each with why.
+    pub strays: Vec<(FilePath, &'static str)>,
     /// The changes that [`Self::note`] writes.
     ledger: Strings,
     news: Vec<[String; 3]>,
@@ -81,14 +81,25 @@ impl Voices {
             Err(_) => Strings::default(),
         };
         let (folder, mut files, mut strays) = (voice_folder(language), HashMap::<String, FilePath>::new(), Vec::new());
-        for file in disk::list(project.root(), &folder.under(project.root())) {
-            let is_played = |extension: &&str| file.as_str() == format!("{folder}/{}.{extension}", file.stem());
-            match SOUND_EXTENSIONS.iter().find(|extension| file.has_extension(extension)) {
-                Some(extension) if is_played(extension) => {
-                    strays.extend(files.insert(format!("line:{}", file.stem()), file.clone()))
+        let mut listed = disk::list(project.root(), &folder.under(project.root()));
+        let rank = |file: &FilePath| {
+            SOUND_EXTENSIONS.iter().position(|own| file.as_str() == format!("{folder}/{}.{own}", file.stem()))
+        };
+        listed.sort_by_cached_key(rank);
+        for file in listed.into_iter().filter(|file| *file != book) {
+            let id = format!("line:{}", file.stem());
+            match rank(&file) {
+                None if SOUND_EXTENSIONS.iter().any(|own| file.has_extension(own)) => {
+                    strays.push((file, "It must lie in the folder itself, with its extension in small letters."))
                 }
-                Some(_) => strays.push(file),
-                None => {}
+                None => strays.push((file, "It is not Ogg Vorbis, WAV, FLAC or MP3.")),
+                _ if files.contains_key(&id) => {
+                    strays.push((file, "Its line has two takes, and the other is played. Remove one."))
+                }
+                _ if file.under(project.root()).metadata().is_ok_and(|own| own.len() == 0) => {
+                    strays.push((file, "It is empty."))
+                }
+                _ => _ = files.insert(id, file),
             }
         }
         let (strings, mut news) = (project.translation(language).map(|(_, own)| &**own), Vec::new());
@@ -112,7 +123,7 @@ impl Voices {
                 Cue { source, words, file, take }
             });
         let cues = cues.collect();
-        strays.extend(files.into_values());
+        strays.extend(files.into_values().map(|file| (file, "No line has this id.")));
         strays.sort();
         Ok(Self { language: language.into(), cues, strays, ledger, news })
     }

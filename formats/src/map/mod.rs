@@ -5,6 +5,7 @@ mod frame;
 mod grid;
 mod layer;
 mod read;
+pub mod room;
 mod row;
 mod tile;
 pub mod tiling;
@@ -15,7 +16,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use entity::{Entity, Facing};
+pub use entity::{Entity, Facing, ROUTE_FIELD};
 pub use grid::{Cell, Grid, Shifted};
 pub use layer::{Layer, LayerId, Name};
 pub use tile::{Sheet, Tile};
@@ -69,6 +70,9 @@ pub struct Map {
     seed: u32,
     pub sky: Sky,
     pub battle: Option<Arena>,
+    pub room: Option<Arc<room::Room>>,
+    /// Of a map that was built from rooms.
+    pub level: Option<Arc<room::Level>>,
     /// What plays while the party is here.
     pub music: Option<Name>,
     /// With fog of war, how many cells the party sees.
@@ -92,6 +96,8 @@ impl Map {
             seed,
             sky: Sky::default(),
             battle: None,
+            room: None,
+            level: None,
             music: None,
             sight: None,
             tiling: None,
@@ -241,7 +247,7 @@ impl PartialEq for Map {
     fn eq(&self, other: &Self) -> bool {
         self.same_frame(other)
             && self.sky == other.sky
-            && self.battle == other.battle
+            && (self.battle, &self.room, &self.level) == (other.battle, &other.room, &other.level)
             && (&self.music, self.sight) == (&other.music, other.sight)
             && (Arc::ptr_eq(&self.entities, &other.entities) || self.entities == other.entities)
             && self.layers == other.layers

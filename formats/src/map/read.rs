@@ -49,6 +49,8 @@ struct MapFile {
     music: Option<String>,
     sight: Option<u8>,
     battle: Option<super::Arena>,
+    room: Option<Arc<super::room::Room>>,
+    level: Option<Arc<super::room::Level>>,
     tiled: Option<Arc<Tiling>>,
     sheets: IndexMap<String, Spanned<Sheet>>,
     layers: IndexMap<String, Spanned<Vec<Spanned<String>>>>,
@@ -120,6 +122,7 @@ impl Map {
         let (width, height) = (map.width as usize, map.height as usize);
         map.sky.weather = source.weather.as_deref().map(Into::into);
         (map.battle, map.tiling) = (source.battle, source.tiled);
+        (map.room, map.level) = (source.room, source.level);
         (map.music, map.sight) = (source.music.as_deref().map(Into::into), source.sight);
         match source.hour {
             Some(hour) if (0.0..=24.0).contains(hour.get_ref()) => map.sky.hour = hour.into_inner(),

@@ -63,6 +63,16 @@ pub struct Tile {
 }
 
 impl Tile {
+    /// Only a tileset's tile is turned by a sixth: one of a layer's own sheet fills a box, and stays as it is.
+    pub fn turned(&self, turn: glam::Mat2) -> Self {
+        let (wanted, sixths) = (turn * self.turn(), if self.set.is_some() { 3 } else { 1 });
+        let mut ways = (0..8 * sixths).map(|way: u8| {
+            let [horizontal, vertical, diagonal] = [1, 2, 4].map(|bit| way & bit != 0);
+            Self { horizontal, vertical, diagonal, sixths: way / 8, ..self.clone() }
+        });
+        ways.find(|way| way.turn().abs_diff_eq(wanted, 0.01)).unwrap_or_else(|| self.clone())
+    }
+
     /// Takes a place in its picture to where it is drawn, both from the middle and with y down.
     pub fn turn(&self) -> Mat2 {
         let sign = |is_flipped: bool| if is_flipped { -1.0 } else { 1.0 };

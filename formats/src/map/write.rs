@@ -47,19 +47,9 @@ impl Map {
         if let Some(arena) = &self.battle {
             writeln!(out, "battle = {}", inline(arena)?)?;
         }
-        if let Some(tiling) = &self.tiling {
-            writeln!(out, "\n[tiled]")?;
-            for (key, value) in toml::Table::try_from(tiling).map_err(|_| fmt::Error)? {
-                match value.as_array().filter(|_| key == "layers") {
-                    Some(layers) => {
-                        writeln!(out, "layers = [")?;
-                        layers.iter().try_for_each(|layer| writeln!(out, "  {layer},"))?;
-                        writeln!(out, "]")?
-                    }
-                    None => writeln!(out, "{key} = {value}")?,
-                }
-            }
-        }
+        write_table(out, "room", self.room.as_ref(), "connectors")?;
+        write_table(out, "level", self.level.as_ref(), "kept")?;
+        write_table(out, "tiled", self.tiling.as_ref(), "layers")?;
         for (index, (name, sheet)) in
             self.layers.iter().filter_map(|layer| Some((layer.name(), layer.sheet()?))).enumerate()
         {
@@ -89,6 +79,23 @@ impl Map {
         }
         Ok(())
     }
+}
+
+/// Each item of its `list` has a line of its own.
+fn write_table(out: &mut String, name: &str, table: Option<impl Serialize>, list: &str) -> fmt::Result {
+    let Some(table) = table else { return Ok(()) };
+    writeln!(out, "\n[{name}]")?;
+    for (key, value) in toml::Table::try_from(table).map_err(|_| fmt::Error)? {
+        match value.as_array().filter(|_| key == list) {
+            Some(items) => {
+                writeln!(out, "{list} = [")?;
+                items.iter().try_for_each(|item| writeln!(out, "  {item},"))?;
+                writeln!(out, "]")?
+            }
+            None => writeln!(out, "{key} = {value}")?,
+        }
+    }
+    Ok(())
 }
 
 fn write_entity(out: &mut String, id: &Id, entity: &Entity) -> fmt::Result {

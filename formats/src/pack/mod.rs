@@ -110,6 +110,9 @@ pub struct Cover {
     /// Sprites in a cell that is surrounded by the same cover.
     #[serde(default = "one")]
     pub count: u32,
+    /// Of a wall or a fence: the cover that it becomes where a road crosses it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gate: Option<String>,
     /// For biomes that give this cover no look of their own.
     #[serde(default)]
     pub look: CoverLook,
@@ -136,8 +139,10 @@ pub enum Shape {
     Range,
     /// Sprites in even rows.
     Rows,
-    /// Built blocks that join their neighbours.
+    /// Built blocks that join their neighbours. One that does not block is an arch.
     Masonry,
+    /// Posts and rails that join their neighbours. One that does not block is an open gate.
+    Fence,
     /// The ground itself, raised sheer.
     Outcrop,
     /// Planks, on which the party crosses whatever lies beneath.
@@ -157,6 +162,9 @@ pub struct EntityKind {
     pub blocks: bool,
     /// A marker shows in the editor and not in play.
     pub marker: bool,
+    /// Of a building: the cells along its front, and from front to back. Its own cell is its door.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub footprint: Option<[u8; 2]>,
     pub fields: IndexMap<String, FieldType>,
 }
 
@@ -194,6 +202,12 @@ pub enum FieldType {
     Battlefield,
     /// An item's variable, without its `$`. The party needs it to pass if the field is called `needs`, and else is given it.
     Item,
+    /// What it does by itself, in a field called `does`.
+    Behaviour,
+    /// Points to walk to, in a field called `route`.
+    Route,
+    /// The name of one of the manifest's spawn tables.
+    Spawns,
 }
 
 /// How a sprite stands, where that differs from the usual.

@@ -28,6 +28,35 @@ pub struct Forecast {
     pub retaliation: Option<[u32; 2]>,
 }
 
+/// All that decides the damage of a blow that lands, on hexes and in a skirmish.
+pub(crate) struct Blow {
+    /// The soldiers who strike, and what each rolled.
+    pub count: u32,
+    pub hundredths: u64,
+    pub offence: u32,
+    pub defence: u32,
+    pub armour: u32,
+    /// From [`height_bonus`].
+    pub height: i64,
+    /// Those who shoot are half as good with an enemy at their elbow.
+    pub is_pressed: bool,
+}
+
+pub(crate) fn height_bonus(from: u8, to: u8) -> i64 {
+    (i64::from(from) - i64::from(to)).clamp(-2, 2) * FOR_HEIGHT
+}
+
+impl Blow {
+    pub fn damage(&self) -> u32 {
+        let skill = (100 + (i64::from(self.offence) - i64::from(self.defence)) * FOR_SKILL).clamp(30, 300);
+        // Armour never stops more than three quarters of a blow.
+        let landed = self.hundredths.saturating_sub(u64::from(self.armour) * 100).max(self.hundredths / 4);
+        let total = (u64::from(self.count) * landed).saturating_mul((skill * (100 + self.height)) as u64)
+            / if self.is_pressed { 2_000_000 } else { 1_000_000 };
+        total.clamp((self.count > 0 && self.hundredths > 0).into(), u32::MAX.into()) as u32
+    }
+}
+
 impl Battle {
     /// Whether a stack that stood at `from` would shoot, and not strike, its target.
     pub(super) fn aim(&self, id: StackId, from: Cell, target: StackId) -> Result<bool, Refusal> {
@@ -67,24 +96,19 @@ impl Battle {
     }
 
     fn height_bonus(&self, from: Cell, to: Cell) -> i64 {
-        (i64::from(self.board.level(from)) - i64::from(self.board.level(to))).clamp(-2, 2) * FOR_HEIGHT
+        height_bonus(self.board.level(from), self.board.level(to))
     }
 
     /// What `count` soldiers do, each with a blow of so many hundredths.
     fn damage(&self, stack: &Stack, count: u32, blow: u64, [from, to]: [Cell; 2], foe: &Stack) -> u32 {
-        let skill = (100 + (i64::from(stack.stat(Stat::Offence)) - i64::from(foe.stat(Stat::Defence))) * FOR_SKILL)
-            .clamp(30, 300);
-        // Those who shoot are half as good with an enemy at their elbow.
         let is_pressed = stack.unit.range > 0
             && self.standing().any(|(_, other)| {
                 other.side != stack.side
                     && self.board.touch(from, if std::ptr::eq(other, foe) { to } else { other.cell })
             });
-        // Armour never stops more than three quarters of a blow.
-        let landed = blow.saturating_sub(u64::from(foe.stat(Stat::Armour)) * 100).max(blow / 4);
-        let total = u64::from(count) * landed * (skill * (100 + self.height_bonus(from, to))) as u64
-            / if is_pressed { 2_000_000 } else { 1_000_000 };
-        total.clamp((count > 0 && blow > 0).into(), u32::MAX.into()) as u32
+        let (offence, defence, armour) = (stack.stat(Stat::Offence), foe.stat(Stat::Defence), foe.stat(Stat::Armour));
+        Blow { count, hundredths: blow, offence, defence, armour, height: self.height_bonus(from, to), is_pressed }
+            .damage()
     }
 
     fn answers(&self, id: StackId, attacker: StackId) -> bool {

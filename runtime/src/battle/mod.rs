@@ -17,6 +17,7 @@ mod turns;
 use std::sync::Arc;
 
 pub use blows::Forecast;
+pub(crate) use blows::{Blow, height_bonus};
 pub use board::Board;
 use cartouche_formats::map::{Cell, Entity};
 use cartouche_formats::pack::Stat;
@@ -25,6 +26,7 @@ pub use powers::Source;
 pub use saved::SavedBattle;
 use serde::{Deserialize, Serialize};
 pub use setup::{Setup, SetupError};
+pub(crate) use stack::SUREST;
 pub use stack::{Boost, Stack};
 
 use crate::art::Art;

@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Side;
 
+/// The highest chance to dodge or to block: nothing is sure to turn a blow aside.
+pub(crate) const SUREST: u32 = 90;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Stack {
@@ -84,8 +87,7 @@ impl Stack {
         let boosts: i64 =
             self.boosts.iter().filter(|boost| boost.stat == stat).map(|boost| i64::from(boost.amount)).sum();
         let level = if matches!(stat, Stat::Offence | Stat::Defence) { self.level } else { 0 };
-        // Nothing is sure to turn a blow aside.
-        let most = if matches!(stat, Stat::Dodge | Stat::Block) { 90 } else { u16::MAX.into() };
+        let most = if matches!(stat, Stat::Dodge | Stat::Block) { SUREST.into() } else { u16::MAX.into() };
         (i64::from(stat.of(&self.unit)) + boosts + i64::from(level)).clamp(0, most) as u32
     }
 

@@ -5,6 +5,7 @@ mod climate;
 mod field;
 mod rivers;
 mod roads;
+pub mod rooms;
 mod terrain;
 mod towns;
 

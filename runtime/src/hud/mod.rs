@@ -17,6 +17,7 @@ mod record;
 mod reporting;
 mod roads;
 mod screen;
+mod skirmish;
 mod speakers;
 mod stage;
 mod typing;

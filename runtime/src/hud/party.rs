@@ -43,7 +43,7 @@ fn troops(ui: &mut Ui, kit: Kit, stage: &Stage, game: &Game) -> Option<Input> {
         ui,
         match () {
             () if unlocked.is_empty() => "Abilities that the story unlocks can be given to your troops here.",
-            () if game.fight().is_some() => "Abilities can be changed once this battle is over.",
+            () if game.is_in_battle() => "Abilities can be changed once this battle is over.",
             () => "Each unit can take one unlocked ability, beside its own.",
         },
     );

@@ -66,7 +66,7 @@ fn battles(ui: &mut Ui, kit: Kit, game: &Game) -> Option<Input> {
     kit.note(
         ui,
         match () {
-            () if game.fight().is_some() => "Finish this battle before you fight another.",
+            () if game.is_in_battle() => "Finish this battle before you fight another.",
             () if game.profile().battles.is_empty() => "A battle that you have met can be fought again from here.",
             () => "Fight one again. The story waits, and is not changed by it.",
         },
@@ -75,7 +75,7 @@ fn battles(ui: &mut Ui, kit: Kit, game: &Game) -> Option<Input> {
         let clicks = game.profile().battles.iter().map(|battle| {
             kit.button(ui, if battle.is_won { icon::CROWN_SIMPLE } else { icon::SWORD }, &battle.name, false).clicked()
         });
-        clicks.collect::<Vec<bool>>().iter().position(|is_clicked| *is_clicked).map(Input::Skirmish)
+        clicks.collect::<Vec<bool>>().iter().position(|is_clicked| *is_clicked).map(Input::Refight)
     };
-    ui.add_enabled_ui(game.fight().is_none(), |ui| ui.horizontal_wrapped(buttons).inner).inner
+    ui.add_enabled_ui(!game.is_in_battle(), |ui| ui.horizontal_wrapped(buttons).inner).inner
 }

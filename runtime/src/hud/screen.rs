@@ -161,8 +161,13 @@ impl Screen {
             outer.home.and_then(|home| self.reporting.show(ui, Kit(scale), game, home, &self.preferences.profile));
 
         let chose = (game.profile().statistics.choices != choices).then(|| "choose".into());
-        let effects: Vec<String> =
-            game.take_sounds().into_iter().chain(self.fighting.take_sounds()).chain(chose).collect();
+        let effects: Vec<String> = game
+            .take_sounds()
+            .into_iter()
+            .chain(self.fighting.take_sounds())
+            .chain(self.walking.sounds.drain(..))
+            .chain(chose)
+            .collect();
         if host.is_glance {
             self.hush()
         } else {

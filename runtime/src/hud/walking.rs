@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use cartouche_formats::Colour;
 use cartouche_formats::map::{Cell, Entity, Map};
+use cartouche_formats::{Colour, Id};
 use egui::{Align2, Key, Response, Stroke, Ui};
 use egui_phosphor::regular as icon;
 use glam::{Vec2, vec2};
@@ -33,6 +33,8 @@ pub(super) struct Walking {
     camera_move: Option<(String, f32)>,
     /// Where each companion is, in the file behind the leader.
     file: Vec<Vec2>,
+    skirmish: super::skirmish::Skirmishing,
+    pub sounds: Vec<String>,
 }
 
 struct Route {
@@ -43,13 +45,27 @@ struct Route {
 
 impl Walking {
     pub fn reset(&mut self) {
-        (self.focus, self.route, self.camera_move, self.time, self.file) = Default::default();
+        (self.focus, self.route, self.camera_move, self.time, self.file, self.skirmish) = Default::default();
     }
 
-    pub fn show(&mut self, ui: &Ui, response: &Response, stage: &Stage, game: &mut Game, host: &Host<'_>, scale: f32) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        response: &Response,
+        stage: &Stage,
+        game: &mut Game,
+        host: &Host<'_>,
+        scale: f32,
+    ) {
         let (seconds, has_keys) =
             (if host.is_held { 0.0 } else { ui.input(|input| input.unstable_dt.min(0.25)) }, host.has_keys);
-        game.tick(seconds);
+        // A glance is not played, so its map does not live.
+        game.tick(if host.is_glance && game.is_alive() && game.party().is_some_and(|own| own.path.is_empty()) {
+            0.0
+        } else {
+            seconds
+        });
+        self.sounds = self.skirmish.follow(game, seconds);
         let (Some(party), Some(map)) = (game.party().cloned(), game.map().cloned()) else { return };
         let build = game.build().clone();
         if std::mem::replace(&mut self.map, party.map.clone()) != party.map {
@@ -61,12 +77,13 @@ impl Walking {
             self.camera_move = Some((name, so_far + seconds));
             Some(motion.pose(so_far))
         });
-        let is_free = game.talk().is_none() && game.ending().is_none() && !host.is_held;
+        let is_free = game.talk().is_none() && game.ending().is_none() && !host.is_held && !game.is_in_battle();
         let rect = response.rect;
         if response.hovered() {
             self.zoom = (self.zoom + ui.input(|input| input.smooth_scroll_delta.y) / 300.0).clamp(-1.3, 0.8);
         }
-        let cell_size = (70.0 * scale).min(rect.height() / 5.0) * self.zoom.exp2();
+        let cell_size =
+            (70.0 * scale).min(rect.height() / 5.0) * self.zoom.exp2() * if game.is_in_battle() { 0.8 } else { 1.0 };
         let wanted = focus_on(
             &map,
             game.focus().map_or(party.position, |cell| map.grid().centre(cell)),
@@ -77,7 +94,8 @@ impl Walking {
         let focus = *self.focus.insert(behind.map_or(wanted, |focus| focus.lerp(wanted, 1.0 - (-5.0 * seconds).exp())));
         // A game that nobody is playing stands still, and costs no frames. So does one on a software driver,
         // where wind and water alone would take every core.
-        let is_lively = has_keys && game.ending().is_none() && !stage.is_software();
+        let is_lively = (has_keys && game.ending().is_none() && !stage.is_software())
+            || (game.is_alive() && !host.is_glance && (has_keys || game.is_in_battle()));
         if !host.is_held
             && (behind.is_some() || !party.path.is_empty() || pose.is_some() || is_lively || game.is_astir())
         {
@@ -93,24 +111,30 @@ impl Walking {
         self.shown = Some((rect, camera));
         let lens = Lens { map: &map, art: &build.art, camera, rect };
 
-        let (shown, mut figures): (Vec<&Entity>, Vec<Figure>) = game
+        let fighting = Vec::from_iter(game.skirmish().into_iter().flat_map(|own| own.entities()));
+        let (shown, mut figures): (Vec<(&Id, &Entity)>, Vec<Figure>) = game
             .entities()
-            .filter(|(_, entity)| game.has_seen(entity.cell))
-            .filter_map(|(id, entity)| {
-                let figure = world::figure_in_play(&build.project, &build.art, &map, id, entity)?;
-                Some((entity, Figure { position: figure.position + game.lag_of(id), ..figure }))
-            })
+            .filter(|(id, entity)| game.has_seen(game.cell_of(id, entity)) && !fighting.contains(id))
+            .filter_map(|(id, entity)| Some(((id, entity), figure(game, &map, id, entity)?)))
             .unzip();
         let pointer = response.hover_pos().filter(|_| is_free);
         let hovered = pointer
             .and_then(|pointer| stage.figure_at(&lens, &figures, pointer))
-            .filter(|&index| game.responds(shown[index]));
-        let goal =
-            hovered.map(|index| shown[index].cell).or(pointer.map(|pointer| map.grid().cell_at(lens.ground(pointer))));
+            .filter(|&index| game.responds(shown[index].1));
+        let goal = hovered
+            .map(|index| game.cell_of(shown[index].0, shown[index].1))
+            .or(pointer.map(|pointer| map.grid().cell_at(lens.ground(pointer))));
         hovered
             .iter()
             .for_each(|&index| figures[index].outline = Some(Colour([look::GOLD.r(), look::GOLD.g(), look::GOLD.b()])));
-        figures.extend(self.party_figures(game, &party));
+        let flames =
+            shown.iter().zip(&figures).flat_map(|((_, entity), figure)| world::flames(&build.art, figure, entity));
+        figures.extend(
+            Vec::from_iter(flames)
+                .into_iter()
+                .chain(self.party_figures(game, &party))
+                .chain(self.skirmish.figures(game, &lens)),
+        );
         let wash = fog::wash(game, &map, &camera);
         let background = [look::NIGHT.r(), look::NIGHT.g(), look::NIGHT.b()];
         stage.paint(
@@ -128,10 +152,21 @@ impl Walking {
         );
         if !is_free {
             self.route = None;
+            if game.talk().is_none() && !host.is_held {
+                self.skirmish.show(ui, response, &lens, game, (has_keys, scale));
+            }
             return;
         }
 
-        for (index, (entity, figure)) in shown.into_iter().zip(&figures).enumerate() {
+        for (index, ((id, entity), figure)) in shown.into_iter().zip(&figures).enumerate() {
+            if let Some(actor) = game.actor(id).filter(|_| entity.kind == world::ENCOUNTER_KIND) {
+                let watch = world::Watch::of(entity, actor.stride.cell, actor.stride.facing);
+                let colour = look::BAD.gamma_multiply(if actor.is_chasing { 0.75 } else { 0.4 });
+                for cell in watch.cells(world::Land { map: &map, art: &build.art }).filter(|&cell| game.has_seen(cell))
+                {
+                    ui.painter().circle_filled(lens.screen(map.grid().centre(cell)), cell_size / 11.0, colour);
+                }
+            }
             if game.responds(entity) && figure.opacity > 0.0 && rect.contains(lens.screen(figure.position)) {
                 let name = (hovered == Some(index)).then(|| game.phrasebook().name(&world::name_of(entity)).to_owned());
                 let symbol = match game.talk_of(entity) {
@@ -152,6 +187,7 @@ impl Walking {
             }
         }
         self.show_route(ui, &lens, game, &party, goal);
+        self.skirmish.show(ui, response, &lens, game, (has_keys, scale));
         let keyed = (has_keys && party.path.len() <= 1).then(|| keyed_step(ui, &map, &party)).flatten();
         if let Some(cell) = goal.filter(|_| host.can_edit && response.secondary_clicked()) {
             game.input(Input::Teleport(party.map.clone(), cell));
@@ -207,6 +243,26 @@ impl Walking {
             }
         }
     }
+}
+
+/// An entity as it is at this moment.
+fn figure(game: &Game, map: &Map, id: &Id, entity: &Entity) -> Option<Figure> {
+    let mut figure = world::figure_in_play(&game.build().project, &game.build().art, map, id, entity)?;
+    figure.position += game.lag_of(id);
+    if let Some(actor) = game.actor(id) {
+        let is_walking = actor.stride.is_under_way() && game.is_alive();
+        (figure.position, figure.facing) =
+            (actor.stride.position(map.grid(), game.part_of_step()), actor.stride.facing);
+        figure.clip = if is_walking {
+            "walk".into()
+        } else if actor.is_striking() {
+            "attack".into()
+        } else {
+            figure.clip
+        };
+        figure.holds.splice(..0, actor.is_laden.then(|| ("hand".into(), "sack".into())));
+    }
+    Some(figure)
 }
 
 /// Where the camera looks: at the party, as far as that keeps a view of `cells` on the map.

@@ -1,7 +1,7 @@
 //! Steers a real game by a plan: wherever the player has a say, it takes the step that the plan found first.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, VecDeque};
 
 use cartouche_formats::map::Cell;
 use pathfinding::prelude::astar;
@@ -13,7 +13,7 @@ use super::set::Set;
 use super::space::{Reading, Space};
 use super::table::Table;
 use super::term::Variable;
-use crate::world::{Game, Input, Land, Terrain, blocks};
+use crate::world::{Game, Input, Land, Terrain};
 
 /// A real game's state at one moment, as cells. Each variable is read when it is first needed.
 pub struct Glance<'a> {
@@ -79,7 +79,7 @@ pub struct Guide<'a> {
 impl Guide<'_> {
     /// Gives one input. Returns `false` if the plan has no way on from here.
     pub fn step(&mut self, table: &mut Table, plan: &Plan) -> bool {
-        if table.game.talk().is_some() || table.game.fight().is_some() {
+        if table.game.talk().is_some() || table.game.is_in_battle() {
             self.walk.clear();
         }
         if let Some(input) = table.forced() {
@@ -157,8 +157,7 @@ impl Guide<'_> {
             Act::Meet(thing) => (land.map.entity(&world.things.all[thing].id)?.cell, None),
             _ => return None,
         };
-        let occupied: HashSet<Cell> =
-            game.entities().filter(|(_, own)| blocks(land.art, own)).map(|(_, own)| own.cell).collect();
+        let occupied = game.occupied();
         let steps = |&from: &Cell| {
             let steps = land.steps(from, |cell| occupied.contains(&cell));
             Vec::from_iter(

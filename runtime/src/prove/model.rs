@@ -57,7 +57,7 @@ impl<'a> Model<'a> {
                 let known = places.get(&Place::Rest(Some(callers.into()), body, at));
                 return known.or_else(|| places.get(&Place::Rest(None, body, at))).copied();
             }
-            None if game.fight().is_some() => Place::Stage(self.stage(game)?),
+            None if game.is_in_battle() => Place::Stage(self.stage(game)?),
             None if game.ending().is_some() => Place::Finished,
             None if game.party().is_some() => Place::Zone(self.zone(game)),
             None if places.contains_key(&Place::Waiting) => Place::Waiting,
@@ -67,7 +67,10 @@ impl<'a> Model<'a> {
     }
 
     fn stage(&self, game: &Game) -> Option<Stage> {
-        let fight = game.fight()?;
+        let Some(fight) = game.fight() else {
+            let thing = self.world.things.find(&game.party()?.map, &game.skirmish()?.encounter).next()?;
+            return Some(Stage { sequel: Sequel::Encounter(thing), map: None, openers_left: 0 });
+        };
         let sequels = match &fight.venue.encounter {
             Some(id) => Vec::from_iter(self.world.things.find(&game.party()?.map, id).map(Sequel::Encounter)),
             None => {

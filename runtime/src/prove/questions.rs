@@ -123,7 +123,7 @@ impl<'a> Questions<'a> {
                 }
             }
         }
-        for (map, land) in build.project.maps().filter(|(_, map)| map.battle.is_none()) {
+        for (map, land) in build.project.maps().filter(|(_, map)| map.is_land() && !map.is_fresh()) {
             for (id, entity) in land.entities().filter(|(_, entity)| build.responds(entity)) {
                 let met = questions.ask(Spot::Met(entity_hash(map, id)), Formula::new());
                 let unlocked = entity

@@ -35,6 +35,8 @@ pub struct Survey<'a> {
     pub cells: Vec<u32>,
     /// The things that can be at a cell, each with its site, in the map's order.
     pub at: BTreeMap<Cell, Vec<(usize, usize)>>,
+    /// The same for the other cells of buildings, at which they cannot be met.
+    covered: BTreeMap<Cell, Vec<(usize, usize)>>,
     /// For a thing and a site that a command sends it to: the likeliest cell, then each other that it could get.
     pub sent: BTreeMap<(usize, usize), Vec<Cell>>,
 }
@@ -52,20 +54,25 @@ impl<'a> Survey<'a> {
         let plain = |own: Term| Class { is_passable: own, is_free: own, region: None, roamers: Vec::new(), cell: None };
         let cells = map.cells().map(|cell| walking_cost(map, &build.art, cell).is_some().into()).collect();
         let classes = [Term::FALSE, Term::TRUE].map(plain).into();
-        let mut survey = Self { map, classes, cells, at: BTreeMap::new(), sent: BTreeMap::new() };
+        let mut survey =
+            Self { map, classes, cells, at: BTreeMap::new(), covered: BTreeMap::new(), sent: BTreeMap::new() };
         let own: Vec<usize> = (0..things.all.len()).filter(|&own| things.all[own].map == index).collect();
         survey.mark_regions(build, things, presences, &own, terms);
         for &thing in &own {
             match roaming_radius(&things.all[thing].entity) {
-                _ if things.all[thing].spawn.is_some() => {}
+                _ if things.all[thing].spawn.is_some() || things.all[thing].goes_about() => {}
                 0 => survey.at.entry(things.all[thing].entity.cell).or_default().push((thing, 0)),
                 radius => survey.mark_range(thing, things.all[thing].entity.cell, radius),
             }
         }
+        survey.cover(build, things);
         survey.send(things, presences, &own, terms);
-        for cell in Vec::from_iter(survey.at.keys().copied().filter(|&cell| map.contains(cell))) {
+        survey.cover(build, things);
+        for cell in
+            Vec::from_iter(survey.at.keys().chain(survey.covered.keys()).copied().filter(|&cell| map.contains(cell)))
+        {
             let is_occupied = survey.is_occupied(cell, presences, terms, |own| own.is_there);
-            let is_awaited = survey.at[&cell].iter().any(|&(thing, _)| {
+            let is_awaited = survey.at.get(&cell).into_iter().flatten().any(|&(thing, _)| {
                 presences[thing].responds != Term::FALSE && things.all[thing].entity.kind != REGION_KIND
             });
             let is_free = terms.and_not(survey.class(cell).is_passable, is_occupied);
@@ -100,12 +107,21 @@ impl<'a> Survey<'a> {
         terms: &mut Terms,
         counts: fn(&Presence) -> Term,
     ) -> Term {
-        let each = self.at.get(&cell).into_iter().flatten().map(|&(thing, site)| {
+        let each = self.at.get(&cell).into_iter().chain(self.covered.get(&cell)).flatten().map(|&(thing, site)| {
             let own = &presences[thing];
             terms.all([counts(own), own.blocks, own.is_at[site]])
         });
         let each: Vec<Term> = each.collect();
         terms.any(each)
+    }
+
+    fn cover(&mut self, build: &Build, things: &Things<'_>) {
+        self.covered.clear();
+        for (&cell, &(thing, site)) in self.at.iter().flat_map(|(cell, all)| all.iter().map(move |own| (cell, own))) {
+            let entity = things.all[thing].entity.turned(cell, glam::Mat2::IDENTITY);
+            let others = crate::world::cells_of(&build.art, self.map.grid(), &entity).skip(1);
+            others.for_each(|cell| self.covered.entry(cell).or_default().push((thing, site)));
+        }
     }
 
     fn mark_regions(
@@ -178,7 +194,10 @@ impl<'a> Survey<'a> {
         // The party, and each that moves, can take a cell first.
         let rivals = 1 + own.iter().filter(|&&own| !things.all[own].stays()).count();
         let placed = Vec::from_iter(
-            self.at.keys().map(|&cell| (cell, self.is_occupied(cell, presences, terms, |own| own.exists))),
+            self.at
+                .keys()
+                .chain(self.covered.keys())
+                .map(|&cell| (cell, self.is_occupied(cell, presences, terms, |own| own.exists))),
         );
         let [fixed, changing] = [true, false].map(|is_fixed| {
             HashSet::<Cell>::from_iter(
@@ -198,7 +217,7 @@ impl<'a> Survey<'a> {
                     let is_passable = self.class(cell).is_passable;
                     if is_passable != Term::FALSE && sure <= rivals {
                         cells.push(cell);
-                        if sure == 0 {
+                        if sure == 0 && !things.all[thing].goes_about() {
                             self.at.entry(cell).or_default().push((thing, site));
                         }
                         sure += usize::from(is_passable == Term::TRUE && !changing.contains(&cell));

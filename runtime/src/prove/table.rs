@@ -126,6 +126,9 @@ impl Table {
             let cue = fight.battle.cues().nth(dice.index(fight.battle.cues().count() + 1));
             return Some(cue.map_or_else(|| Input::Settle(dice.index(2) == 0), |node| Input::Cue(node.into())));
         }
+        if game.is_in_battle() {
+            return Some(Input::Settle(dice.index(2) == 0));
+        }
         let mut goals: Vec<Cell> =
             game.entities().filter(|(_, own)| game.responds(own)).map(|(_, own)| own.cell).collect();
         while game.ending().is_none() && !goals.is_empty() {

@@ -50,13 +50,16 @@ pub fn order(commands: &Commands<'_>, text: &str) -> Option<Vec<String>> {
 
 impl<'a> Things<'a> {
     pub fn gather(build: &'a Build, commands: &Commands<'_>) -> Self {
-        let maps: Vec<_> = build.project.maps().filter(|(_, map)| map.battle.is_none()).collect();
+        let maps: Vec<_> = build.project.maps().filter(|(_, map)| map.is_land()).collect();
         let thing = |map: usize, id: Id, entity: Entity| {
             let can_go = entity.kind == ENCOUNTER_KIND || build.gift_of(&entity).is_some();
             Thing { map, id, entity, spawn: None, sites: vec![None], can_go, joins: None, terrains: Vec::new() }
         };
         let placed = maps.iter().enumerate().flat_map(|(index, (_, map))| {
-            map.entities().map(move |(id, entity)| thing(index, id.clone(), entity.clone()))
+            let level = map.level.as_ref().filter(|level| level.fresh);
+            let possible = level.into_iter().flat_map(|level| crate::generate::rooms::possible_entities(build, level));
+            let stored = map.entities().map(|(id, entity)| (id.clone(), entity.clone()));
+            stored.chain(possible).map(move |(id, entity)| thing(index, id, entity))
         });
         let code = build.program.bodies.iter().flat_map(|body| &body.code);
         let texts: Vec<String> = code
@@ -135,6 +138,11 @@ impl<'a> Things<'a> {
 }
 
 impl Thing {
+    /// It bars no cell, and may be met anywhere on its map.
+    pub fn goes_about(&self) -> bool {
+        crate::world::Behaviour::of(&self.entity).is_some()
+    }
+
     pub fn stays(&self) -> bool {
         self.sites == [None] && roaming_radius(&self.entity) == 0
     }

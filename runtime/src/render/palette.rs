@@ -152,7 +152,7 @@ impl Look {
         if let Some((rules, own)) = art.cover(cover).zip(art.cover_look(biome, cover)) {
             look.count = rules.count.min(36);
             look.cover_colour = own.colour.or(rules.look.colour).map_or(look.tones.cliff, rgb);
-            if !matches!(shape, Some(Shape::Masonry | Shape::Deck)) {
+            if !matches!(shape, Some(Shape::Masonry | Shape::Fence | Shape::Deck)) {
                 let colour = look.cover_colour;
                 if look.footing.outcrop || (own.colour.is_some() && !look.paint.checked) {
                     look.paint = Paint { colours: [colour, colour * 0.86], ..Paint::default() };

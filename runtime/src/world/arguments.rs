@@ -83,7 +83,9 @@ impl<'a> Commands<'a> {
     fn gather(&self, sort: Sort) -> Vec<String> {
         let Build { project, art, program, knowledge } = self.build;
         let pack = art.definitions();
-        let maps = |is_arena: bool| project.maps().filter(move |(_, map)| map.battle.is_some() == is_arena);
+        let maps = |is_arena: bool| {
+            project.maps().filter(move |(_, map)| map.room.is_none() && map.battle.is_some() == is_arena)
+        };
         let entities = || maps(false).flat_map(|(_, map)| map.entities()).map(|(_, entity)| entity);
         let (cast, armies) = (project.characters().map(|(name, _)| &**name), pack.armies.keys().map(String::as_str));
         let names: Vec<&str> = match sort {

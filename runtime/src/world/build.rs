@@ -40,12 +40,13 @@ impl Build {
         };
         self.project
             .maps()
+            .filter(|(_, map)| map.room.is_none())
             .find_map(|(name, map)| Some((name.into(), map.entities().find(|(_, entity)| starts_it(entity))?.1.cell)))
     }
 
     /// The adventure map on which play begins.
     pub(crate) fn first_map(&self) -> Option<String> {
-        let first = || self.project.maps().find(|(_, map)| map.battle.is_none()).map(|(name, _)| name.into());
+        let first = || self.project.maps().find(|(_, map)| map.is_land()).map(|(name, _)| name.into());
         self.project.start().map.or_else(first)
     }
 
@@ -97,7 +98,7 @@ pub(crate) fn footing_rank(grid: Grid, wanted: Cell, cell: Cell) -> (u32, u32, i
 pub(super) fn nearest_footing(map: &Map, art: &Art, wanted: Cell) -> Cell {
     let grid = map.grid();
     let blocking = map.entities().filter(|(_, entity)| blocks(art, entity));
-    let occupied: HashSet<Cell> = blocking.map(|(_, entity)| entity.cell).collect();
+    let occupied: HashSet<Cell> = blocking.flat_map(|(_, entity)| super::cells_of(art, grid, entity)).collect();
     let nearest = |radius: f32| {
         let free = grid
             .disc(wanted, radius)

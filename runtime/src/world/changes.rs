@@ -33,6 +33,7 @@ pub(crate) struct Change {
     pub is_gone: bool,
     /// A gate that has been unlocked.
     pub is_open: bool,
+    pub is_burning: bool,
 }
 
 impl Changes {
@@ -54,6 +55,10 @@ impl Change {
             if let Some(place) = self.place.filter(|(cell, _)| walking_cost(map, &build.art, *cell).is_some()) {
                 (entity.cell, entity.facing) = place;
             }
+            match self.is_burning {
+                true => entity.fields.insert(super::BURNING_FIELD.into(), Value::Bool(true)),
+                false => entity.fields.remove(super::BURNING_FIELD),
+            };
             if self.is_open {
                 entity.fields.remove(NEEDS_FIELD);
                 entity.fields.insert("blocks".into(), Value::Bool(false));
@@ -90,7 +95,7 @@ pub(crate) fn paint(build: &Build, map: &mut Map, region: &Id, terrain: &str) {
 impl Game {
     /// A map, as play has changed it.
     pub(super) fn changed_map(&self, name: &str) -> Option<Arc<Map>> {
-        let mut map = self.build.project.map(name)?.clone();
+        let mut map = self.bare_map(name)?.clone();
         let Some(changes) = self.world.changes.get(name) else { return Some(map) };
         changes
             .terrain
@@ -111,6 +116,9 @@ impl Game {
         if let Some(land) = self.land.as_mut().filter(|_| is_here).map(Arc::make_mut) {
             let before = land.entity(id).map(|entity| entity.cell);
             own.apply(&self.build, land, id);
+            if before != land.entity(id).map(|entity| entity.cell) {
+                self.world.actors.remove(id);
+            }
             if let Some((before, now)) = before.zip(land.entity(id)).filter(|(before, now)| *before != now.cell) {
                 self.lags.insert(id.clone(), land.grid().centre(before) - land.grid().centre(now.cell));
             }
@@ -119,9 +127,11 @@ impl Game {
 
     /// Puts the party on a map: at a cell, or else at the map's start, or else in its middle.
     pub(super) fn arrive(&mut self, name: &str, cell: Option<Cell>) {
-        let Some(map) = self.changed_map(name) else {
+        if self.build.project.map(name).is_none() {
             return self.complain(format!("There is no map “{name}” to go to."));
-        };
+        }
+        let cell = if self.visit(name) { None } else { cell };
+        let Some(map) = self.changed_map(name) else { return };
         let marked = map.entities().find(|(_, entity)| entity.kind == START_KIND).map(|(_, entity)| entity.cell);
         let middle = Cell::new(map.width() as i32 / 2, map.height() as i32 / 2);
         let cell = nearest_footing(
@@ -131,6 +141,7 @@ impl Game {
         );
         if self.party().is_some_and(|party| party.map != name) {
             (self.world.music, self.world.focus, self.lags) = Default::default();
+            (self.world.actors, self.world.skirmish, self.arena) = Default::default();
         }
         (self.world.party, self.land) = (Some(Party::new(name, map.grid(), cell)), Some(map));
         self.look_around();
@@ -138,13 +149,17 @@ impl Game {
 
     /// Works the party's map out again, and finds the party its footing there.
     pub(super) fn refit_land(&mut self) {
+        let name = self.party().map(|party| party.map.clone()).unwrap_or_default();
+        self.build_level(&name);
+        self.arena = None;
         self.land = self.party().and_then(|party| self.changed_map(&party.map));
         let (Some(party), Some(map)) = (self.world.party.as_mut(), &self.land) else {
             let lost = self.world.party.take();
+            (self.world.actors, self.world.skirmish) = Default::default();
             lost.iter().for_each(|party| {
                 self.complain(format!("The map “{}” is gone, so the party is back at the start.", party.map))
             });
-            let is_land = |name: &String| self.build.project.map(name).is_some_and(|map| map.battle.is_none());
+            let is_land = |name: &String| self.build.project.map(name).is_some_and(|map| map.is_land());
             return self.build.first_map().filter(is_land).into_iter().for_each(|name| self.arrive(&name, None));
         };
         let is_blocked = |&cell: &Cell| walking_cost(map, &self.build.art, cell).is_none();

@@ -27,6 +27,7 @@ impl Game {
         let of_map = |name: &str| self.build.project.map(name)?.music.as_deref();
         let music = match self.fight() {
             Some(fight) => fight.venue.matchup.map.as_deref().and_then(of_map).or(Some(BATTLE_MUSIC)),
+            None if self.is_in_battle() => Some(BATTLE_MUSIC),
             None => (self.world.music.as_deref())
                 .or_else(|| self.talk()?.music.as_deref())
                 .or_else(|| of_map(&self.party()?.map)),
@@ -104,8 +105,9 @@ impl Game {
             ("sound", &[sound]) => self.sounds.push(sound.into()),
             ("camera", &[motion]) => self.camera_move = Some(motion.into()),
             ("pan", &[place]) => {
-                (self.world.focus, talk.backdrop) =
-                    (Some(self.cell_on(&here, place)?).filter(|_| place != PARTY), None);
+                let about = self.entity_on(&here, place).map(|(id, entity)| self.cell_of(&id, &entity));
+                let cell = about.map_or_else(|| self.cell_on(&here, place), Ok)?;
+                (self.world.focus, talk.backdrop) = (Some(cell).filter(|_| place != PARTY), None);
                 self.look_around();
             }
             ("join", &[who]) if !self.companions().iter().any(|own| own == who) => {
@@ -132,6 +134,7 @@ impl Game {
                 let (map, id, entity) = self.entity_called(who)?;
                 let cell = self.room_at(&map, place)?;
                 let facing = if cell.x < entity.cell.x { Facing::West } else { Facing::East };
+                let facing = super::plan(&self.build.art, &entity).map_or(facing, |_| entity.facing);
                 self.change_entity(&map, &id, |change| change.place = Some((cell, facing)));
             }
             ("spawn", [what, place, talk @ ..]) => {
@@ -144,6 +147,10 @@ impl Game {
             ("remove", &[who]) => {
                 let (map, id, _) = self.entity_called(who)?;
                 self.change_entity(&map, &id, |change| change.is_gone = true);
+            }
+            (verb @ ("burn" | "douse"), &[what]) => {
+                let (map, id, _) = self.entity_called(what)?;
+                self.change_entity(&map, &id, |change| change.is_burning = verb == "burn");
             }
             ("terrain", &[region, terrain]) => {
                 let (map, id, _) = self.entity_called(region)?;
@@ -170,7 +177,7 @@ impl Game {
 
     /// On the party's map, or else on any other.
     fn entity_called(&self, word: &str) -> Result<(String, Id, Entity), String> {
-        let others = self.build.project.maps().filter(|(_, map)| map.battle.is_none()).map(|(name, _)| name);
+        let others = self.build.project.maps().filter(|(_, map)| map.is_land()).map(|(name, _)| name);
         let mut maps = self.party().map(|party| party.map.as_str()).into_iter().chain(others);
         let found = maps.find_map(|map| self.entity_on(map, word).map(|(id, entity)| (map.into(), id, entity)));
         found.ok_or_else(|| format!("“{word}” is on no map."))
@@ -179,7 +186,7 @@ impl Game {
     fn cell_on(&self, map: &str, place: &str) -> Result<Cell, String> {
         let party = self.party().filter(|party| place == PARTY && party.map == map).map(|party| party.cell);
         let cell = party.or_else(|| Some(self.entity_on(map, place)?.1.cell)).or(cell_of(place));
-        let is_inside = |cell: &Cell| self.build.project.map(map).is_some_and(|map| map.contains(*cell));
+        let is_inside = |cell: &Cell| self.bare_map(map).is_some_and(|map| map.contains(*cell));
         cell.filter(is_inside).ok_or_else(|| format!("“{place}” is not on the map “{map}”."))
     }
 

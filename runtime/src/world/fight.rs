@@ -9,7 +9,7 @@ use cartouche_formats::renames::{Named, Rename};
 use cartouche_formats::{Id, Value};
 use serde::{Deserialize, Serialize};
 
-use super::matchup::enter_from;
+use super::matchup::{enter_from, is_skirmish};
 use super::profile::add_one;
 use super::{FightError, Game, Matchup, NoticeKind, Unlocked, name_of};
 use crate::battle::{Battle, Command, Event, NEXT_PART_KIND, Outcome, Refusal, SavedBattle, Setup, Side, TROOP_KIND};
@@ -61,6 +61,11 @@ pub(super) struct SavedFight {
 }
 
 impl Venue {
+    pub(super) fn of_skirmish(party: Option<&super::Party>, encounter: &Id) -> Self {
+        let site = party.map(|party| (party.map.clone(), party.cell, party.cell));
+        Self { site, encounter: Some(encounter.clone()), ..Self::default() }
+    }
+
     pub fn follow(&mut self, rename: &Rename) {
         let maps = self.matchup.map.iter_mut().chain(self.site.iter_mut().map(|(map, ..)| map));
         maps.for_each(|map| rename.follow(Named::Map, map));
@@ -120,12 +125,9 @@ impl Game {
         let (next, is_over) = (self.next_part(), |fight: &mut Fight| fight.battle.outcome().is_some());
         let Some(fight) = self.fight.take_if(is_over) else { return false };
         self.talk = None;
-        let (mut has_won, level) = (fight.battle.outcome() == Some(Outcome::Won(Side::Attacker)), self.level());
+        let mut has_won = fight.battle.outcome() == Some(Outcome::Won(Side::Attacker));
         if has_won && self.world.suspended.is_none() {
-            self.world.experience = self.world.experience.saturating_add(fight.battle.experience(Side::Attacker));
-        }
-        if self.level() > level {
-            self.tell(NoticeKind::Served, format!("The party reaches level {}", self.level()));
+            self.earn(fight.battle.experience(Side::Attacker));
         }
         if let Some((matchup, talk)) = next.filter(|_| has_won) {
             has_won = self.open(Venue { matchup, ..fight.venue.clone() }, Some(&fight));
@@ -134,15 +136,27 @@ impl Game {
                 return true;
             }
         }
-        let statistics = &mut self.profile.statistics;
-        add_one(if has_won { &mut statistics.battles_won } else { &mut statistics.battles_lost });
+        self.count_battle(has_won);
         let unlocked = fight.venue.unlocked.and_then(|index| self.profile.battles.get_mut(index));
         unlocked.into_iter().for_each(|battle| battle.is_won |= has_won);
         self.go_on_after(&fight.venue, has_won);
         true
     }
 
-    fn go_on_after(&mut self, venue: &Venue, has_won: bool) {
+    pub(super) fn earn(&mut self, experience: u32) {
+        let level = self.level();
+        self.world.experience = self.world.experience.saturating_add(experience);
+        if self.level() > level {
+            self.tell(NoticeKind::Served, format!("The party reaches level {}", self.level()));
+        }
+    }
+
+    pub(super) fn count_battle(&mut self, has_won: bool) {
+        let statistics = &mut self.profile.statistics;
+        add_one(if has_won { &mut statistics.battles_won } else { &mut statistics.battles_lost });
+    }
+
+    pub(super) fn go_on_after(&mut self, venue: &Venue, has_won: bool) {
         if let Some(state) = self.world.suspended.take() {
             return self.restore(&state);
         }
@@ -176,7 +190,7 @@ impl Game {
         Some((Matchup { attacker: None, defender, map }, talk))
     }
 
-    fn record(&mut self, has_won: bool) {
+    pub(super) fn record(&mut self, has_won: bool) {
         // A story that never asks has no such variable.
         self.runner.set(BATTLE_WON, Value::Bool(has_won)).ok();
         self.world.truce = TRUCE;
@@ -187,7 +201,15 @@ impl Game {
         let challenger = self.world.challenger.take().filter(|_| self.world.ending.is_none());
         self.world.truce = if challenger.is_some() { TRUCE } else { self.world.truce };
         let Some((id, entity)) = self.entities().find(|(id, _)| Some(*id) == challenger.as_ref()) else { return false };
-        self.begin_fight(Matchup::of_encounter(entity), Some((Some(id.clone()), entity.cell)))
+        self.challenge(&id.clone(), &entity.clone())
+    }
+
+    pub(super) fn challenge(&mut self, id: &Id, encounter: &Entity) -> bool {
+        match is_skirmish(encounter) {
+            true => self.begin_skirmish(id, encounter),
+            false => self
+                .begin_fight(Matchup::of_encounter(encounter), Some((Some(id.clone()), self.cell_of(id, encounter)))),
+        }
     }
 
     /// Returns whether it could begin. If not, the player is told why, and it counts as lost.
@@ -215,7 +237,7 @@ impl Game {
     }
 
     pub(super) fn fight_again(&mut self, index: usize) -> bool {
-        let Some(battle) = self.profile.battles.get(index).filter(|_| self.fight.is_none()) else { return false };
+        let Some(battle) = self.profile.battles.get(index).filter(|_| !self.is_in_battle()) else { return false };
         let (venue, state) = (battle.venue.clone(), self.state());
         if self.open(venue, None) {
             self.runner.stop();
@@ -268,7 +290,7 @@ impl Game {
     }
 
     fn muster(&self, venue: Venue, before: Option<&Fight>) -> Result<Fight, FightError> {
-        if self.fight.is_some() {
+        if self.is_in_battle() {
             return Err(FightError::Busy);
         }
         let (mut setup, absent) = self.lay_out(&venue, |_, entity| !self.is_there(entity))?;

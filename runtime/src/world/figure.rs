@@ -23,6 +23,7 @@ pub fn figure_of(project: &Project, art: &Art, map: &Map, id: &Id, entity: &Enti
     let of_side = crate::battle::Side::of(entity).map(|side| super::SIDE_COLOURS[side as usize]);
     let shape = entity.object.as_ref().filter(|own| own.tile.is_none() && is_marker(art, entity));
     let pin = shape.map(|own| !own.hidden && map.finish(&own.layer).is_none_or(|(_, finish)| finish.tint[3] > 0.0));
+    let to_middle = super::plan(art, entity).map_or(Vec2::ZERO, |[middle, _]| middle);
     Figure {
         variant: entity.variant.unwrap_or_else(|| id.lot()),
         facing: entity.facing,
@@ -35,7 +36,10 @@ pub fn figure_of(project: &Project, art: &Art, map: &Map, id: &Id, entity: &Enti
         holds: hands.filter_map(|(point, _)| Some((point.clone(), entity.text(point)?.into()))).collect(),
         emitter: field(FieldType::Emitter).map(String::from),
         flat: flat_of(map, entity),
-        ..Figure::new(super::sprite_of(project, art, map, entity), map.grid().centre(entity.cell) + entity.offset)
+        ..Figure::new(
+            super::sprite_of(project, art, map, entity),
+            map.grid().centre(entity.cell) + entity.offset + to_middle,
+        )
     }
 }
 
@@ -65,6 +69,27 @@ pub fn figure_in_play(project: &Project, art: &Art, map: &Map, id: &Id, entity: 
     } else {
         Some(figure)
     }
+}
+
+/// Unseen figures that give off the fire and the smoke of an entity that burns.
+pub fn flames(art: &Art, figure: &Figure, entity: &Entity) -> Vec<Figure> {
+    if entity.fields.get(super::BURNING_FIELD) != Some(&cartouche_formats::Value::Bool(true)) {
+        return Vec::new();
+    }
+    let reach = super::plan(art, entity).map_or(Vec2::splat(0.3), |[_, reach]| reach);
+    let source = |index: u32, emitter: &str, offset: Vec2, size: f32| Figure {
+        variant: figure.variant.wrapping_add(index),
+        opacity: 0.0,
+        size,
+        emitter: Some(emitter.into()),
+        ..Figure::new(&figure.sprite, figure.position + offset)
+    };
+    let count = (reach.x * 2.0).ceil() as u32;
+    let along = |index: u32| {
+        Vec2::new((index as f32 + 0.5) / count as f32 * 1.6 - 0.8, 0.15 + 0.5 * (index % 2) as f32) * reach
+    };
+    let blazes = (0..count).map(|index| source(index, "blaze", along(index), 0.7 + reach.x * 0.35));
+    blazes.chain([source(count, "pall", Vec2::NEG_Y * 0.1, 0.7 + reach.x * 0.3)]).collect()
 }
 
 /// Whether an entity is only for designers to see.

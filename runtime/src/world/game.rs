@@ -64,6 +64,11 @@ pub struct Game {
     pub(super) camera_move: Option<String>,
     /// How far behind its cell each entity that has moved still is.
     pub(super) lags: BTreeMap<Id, Vec2>,
+    pub(super) happenings: Vec<(usize, super::Happening)>,
+    pub(super) part_of_step: f32,
+    /// What follows from the state, and is kept so as not to be worked out again: the skirmish's cells, and the level of this visit.
+    pub(super) arena: Option<super::skirmish::Arena>,
+    pub(super) built: Option<(String, Arc<Map>)>,
     /// Nobody watches or saves it, so it keeps no backlog, profile or recording.
     pub(crate) is_unseen: bool,
     /// What last broke a talk off.
@@ -122,6 +127,10 @@ impl Game {
             sounds: Vec::new(),
             camera_move: None,
             lags: BTreeMap::new(),
+            happenings: Vec::new(),
+            part_of_step: 0.0,
+            arena: None,
+            built: None,
             is_unseen: false,
             stopped_by: None,
         }
@@ -141,6 +150,10 @@ impl Game {
         let is_arena = |name: &String| self.build.project.map(name).is_some_and(|map| map.battle.is_some());
         let arena = map.clone().filter(is_arena);
         if let Some(name) = map.filter(|name| arena.is_none() && self.build.project.map(name).is_some()) {
+            // A tester who points at a cell of a level means the one that is stored.
+            if matches!(start, Start::Cell { .. } | Start::Fight { .. }) {
+                self.world.party = Some(Party::new(&name, cartouche_formats::map::Grid::Square, Cell::default()));
+            }
             self.arrive(&name, cell);
         }
         match (start, self.build.first_node(), arena) {
@@ -150,7 +163,10 @@ impl Game {
             (_, _, Some(map)) => _ = self.begin_fight(Matchup::on_map(&map), None),
             (&Start::Fight { cell, .. }, ..) if let Some(map) = self.land.clone() => {
                 let encounter = map.entities().find(|(_, entity)| entity.cell == cell && entity.kind == ENCOUNTER_KIND);
-                self.begin_fight(Matchup::at(&map, cell), Some((encounter.map(|(id, _)| id.clone()), cell)));
+                match encounter {
+                    Some((id, entity)) => self.challenge(id, entity),
+                    None => self.begin_fight(Matchup::default(), Some((None, cell))),
+                };
             }
             _ => {}
         }
@@ -201,7 +217,7 @@ impl Game {
 
     /// The ending that closed the game, if one has.
     pub fn ending(&self) -> Option<&str> {
-        self.world.ending.as_deref().filter(|_| self.talk.is_none() && self.fight.is_none())
+        self.world.ending.as_deref().filter(|_| self.talk.is_none() && !self.is_in_battle())
     }
 
     /// What has happened since this was last called.

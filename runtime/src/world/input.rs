@@ -25,6 +25,10 @@ pub enum Input {
     Walk(Cell),
     /// Reaches the next cell of the walk.
     Step,
+    /// Lets so many fixed steps pass on a map that lives.
+    Wait(u8),
+    /// In a skirmish: goes for the enemy on a cell, or stands there. With no cell, charges.
+    Rally(Option<Cell>),
     Order(Command),
     /// Plays the next talk that the battle has asked for.
     Interrupt,
@@ -34,7 +38,7 @@ pub enum Input {
     /// To one of the profile's checkpoints.
     Rewind(usize),
     /// Fights one of the profile's unlocked battles again, apart from the story.
-    Skirmish(usize),
+    Refight(usize),
     /// Begins anew, and keeps the profile.
     Restart,
     /// To the line or the choice before. This and the rest are a tester's.
@@ -62,6 +66,7 @@ pub enum Sight {
     Land(String, Cell),
     /// The round, and the health of each side.
     Battle(u32, [u32; 2]),
+    Skirmish([u32; 2]),
     Ending(String),
     #[default]
     Nothing,
@@ -82,6 +87,7 @@ impl fmt::Display for Sight {
             Self::Battle(round, [own, other]) => {
                 write!(f, "round {round} of a battle, with {own} health against {other}")
             }
+            Self::Skirmish([own, other]) => write!(f, "a skirmish, with {own} health against {other}"),
             Self::Ending(title) => write!(f, "the ending {title}"),
             Self::Nothing => f.write_str("the end of the dialogue"),
         }
@@ -122,6 +128,16 @@ impl Game {
     fn close_move(&mut self, is_done: bool) {
         if let Some(Move(input, _)) = self.moves.pop().filter(|_| is_done) {
             self.profile.count(&input);
+            // Up to a second of waiting is one move, so that a recording grows slowly and a save is written once a second.
+            let input = match (self.moves.last(), input) {
+                (Some(&Move(Input::Wait(before), _)), Input::Wait(now))
+                    if u16::from(before) + u16::from(now) <= super::STEPS_PER_SECOND =>
+                {
+                    self.moves.pop();
+                    Input::Wait(before + now)
+                }
+                (_, input) => input,
+            };
             self.take_stock();
             self.moves.push(Move(input, self.sight()));
         }
@@ -144,6 +160,8 @@ impl Game {
             }
             Input::Walk(cell) => return self.set_off(cell),
             Input::Step => return self.take_step(),
+            Input::Wait(steps) => return self.wait(steps),
+            Input::Rally(cell) => return self.rally(cell),
             Input::Order(command) => return self.command(&command).is_ok(),
             Input::Interrupt
                 if self.talk.is_none()
@@ -153,7 +171,7 @@ impl Game {
             }
             Input::LeaveFight => return self.close_fight(),
             Input::Equip(unit, ability)
-                if self.fight.is_none() && ability.iter().all(|own| self.world.unlocked.contains(own)) =>
+                if !self.is_in_battle() && ability.iter().all(|own| self.world.unlocked.contains(own)) =>
             {
                 self.world.abilities.retain(|own, given| *own != unit && Some(&*given) != ability.as_ref());
                 self.world.abilities.extend(ability.map(|ability| (unit, ability)));
@@ -164,7 +182,7 @@ impl Game {
                 self.past.clear();
                 self.restore(&state);
             }
-            Input::Skirmish(index) => return self.fight_again(index),
+            Input::Refight(index) => return self.fight_again(index),
             Input::Restart => {
                 let seed = self.world.seed.wrapping_add(1);
                 self.runner.return_to(&Snapshot::seeded(seed));
@@ -174,17 +192,18 @@ impl Game {
             }
             Input::Back if let Some(state) = self.past.pop_back() => self.restore(&state),
             Input::Set(variable, value) if self.runner.set(&variable, value.clone()).is_ok() => {
+                self.arena = None;
                 if self.talk.is_some() {
                     self.show_again();
                 }
             }
             Input::Teleport(map, cell)
-                if self.fight.is_none() && self.build.project.map(&map).is_some_and(|map| map.battle.is_none()) =>
+                if !self.is_in_battle() && self.build.project.map(&map).is_some_and(|map| map.is_land()) =>
             {
                 self.arrive(&map, Some(cell))
             }
             Input::Reveal(is_revealed) => self.world.is_revealed = is_revealed,
-            Input::Talk(node) if self.talk.is_none() && self.fight.is_none() && self.build.program.has_node(&node) => {
+            Input::Talk(node) if self.talk.is_none() && !self.is_in_battle() && self.build.program.has_node(&node) => {
                 self.begin_talk(&node)
             }
             Input::Cue(node)
@@ -196,6 +215,7 @@ impl Game {
                 fight.battle.settle(if has_won { Side::Attacker } else { Side::Defender });
                 return self.close_fight();
             }
+            Input::Settle(has_won) if self.talk.is_none() => return self.end_skirmish(has_won),
             _ => return false,
         }
         true
@@ -258,6 +278,7 @@ impl Game {
                 let health = Side::BOTH.map(|side| stacks(side).map(|stack| stack.health).fold(0, u32::saturating_add));
                 Sight::Battle(fight.battle.round(), health)
             }
+            _ if let Some(own) = self.skirmish().filter(|own| own.outcome.is_none()) => Sight::Skirmish(own.health()),
             (_, _, Some(ending), _) => Sight::Ending(ending.into()),
             (.., Some(party)) => Sight::Land(party.map.clone(), party.cell),
             _ => Sight::Nothing,

@@ -50,7 +50,7 @@ impl Matchup {
 
     pub(crate) fn of_encounter(entity: &Entity) -> Self {
         let [defender, map] = ["army", "battlefield"].map(|field| entity.text(field).map(String::from));
-        Self { attacker: None, defender, map }
+        Self { attacker: None, defender, map: map.filter(|_| !is_skirmish(entity)) }
     }
 
     /// Reads `battle ARMY`, `battle MAP` or `battle ARMY MAP`; `None` for any other command.
@@ -121,6 +121,10 @@ impl Build {
             .ok_or_else(|| FightError::Unknown { name: name.into(), hint: did_you_mean(name, known) })?;
         map.battle.map(|_| &**map).ok_or_else(|| FightError::NotABattleMap(name.into()))
     }
+}
+
+pub(super) fn is_skirmish(encounter: &Entity) -> bool {
+    encounter.fields.get(super::SKIRMISH_FIELD) == Some(&cartouche_formats::Value::Bool(true))
 }
 
 /// Gives the attacker the end of the field that lies more toward `way`, from which the party came.

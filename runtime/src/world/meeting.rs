@@ -2,12 +2,15 @@
 
 use std::collections::HashSet;
 
-use cartouche_formats::map::{Cell, Entity, LayerId};
+use cartouche_formats::map::{Cell, Entity, Grid, LayerId};
 use cartouche_formats::pack::FieldType;
 use cartouche_formats::{Id, Value};
 
 use super::notice::Standing;
-use super::{Build, ENCOUNTER_KIND, Game, Input, NEEDS_FIELD, NoticeKind, REGION_KIND, blocks, field, find_path};
+use super::{
+    Behaviour, Build, ENCOUNTER_KIND, Game, Input, NEEDS_FIELD, NoticeKind, REGION_KIND, blocks, cells_of, field,
+    find_path,
+};
 use crate::knowledge::words;
 use crate::story::{Spot, full_hash};
 
@@ -61,18 +64,22 @@ impl Game {
 
     /// The walk that [`Self::walk_to`] would take.
     pub fn path_to(&self, cell: Cell) -> Option<Vec<Cell>> {
-        let occupied: HashSet<Cell> = self
-            .entities()
-            .filter(|(_, entity)| blocks(&self.build.art, entity))
-            .map(|(_, entity)| entity.cell)
-            .collect();
-        let from = self.party()?.next_cell();
-        find_path(self.map()?, &self.build.art, from, cell, occupied.contains(&cell), |cell| occupied.contains(&cell))
+        let (occupied, from) = (self.occupied(), self.party()?.next_cell());
+        let is_taken =
+            occupied.contains(&cell) || self.talker_at(cell).is_some_and(|(_, own)| Behaviour::of(own).is_some());
+        find_path(self.map()?, &self.build.art, from, cell, is_taken, |cell| occupied.contains(&cell))
+    }
+
+    /// The cells that entities bar.
+    pub(crate) fn occupied(&self) -> HashSet<Cell> {
+        let (art, blocking) = (&self.build.art, self.entities().filter(|(_, entity)| blocks(&self.build.art, entity)));
+        let grid = self.map().map_or(Grid::Square, |map| map.grid());
+        blocking.flat_map(|(_, entity)| cells_of(art, grid, entity)).collect()
     }
 
     pub(super) fn set_off(&mut self, cell: Cell) -> bool {
         let path =
-            self.path_to(cell).filter(|_| self.talk.is_none() && self.world.ending.is_none() && self.fight.is_none());
+            self.path_to(cell).filter(|_| self.talk.is_none() && self.world.ending.is_none() && !self.is_in_battle());
         let meeting = self.talker_at(cell).map(|(id, _)| id.clone());
         let (Some(path), Some(party)) = (path, &mut self.world.party) else { return false };
         party.path = [party.next_cell()].into_iter().chain(path).collect();
@@ -81,7 +88,10 @@ impl Game {
     }
 
     fn talker_at(&self, cell: Cell) -> Option<(&Id, &Entity)> {
-        self.entities().find(|(_, entity)| entity.cell == cell && entity.kind != REGION_KIND && self.responds(entity))
+        let talkers = self
+            .entities()
+            .filter(|(id, own)| self.cell_of(id, own) == cell && own.kind != REGION_KIND && self.responds(own));
+        talkers.min_by_key(|(_, own)| Behaviour::of(own).is_some())
     }
 
     /// Whether meeting an entity starts a talk or a fight, gives or needs an item, or leads to another map.
@@ -109,9 +119,10 @@ impl Game {
         self.entities().find(|(id, entity)| id.as_str() == &**region && self.responds(entity))
     }
 
-    /// Lets time pass: the party walks, and talks to whom it meets.
+    /// Lets time pass: the map lives, and the party walks, and talks to whom it meets.
     pub fn tick(&mut self, mut seconds: f32) {
         self.glide(seconds);
+        self.pass(seconds);
         while let Some((party, map)) = self.world.party.as_mut().zip(self.land.as_ref())
             && let Some(spare) = party.approach(map.grid(), seconds)
             && self.input(Input::Step)
@@ -130,28 +141,34 @@ impl Game {
         (party.cell, party.position) = (cell, grid.centre(cell));
         let meeting = party.meeting.take_if(|_| party.path.is_empty());
         self.look_around();
-        let sought = meeting
-            .and_then(|id| self.entities().find(|(own, entity)| **own == id && grid.distance(entity.cell, cell) <= 1));
-        let trodden = self.talker_at(cell).filter(|_| cell != left);
+        let sought = meeting.and_then(|id| {
+            self.entities().find(|(own, entity)| **own == id && grid.distance(self.cell_of(own, entity), cell) <= 1)
+        });
+        let trodden = self.talker_at(cell).filter(|(_, own)| cell != left && Behaviour::of(own).is_none());
         // What the party treads on comes first, so that no trigger can be slipped past.
         let met = trodden
             .or_else(|| self.region_entered(left, cell))
             .or(sought)
             .map(|(id, entity)| (id.clone(), entity.clone()));
         if let Some((id, entity)) = met.or_else(|| (cell != left).then(|| self.roam()).flatten()) {
-            self.meet(id, &entity, grid.centre(entity.cell));
+            let place = grid.centre(self.cell_of(&id, &entity));
+            self.meet(id, &entity, place);
         }
         true
     }
 
-    fn meet(&mut self, id: Id, entity: &Entity, place: glam::Vec2) {
+    pub(super) fn meet(&mut self, id: Id, entity: &Entity, place: glam::Vec2) {
         let Some(party) = &mut self.world.party else { return };
         party.path.clear();
         party.meeting = None;
         if entity.kind != REGION_KIND {
             party.face(place);
         }
-        let map = party.map.clone();
+        let (map, from) = (party.map.clone(), party.cell);
+        if let Some((actor, land)) = self.world.actors.get_mut(&id).zip(self.land.as_ref()) {
+            actor.stride = super::Stride::at(actor.stride.cell, actor.stride.facing);
+            actor.stride.face(land.grid(), from);
+        }
         self.runner.note(Spot::Met(entity_hash(&map, &id)));
         if let Some(key) = entity.text(NEEDS_FIELD) {
             let has_key = self.count_of(key) > 0.0;
@@ -182,7 +199,7 @@ impl Game {
 
     /// Does what waits for a talk to be over.
     pub(super) fn depart(&mut self) {
-        if self.fight.is_some() || self.answer_challenge() {
+        if self.is_in_battle() || self.answer_challenge() {
             return;
         }
         let Some((name, entrance)) = self.world.departure.take().filter(|_| self.world.ending.is_none()) else {

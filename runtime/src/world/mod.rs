@@ -2,7 +2,9 @@
 
 pub(crate) mod arguments;
 pub(crate) mod build;
+mod buildings;
 pub(crate) mod changes;
+mod clock;
 mod directing;
 mod fight;
 #[cfg(feature = "render")]
@@ -10,6 +12,8 @@ mod figure;
 mod fog;
 mod game;
 mod input;
+mod levels;
+mod life;
 mod matchup;
 pub(crate) mod meeting;
 mod notice;
@@ -17,29 +21,36 @@ mod party;
 mod paths;
 mod profile;
 pub(crate) mod roaming;
+mod skirmish;
 mod state;
 mod talk;
 mod walking;
+mod watch;
 mod whim;
 
 pub use arguments::{Commands, Direction};
 pub use build::Build;
+pub use buildings::{Misfit, cells_of, doorstep, misfit, plan};
 use cartouche_formats::map::{Entity, LayerId, Map};
 use cartouche_formats::pack::{EntityKind, FieldType, Unit};
 use cartouche_formats::{Colour, Project, Value};
+pub use clock::{STEPS_PER_SECOND, Stride};
 pub use fight::{BATTLE_WON, Fight};
 #[cfg(feature = "render")]
-pub use figure::{figure_in_play, figure_of, is_marker};
+pub use figure::{figure_in_play, figure_of, flames, is_marker};
 pub use game::{Game, Start};
 pub use input::{Input, Move, Sight};
+pub use life::{Actor, Behaviour};
 pub use matchup::{FightError, Matchup};
 pub use notice::{Notice, NoticeKind};
 pub use party::Party;
 pub use paths::{Reached, Search, TENTHS, Terrain};
 pub use profile::{Checkpoint, Profile, Statistics, Unlocked};
+pub use skirmish::{Fighter, Happening, SCAN_CELLS, SKIRMISH_FIELD, Skirmish};
 pub use state::State;
 pub use talk::{Said, Talk};
 pub use walking::{GROUND_COST, Land, find_path, step_cost, walking_cost};
+pub use watch::{Watch, range_of};
 
 use crate::art::Art;
 
@@ -53,12 +64,15 @@ pub const PROP_KIND: &str = "prop";
 pub const ENCOUNTER_KIND: &str = "encounter";
 /// The field that names the item without which the party cannot pass.
 pub const NEEDS_FIELD: &str = "needs";
+/// The field that `<<burn>>` sets.
+const BURNING_FIELD: &str = "burning";
 /// The field that replaces the sprite of an entity's kind.
 pub const SPRITE_FIELD: &str = "sprite";
 
-/// Whether the party must walk round an entity. Its own `blocks` field overrules its kind.
+/// Whether the party must walk round an entity. Its own `blocks` field overrules its kind, and whoever goes about makes way.
 pub fn blocks(art: &Art, entity: &Entity) -> bool {
     match entity.fields.get("blocks") {
+        _ if Behaviour::of(entity).is_some() => false,
         Some(Value::Bool(blocks)) => *blocks,
         _ => art.entity_kind(&entity.kind).is_none_or(|kind| kind.blocks),
     }

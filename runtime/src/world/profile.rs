@@ -86,7 +86,9 @@ impl Profile {
     }
 
     pub(super) fn count(&mut self, input: &Input) {
-        add_one(&mut self.statistics.moves);
+        if !matches!(input, Input::Wait(_)) {
+            add_one(&mut self.statistics.moves);
+        }
         match input {
             Input::Step => add_one(&mut self.statistics.steps),
             Input::Rewind(_) => add_one(&mut self.statistics.rewinds),

@@ -7,7 +7,7 @@ use cartouche_formats::{Id, Value};
 use glam::Vec2;
 
 use super::party::CELLS_PER_SECOND;
-use super::{ENCOUNTER_KIND, Game, Land, Terrain, blocks};
+use super::{ENCOUNTER_KIND, Game, Land, Terrain};
 
 /// They see the party from this many steps away.
 const SIGHT: u32 = 3;
@@ -15,7 +15,9 @@ const SIGHT: u32 = 3;
 /// How far from where it was placed an encounter wanders.
 pub(crate) fn roaming_radius(entity: &Entity) -> u32 {
     match entity.fields.get("roams") {
-        Some(Value::Number(cells)) if entity.kind == ENCOUNTER_KIND => *cells as u32,
+        Some(Value::Number(cells)) if entity.kind == ENCOUNTER_KIND && super::Behaviour::of(entity).is_none() => {
+            *cells as u32
+        }
         _ => 0,
     }
 }
@@ -47,15 +49,12 @@ impl Game {
             .collect();
         let is_hostile = self.world.truce == 0;
         self.world.truce = self.world.truce.saturating_sub(1);
-        let in_the_way = self
-            .entities()
-            .filter(|(_, entity)| !roamers.is_empty() && blocks(&art, entity))
-            .map(|(_, entity)| entity.cell);
-        let mut taken: HashSet<Cell> = in_the_way.chain([party.cell, party.next_cell()]).collect();
+        let mut taken: HashSet<Cell> = if roamers.is_empty() { HashSet::new() } else { self.occupied() };
+        taken.extend([party.cell, party.next_cell()]);
         let touches = |cell: Cell| grid.distance(cell, party.cell) <= 1 && land.is_level(cell, party.cell);
         let mut catcher: Option<(Id, Entity)> = None;
         for (id, mut entity) in roamers {
-            let home = self.build.project.map(&party.map)?.entity(&id).map_or(entity.cell, |placed| placed.cell);
+            let home = self.bare_map(&party.map)?.entity(&id).map_or(entity.cell, |placed| placed.cell);
             let steps: Vec<Cell> = land
                 .steps(entity.cell, |cell| taken.contains(&cell))
                 .map(|(cell, _)| cell)

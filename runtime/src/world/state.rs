@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::changes::Changes;
 use super::fight::SavedFight;
-use super::{Build, Game, Party, Said, Talk};
+use super::{Actor, Build, Game, Party, Said, Skirmish, Talk};
 use crate::noise::Dice;
 use crate::save::Save;
 use crate::story::{Line, Resumed, Runner, Snapshot, renaming};
@@ -55,6 +55,16 @@ pub(crate) struct World {
     /// The party's steps before any encounter attacks again.
     pub truce: u8,
     pub dice: Dice,
+    /// On the party's map: where those who go about are, a skirmish or what is left of one, and the seed that built the level.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub actors: BTreeMap<Id, Actor>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skirmish: Option<Skirmish>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level_seed: Option<u32>,
+    /// By unit, the blows that the party's have given and taken in skirmishes.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub practice: BTreeMap<String, [u16; 2]>,
     /// What `<<music>>`, `<<pan>>` and `<<fade>>` have asked for.
     pub music: Option<String>,
     pub focus: Option<Cell>,
@@ -96,7 +106,7 @@ impl State {
     }
 
     pub fn is_in_battle(&self) -> bool {
-        self.fight.is_some()
+        self.fight.is_some() || self.world.skirmish.as_ref().is_some_and(|own| own.outcome.is_none())
     }
 
     fn follow(&mut self, rename: &Rename) {
@@ -147,7 +157,7 @@ impl Game {
         renaming::unseen(self.build.program.renames(), &state.story.renames).iter().for_each(|own| state.follow(own));
         let resumed = self.runner.return_to(&state.story);
         (self.world, self.talk, self.backlog) = (state.world, state.talk, state.backlog.into());
-        (self.fight, self.failure, self.lags) = Default::default();
+        (self.fight, self.failure, self.lags, self.happenings) = Default::default();
         self.refit_land();
         if let Some((party, map)) = self.world.party.as_mut().zip(self.land.as_ref()) {
             party.position = map.grid().centre(party.cell);

@@ -26,12 +26,15 @@ impl Game {
                 Phase::Turn(_) => Input::Order(fight.battle.suggestion().unwrap_or(Command::Defend)),
             };
         }
+        if self.is_in_battle() {
+            return Input::Wait(super::STEPS_PER_SECOND as u8);
+        }
         if self.ending().is_none() {
             if self.party().is_some_and(|party| !party.path.is_empty()) {
                 return Input::Step;
             }
             let mut goals: Vec<Cell> =
-                self.entities().filter(|(_, own)| self.responds(own)).map(|(_, own)| own.cell).collect();
+                self.entities().filter(|(_, own)| self.responds(own)).map(|(id, own)| self.cell_of(id, own)).collect();
             let first = dice.index(goals.len());
             goals.rotate_left(first);
             if let Some(goal) = goals.into_iter().find(|&goal| self.path_to(goal).is_some()) {

@@ -18,10 +18,10 @@ fn undoing_a_stroke_keeps_the_link_that_was_made_before_it() {
     let folder = Folder::starter();
     let mut painter = Painter::blank(&folder, "new", Grid::Square);
     painter.put("chest", Entity::new("chest", Cell::new(1, 1)));
-    painter.put("guard", Entity::new("knight", Cell::new(3, 1)).with("guards", "chest"));
+    painter.put("guard", Entity::new("knight", Cell::new(3, 1)).with("target", "chest"));
     painter.stroke(Tool::Brush, trees(), 3, &[(2, 1), (8, 8)]);
     painter.editor.undo();
-    assert_eq!((painter.woods().len(), painter.entity("guard").text("guards")), (0, Some("chest")));
+    assert_eq!((painter.woods().len(), painter.entity("guard").text("target")), (0, Some("chest")));
 
     painter.use_tool(Tool::Select, &[(1, 1)]);
     painter.tools.delete(&mut painter.editor, &painter.file, "Delete").unwrap();
@@ -161,7 +161,7 @@ fn a_copy_looks_like_its_model_and_keeps_a_reference_only_where_its_target_is() 
     let folder = Folder::starter();
     let mut painter = Painter::blank(&folder, "new", Grid::Square);
     painter.put("chest", Entity::new("chest", Cell::new(1, 1)));
-    painter.put("guard", Entity::new("knight", Cell::new(3, 1)).with("guards", "chest"));
+    painter.put("guard", Entity::new("knight", Cell::new(3, 1)).with("target", "chest"));
     painter.use_tool(Tool::Select, &[(3, 1)]);
     let stamp = painter.tools.copy(painter.map()).unwrap();
     let mut elsewhere = Painter::blank(&folder, "other", Grid::Square);
@@ -170,7 +170,7 @@ fn a_copy_looks_like_its_model_and_keeps_a_reference_only_where_its_target_is() 
         painter.use_tool(Tool::Stamp, &[(8, 8)]);
         let (id, copy) = painter.map().entities().find(|(_, entity)| entity.cell.y == 8).unwrap();
         let variant = |id| figure_of(painter.editor.project(), painter.editor.art(), painter.map(), id, copy).variant;
-        assert_eq!(copy.text("guards"), kept);
+        assert_eq!(copy.text("target"), kept);
         let model = "guard".into();
         assert!((2..=6).all(|count| variant(id) % count == variant(&model) % count));
     }

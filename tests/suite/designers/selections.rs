@@ -115,7 +115,7 @@ fn a_saved_stamp_takes_its_tiles_and_references_to_another_map() {
         &[(2, 2)],
     );
     painter.put("chest", Entity::new("chest", Cell::new(1, 1)));
-    painter.put("guard", Entity::new("knight", Cell::new(3, 1)).with("guards", "chest"));
+    painter.put("guard", Entity::new("knight", Cell::new(3, 1)).with("target", "chest"));
     painter.use_tool(Tool::Marquee, &[(0, 0), (4, 4)]);
     let edit =
         templates::save_stamp(painter.editor.project(), "vault", &painter.tools.copy(painter.map()).unwrap()).unwrap();
@@ -131,5 +131,5 @@ fn a_saved_stamp_takes_its_tiles_and_references_to_another_map() {
     let map = painter.map();
     assert_eq!(&**map.get(map.find_layer("floor").unwrap(), Cell::new(5, 5)), "2,1h");
     let (_, guard) = map.entities().find(|(_, entity)| entity.kind == "knight").unwrap();
-    assert_eq!((guard.cell, painter.entity(guard.text("guards").unwrap()).cell), (Cell::new(4, 4), Cell::new(6, 4)));
+    assert_eq!((guard.cell, painter.entity(guard.text("target").unwrap()).cell), (Cell::new(4, 4), Cell::new(6, 4)));
 }

@@ -65,7 +65,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
 #[test]
 fn a_faulty_table_names_its_cause_and_changes_nothing() {
     let folder = translated();
-    let faulty: [(&str, &[u8], &str); 9] = [
+    let faulty: [(&str, &[u8], &str); 14] = [
         ("de.csv", b"id,text\nline:a,Sch\xf6n\n", "legacy encoding"),
         ("de.csv", b"key,words\nline:a,Tag\n", "needs a header with “id” and “text”"),
         ("de.csv", b"id,text,Text\nline:a,Tag,Hallo\n", "Two columns are called “text”"),
@@ -74,6 +74,15 @@ fn a_faulty_table_names_its_cause_and_changes_nothing() {
         ("de.csv", b"id,text\nline:e,Neu\nline:a,Tag\nline:a,Hallo\n", "“line:a” (rows 3 and 4)"),
         ("de.po", b"msgctxt \"line:e\"\nmsgid \"x\"\nmsgstr \"Neu\n", "de.po:3:1: This line is not gettext's"),
         ("de.po", b"msgctxt \"line:e\"\nmsgid \"x\"\n", "cut short"),
+        ("de.po", b"", "No entry has a msgctxt"),
+        (
+            "de.po",
+            b"msgid \"\"\rmsgstr \"Language: fr\"\rmsgctxt \"line:a\"\rmsgid \"x\"\rmsgstr \"y\"",
+            "it is in “fr”",
+        ),
+        ("de.csv", b"language,id,text\nfr,line:a,Bonjour\n", "it is in “fr”"),
+        ("de.csv", b"id,text,german\nline:c,Pay,Zahlen\n", "“text” holds the source"),
+        ("de.csv", b"id,text\nline:c,Zah\x00len\n", "a control character"),
         ("de.xlsx", b"id,text\n", "not a workbook"),
     ];
     let before = folder.read("game/strings/de.csv");

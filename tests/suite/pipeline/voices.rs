@@ -7,8 +7,7 @@ fn recordings_are_matched_by_id_and_listed_when_missing_or_changed() {
     let folder = short_story();
     let lists = |more: &str| json(&folder.run(&format!("voices game --language en --json{more}")).succeeded());
     ["a.ogg", "b.wav", "old.ogg"].iter().for_each(|file| folder.write(&format!("game/voice/en/{file}"), "first take"));
-    let first =
-        json!({ "recorded": 2, "missing": ["line:d", "line:f"], "changed": [], "strays": ["voice/en/old.ogg"] });
+    let first = json!({ "recorded": 2, "missing": ["line:d", "line:f"], "changed": [], "strays": { "voice/en/old.ogg": "No line has this id." } });
     assert_eq!(lists(""), first);
 
     folder.change("game/story/main.yarn", "Good morning.", "Good [i]morning[/i].");
@@ -19,6 +18,19 @@ fn recordings_are_matched_by_id_and_listed_when_missing_or_changed() {
     folder.write("game/voice/en/a.ogg", "second take");
     assert_eq!(lists("")["changed"], json!(["line:b"]));
     assert_eq!(lists(" --accept b"), first);
+}
+
+#[test]
+fn a_file_that_is_not_played_is_listed_with_why() {
+    let folder = short_story();
+    ["a.ogg", "a.wav", "b.OGG", "d.m4a"].iter().for_each(|file| folder.write(&format!("game/voice/en/{file}"), "take"));
+    folder.write("game/voice/en/f.wav", "");
+    let listed = folder.run("voices game").succeeded();
+    for part in
+        ["two takes", "b.OGG  It must lie", "d.m4a  It is not Ogg", "f.wav  It is empty", "1 recorded, 3 missing"]
+    {
+        assert!(listed.contains(part), "{part}: {listed}");
+    }
 }
 
 #[test]

@@ -108,7 +108,7 @@ fn a_battle_goes_on_over_a_repainted_field_and_can_be_fought_again_apart_from_th
     let mut game = begin(&story("<<battle war-band>>\n{$battle_won}\n<<declare $battle_won = false>>"));
     let end =
         |game: &mut Game, loser: Side| game.input(Input::Order(Order::Concede(loser))) && game.input(Input::LeaveFight);
-    assert!(end(&mut game, Side::Attacker) && game.input(Input::Skirmish(0)) && game.talk().is_none());
+    assert!(end(&mut game, Side::Attacker) && game.input(Input::Refight(0)) && game.talk().is_none());
     let mut game = Game::load(game.build().clone(), &through_json(&game.save()));
     assert!(end(&mut game, Side::Defender));
     assert_eq!((spoken(&game), game.experience(), game.profile().battles[0].is_won), (Some("False"), 0, true));

@@ -225,7 +225,7 @@ fn a_reference_is_picked_on_the_map_and_a_renamed_map_keeps_its_links() {
     let editor = folder.open();
     let of_kind =
         |kind: &str| editor.project().map("old pasture").unwrap().entities().find(|(_, own)| own.kind == kind).unwrap();
-    assert_eq!(of_kind("knight").1.text("guards"), Some(of_kind("tower").0.as_str()));
+    assert_eq!(of_kind("knight").1.text("target"), Some(of_kind("tower").0.as_str()));
     assert_eq!(of_kind("tower").1.text("map"), Some("old pasture"));
     assert_eq!(editor.project().start().map.as_deref(), Some("old pasture"));
     assert_eq!((editor.project().maps().count(), &editor.analysis().diagnostics[..]), (1, &[][..]));

@@ -4,6 +4,7 @@ mod designing;
 mod fighting;
 mod files;
 mod journey;
+mod living;
 mod monkey;
 mod painting;
 mod pipeline;

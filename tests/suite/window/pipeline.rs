@@ -19,7 +19,7 @@ fn a_map_from_tiled_is_painted_on_and_goes_back() {
     let mut window = Window::open(&folder.join("game"));
     let before = texts(window.editor());
     send(&mut window, ">Import a Tiled", "File", &folder, "cave.tmx");
-    window.click("Floor");
+    window.drag(&[window.rect("Tile sheet").min + egui::vec2(4.0, 4.0); 2]);
     window.drag(&[window.cell(1, 1), window.cell(1, 1)]);
     let map = window.editor().project().map("cave").unwrap().clone();
     let painted = [1, 2].map(|x| map.get(map.find_layer("floor").unwrap(), Cell::new(x, 1)).to_string());
@@ -45,7 +45,7 @@ fn a_line_is_translated_in_the_panel_and_the_running_preview_follows() {
     window.press(Key::F5);
     window.read_line();
     assert!(window.shows("Good morning."), "{:?}", window.names());
-    window.pick("Language of the preview", "German");
+    window.pick("Language of the preview", "Deutsch");
     window.read_line();
     assert!(window.shows("Guten Morgen."), "{:?}", window.names());
 }

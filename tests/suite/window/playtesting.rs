@@ -179,7 +179,9 @@ fn the_preview_and_the_player_draw_the_same_pixels() {
         Vec::from_iter(picture.unwrap().enumerate_pixels().filter(inside).map(|(.., pixel)| pixel.0))
     });
     assert!(theirs.iter().collect::<std::collections::HashSet<_>>().len() > 10_000);
-    assert_eq!(ours.iter().zip(&theirs).filter(|(one, other)| one != other).count(), 0);
+    // A letter lies elsewhere in each one's atlas, which can round an edge of it the other way.
+    let gaps = ours.as_flattened().iter().zip(theirs.as_flattened()).map(|(one, other)| one.abs_diff(*other));
+    assert!(gaps.clone().max() <= Some(1) && gaps.filter(|gap| *gap > 0).count() < 10);
 
     window.pick("Resolution", "1920x1080");
     assert_eq!(window.rect("Game").size().x / window.rect("Game").size().y, 16.0 / 9.0);

@@ -17,6 +17,8 @@ use super::{Outcome, Verdict};
 pub(super) enum Generate {
     /// Adds a map with coasts, ranges, rivers, biomes, towns and roads
     Landscape(Landscape),
+    /// Adds a level built from the project's rooms
+    Rooms(super::rooms::Rooms),
 }
 
 #[derive(clap::Args)]
@@ -58,7 +60,16 @@ enum Cells {
 
 impl Generate {
     pub fn run(self) -> Outcome {
-        let Self::Landscape(Landscape { project, name, size, grid, seed, sea, warmth, woods, mountains }) = self;
+        match self {
+            Self::Landscape(own) => own.run(),
+            Self::Rooms(own) => own.run(),
+        }
+    }
+}
+
+impl Landscape {
+    fn run(self) -> Outcome {
+        let Self { project, name, size, grid, seed, sea, warmth, woods, mountains } = self;
         check_file_name(&name)?;
         if size.min_element() == 0 || size.max_element() > LARGEST_SIDE {
             bail!("--size {}x{}: each side must be from 1 to {LARGEST_SIDE} cells.", size.x, size.y);

@@ -115,9 +115,10 @@ impl Strings {
                         rows.len()
                     ));
                     text.extend(rows.iter().filter_map(|row| match row.state {
-                        State::Stale => {
-                            Some(format!("  {}: Its source has changed to “{}”", row.source.id, row.source.text))
-                        }
+                        State::Stale => Some(format!(
+                            "  {}: It is marked as doubtful, or its source has changed to “{}”",
+                            row.source.id, row.source.text
+                        )),
                         State::Faulty => {
                             Some(format!("  {}: {}", row.source.id, translation::fault(row.source, row.text, code)?))
                         }
@@ -171,13 +172,15 @@ impl Recordings {
                 [missing, changed].map(|cues| Vec::from_iter(cues.iter().map(|cue| &cue.source.id)));
             return Verdict::Sound.after_printing(&format!(
                 "{:#}",
-                json!({ "recorded": recorded, "missing": missing, "changed": changed, "strays": voices.strays })
+                json!({ "recorded": recorded, "missing": missing, "changed": changed, "strays": serde_json::Value::from_iter(voices.strays.iter().map(|(file, why)| (file.as_str(), *why))) })
             ));
         }
         let listed = [("missing", &missing), ("changed", &changed)].into_iter().flat_map(|(state, cues)| {
             cues.iter().map(move |cue| format!("{state}  {}  {}: {}\n", cue.stem(), cue.actor(), cue.words))
         });
-        let listed = String::from_iter(listed.chain(voices.strays.iter().map(|file| format!("of no line  {file}\n"))));
+        let listed = String::from_iter(
+            listed.chain(voices.strays.iter().map(|(file, why)| format!("not played  {file}  {why}\n"))),
+        );
         Verdict::Sound.after_printing(&format!(
             "{listed}{recorded} recorded, {} missing, {} changed since recording.",
             missing.len(),

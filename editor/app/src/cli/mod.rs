@@ -9,6 +9,7 @@ mod maps;
 mod play;
 mod playtest;
 mod prove;
+mod rooms;
 mod simulate;
 mod source;
 mod story;

@@ -73,6 +73,7 @@ impl App {
             }
             Command::SelectAll if desk.mode == Mode::Map => desk.select_whole_map(),
             Command::SaveStamp => *dialog = Some(Dialog::SaveStamp(Default::default())),
+            Command::NewRoom => *dialog = Some(Dialog::NewRoom(Default::default())),
             Command::Resize => *dialog = Some(Dialog::Resize(Default::default())),
             Command::NewLayer => *dialog = Some(Dialog::NewLayer(Default::default())),
             Command::AddPictures => *dialog = Some(Dialog::AddPictures(AddPictures::new(desk, Vec::new()))),

@@ -20,6 +20,7 @@ impl Command {
             Self::Redo => (history.undone().len() > 0, "There is nothing to redo."),
             Self::NewMap
             | Self::NewBattleMap
+            | Self::NewRoom
             | Self::NewScript
             | Self::NewCharacter
             | Self::NewLocation

@@ -21,6 +21,7 @@ pub enum Command {
     NewScript,
     NewCharacter,
     NewLocation,
+    NewRoom,
     ImportMap,
     ExportMap,
     Settings,
@@ -201,6 +202,10 @@ pub static MENUS: [(&str, &[&[Entry]]); 10] = {
                 entry(NewLayer, icon::STACK_PLUS, "New layer…", &[]),
             ],
             &[
+                entry(NewRoom, icon::DOOR, "New room…", &[]),
+                entry(Panel(Pane::Levels), icon::SQUARES_FOUR, "Levels from rooms", &[]),
+            ],
+            &[
                 entry(Panel(Pane::World), icon::GLOBE_HEMISPHERE_WEST, "World view", &[]),
                 entry(Panel(Pane::Art), icon::PALETTE, "Art: pack editor and viewer", &[]),
                 entry(AddPictures, icon::FILE_IMAGE, "Add pictures…", &[]),
@@ -218,6 +223,7 @@ pub static MENUS: [(&str, &[&[Entry]]); 10] = {
                 entry(Overlay(Tint::Height), icon::STAIRS, "Show height", &[(BARE, Key::Num2)]),
                 entry(Overlay(Tint::Unreachable), icon::PROHIBIT, "Show what cannot be reached", &[(BARE, Key::Num3)]),
                 entry(Overlay(Tint::Regions), icon::POLYGON, "Show regions", &[(BARE, Key::Num4)]),
+                entry(Overlay(Tint::Guards), icon::BINOCULARS, "Show routes, and what guards see", &[(BARE, Key::Num9)]),
             ],
         ]),
         ("Tools", &[
@@ -236,6 +242,7 @@ pub static MENUS: [(&str, &[&[Entry]]); 10] = {
                 entry(Use(Tool::Replace), icon::SWAP, "Replace all over the map", &[(SHIFT, Key::F)]),
                 entry(Use(Tool::Road), icon::ROAD_HORIZON, "Road", &[(BARE, Key::P)]),
                 entry(Use(Tool::River), icon::WAVES, "River", &[(BARE, Key::V)]),
+                entry(Use(Tool::Wall), icon::WALL, "Wall or fence", &[(BARE, Key::A)]),
             ],
             &[
                 entry(Use(Tool::Erase), icon::ERASER, "Erase", &[(BARE, Key::E)]),

@@ -99,6 +99,8 @@ pub struct Wishes {
     pub script_offset: Option<usize>,
     /// A map or a stamp whose new name is to be asked for.
     pub renaming: Option<FilePath>,
+    /// A level to take up in the Levels panel, with the name of its map if it has one.
+    pub level: Option<(cartouche_formats::map::room::Level, Option<String>)>,
     pub layer_to_edit: Option<cartouche_formats::map::LayerId>,
     /// A panel of the Story layout to bring to the front.
     pub pane: Option<Pane>,
@@ -158,7 +160,7 @@ impl Desk {
         let project = self.editor.project();
         let present = |file: Option<FilePath>| file.filter(|file| project.document(file).is_some());
         if present(self.map.clone()).is_none() {
-            self.map = project.maps().next().map(|(name, _)| FilePath::map(name));
+            self.map = project.maps().min_by_key(|(_, map)| map.room.is_some()).map(|(name, _)| FilePath::map(name));
             self.tools.leave_map();
         }
         self.script = present(self.script.take()).or_else(|| project.scripts().next().map(|(file, _)| file.clone()));

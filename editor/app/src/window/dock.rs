@@ -17,6 +17,7 @@ pub enum Pane {
     Palette,
     Canvas,
     World,
+    Levels,
     Art,
     Troops,
     Battle,
@@ -47,7 +48,14 @@ impl Pane {
     pub fn home(self) -> Mode {
         if matches!(
             self,
-            Self::Palette | Self::Canvas | Self::World | Self::Art | Self::Troops | Self::Battle | Self::Battlefield
+            Self::Palette
+                | Self::Canvas
+                | Self::World
+                | Self::Levels
+                | Self::Art
+                | Self::Troops
+                | Self::Battle
+                | Self::Battlefield
         ) {
             Mode::Map
         } else if matches!(self, Self::Watch | Self::Reports | Self::Coverage) {
@@ -73,7 +81,7 @@ fn columns(mode: Mode) -> &'static [Column] {
     match mode {
         Mode::Map => &[
             (0.19, &[(0.24, &[Project]), (0.76, &[Palette])]),
-            (0.59, &[(0.86, &[Canvas, World, Art, Troops, Battle]), (0.14, &[Problems, History])]),
+            (0.59, &[(0.86, &[Canvas, World, Levels, Art, Troops, Battle]), (0.14, &[Problems, History])]),
             (0.22, &[(0.68, &[Inspector]), (0.32, &[Preview, Battlefield])]),
         ],
         Mode::Story => &[

@@ -26,6 +26,7 @@ pub(super) fn check(build: &Build, diagnostics: &mut Vec<Diagnostic>) {
 fn check_map(build: &Build, file: &FilePath, map: &Map, diagnostics: &mut Vec<Diagnostic>) {
     check_layers(file, map, &build.art, diagnostics);
     super::battles::check_map(build, file, map, diagnostics);
+    super::living::check_map(build, file, map, diagnostics);
     let tiled = || map.layers().filter_map(|(_, layer)| Some((layer, layer.sheet()?)));
     let values = tiled().flat_map(|(layer, _)| layer.legend().map(|own| &**own));
     let shown = map.entities().filter_map(|(_, entity)| entity.object.as_ref()?.tile.as_deref());

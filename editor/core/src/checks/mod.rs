@@ -3,6 +3,7 @@
 mod battles;
 mod commands;
 mod knowledge;
+mod living;
 mod maps;
 mod proof;
 mod settings;

@@ -30,6 +30,8 @@ pub struct Project {
     topics: Vec<Topic>,
     nodes: Vec<Node>,
     maps: Vec<Map>,
+    /// For each table that spawn points draw from, the weight of each thing.
+    spawns: IndexMap<String, IndexMap<String, u16>>,
     /// For each language's code, its texts by id.
     translations: BTreeMap<String, BTreeMap<String, String>>,
     /// The biomes, entity kinds, tilesets, units and all else that the packs define, as `pack.toml` has them.
@@ -223,6 +225,12 @@ pub struct Map {
     /// `biome`, `ground`, `cover`, `height`, `passable` and `cost`, then any others. A cell that is not passable costs 0.
     layers: IndexMap<String, Layer>,
     entities: Vec<Entity>,
+    /// Of a room: its set, tags, weight and connectors, as the map's file has them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    room: Option<Value>,
+    /// Of a level: what it was built from, likewise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level: Option<Value>,
     /// What a map from Tiled keeps of it, as the map's file has that.
     #[serde(skip_serializing_if = "Option::is_none")]
     tiled: Option<Value>,
@@ -335,6 +343,7 @@ impl Project {
             topics: topics.collect(),
             nodes: nodes.collect(),
             maps: project.maps().map(|(name, map)| Map::of(name, &map.without_scenery(), art)).collect(),
+            spawns: project.manifest().map(|own| own.value().spawns.clone()).unwrap_or_default(),
             translations: translations.collect(),
             // By way of text, which keeps single-precision numbers short.
             definitions: serde_json::to_string(art.definitions())
@@ -470,6 +479,8 @@ impl Map {
             battle: map.battle.is_some(),
             layers,
             entities: entities.collect(),
+            room: map.room.as_ref().map(|own| json!(own)),
+            level: map.level.as_ref().map(|own| json!(own)),
             tiled: map.tiling.as_ref().map(|tiling| json!(tiling)),
         }
     }

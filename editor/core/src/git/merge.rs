@@ -51,6 +51,8 @@ pub fn merge(base: &Map, ours: &Map, theirs: &Map) -> Merged {
     map.music = clashes.settle("the music", all.map(|own| own.music.clone()));
     map.sight = clashes.settle("the fog of war", all.map(|own| own.sight));
     map.battle = clashes.settle("the battle's settings", all.map(|own| own.battle));
+    map.room = clashes.settle("the room's settings", all.map(|own| &own.room)).clone();
+    map.level = clashes.settle("what the level is built from", all.map(|own| &own.level)).clone();
     map.tiling = tiling(all.map(|own| own.tiling.as_ref()), &mut clashes);
     layers(&mut map, all, &mut clashes);
     for id in BTreeSet::from_iter(all.iter().flat_map(|own| own.entities().map(|(id, _)| id))) {

@@ -96,7 +96,10 @@ impl MapTools {
 
     /// Whether [`Self::turn`] has anything to act on.
     pub fn can_turn(&self) -> bool {
-        self.has_selection() || (self.tool == Tool::Stamp && self.stamp.is_some()) || self.holds_tile()
+        self.has_selection()
+            || (self.tool == Tool::Stamp && self.stamp.is_some())
+            || self.holds_tile()
+            || (self.tool.paints() && self.paint.is_placed())
     }
 
     pub fn holds_tile(&self) -> bool {
@@ -112,6 +115,13 @@ impl MapTools {
             return Ok(());
         } else if self.holds_tile() {
             self.paint = self.paint.turned(turn.matrix(Grid::Square));
+            return Ok(());
+        }
+        let turns_held = |own: &cartouche_formats::map::Entity| {
+            !self.has_selection() || cartouche_runtime::world::plan(&art, own).is_some()
+        };
+        if let Some(held) = self.held_entity(&map, &art, Default::default()).filter(turns_held) {
+            self.facing = Some(held.turned(held.cell, turn.matrix(Grid::Square)).facing);
             return Ok(());
         }
         let (name, is_flip) = (self.selection_name(&map), matches!(turn, Turn::FlipAcross | Turn::FlipDown));

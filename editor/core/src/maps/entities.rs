@@ -7,12 +7,11 @@ use cartouche_formats::{Id, Value};
 use cartouche_runtime::art::NO_COVER;
 use cartouche_runtime::battle::{DEPLOYMENT_KIND, Side};
 use cartouche_runtime::render::Plant;
-use cartouche_runtime::world::{PROP_KIND, REGION_KIND, SPRITE_FIELD, START_KIND};
+use cartouche_runtime::world::{PROP_KIND, REGION_KIND, SPRITE_FIELD, START_KIND, misfit};
 use glam::Vec2;
 
 use super::Symmetry;
 use super::easel::Easel;
-use super::symmetry::turned_entity;
 
 /// Hundredths of a cell are fine enough, and keep the file readable.
 pub(super) fn tidy(offset: Vec2) -> Vec2 {
@@ -38,9 +37,11 @@ pub(super) fn place(easel: &mut Easel<'_>, entity: &Entity, symmetry: Symmetry) 
     for (index, image) in symmetry.images(&easel.map).into_iter().enumerate() {
         let (id, copy) = (
             if index == 0 { own.clone() } else { Id::random() },
-            on_side(turned_entity(entity, image.of(entity.cell), image.turn), index),
+            on_side(entity.turned(image.of(entity.cell), image.turn), index),
         );
-        if in_the_way(&easel.map, &copy, &BTreeSet::new()).is_none() {
+        if in_the_way(&easel.map, &copy, &BTreeSet::new()).is_none()
+            && misfit(&easel.map, easel.art, &copy, None).is_none()
+        {
             for cell in easel.map.grid().disc(copy.cell, 1.5).filter(|_| entity.kind == REGION_KIND) {
                 easel.set(LayerId::REGION, cell, id.as_str());
             }

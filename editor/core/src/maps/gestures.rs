@@ -2,17 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use cartouche_formats::map::{Cell, Entity, Map};
+use cartouche_formats::map::{Cell, Entity, Map, ROUTE_FIELD};
 use cartouche_formats::{FilePath, Id};
 use cartouche_runtime::art::Art;
 use cartouche_runtime::knowledge::{label, words};
-use cartouche_runtime::world::{PROP_KIND, START_KIND};
+use cartouche_runtime::world::{PROP_KIND, START_KIND, misfit};
 use glam::Vec2;
 
 use super::easel::Easel;
 use super::routes::{self, Route};
 use super::tools::{becomes, map_of};
-use super::{Area, ENTITIES, LARGEST_BRUSH, MapTools, Paint, Pointer, Tool, entities, shapes};
+use super::{Area, ENTITIES, LARGEST_BRUSH, MapTools, Paint, Pointer, Tool, entities, shapes, walls};
 use crate::{EditError, Editor};
 
 pub(super) struct Gesture {
@@ -30,6 +30,7 @@ enum Kind {
     /// Paint that is laid afresh between the two ends.
     Shape(Paint),
     Route(Route),
+    Wall,
     /// The selected entities, from where they are in this map.
     Move(Map),
     /// The selected land, whose middle was at this cell.
@@ -47,7 +48,9 @@ impl MapTools {
         let is_plain = !pointer.shift && !pointer.control;
         let is_on_area = is_plain && self.area.as_ref().is_some_and(|area| area.contains(pointer.cell));
         let under = pointer.entity.as_ref().filter(|id| before.entity(id).is_some());
-        if let Some(field) = self.linking.take() {
+        if self.linking.as_deref() == Some(ROUTE_FIELD) {
+            return self.extend_route(editor, file, &before, pointer.cell);
+        } else if let Some(field) = self.linking.take() {
             return under.map_or(Ok(()), |target| self.link(editor, file, &field, target));
         }
         // What has just been placed is selected, and a press on it takes hold of it.
@@ -75,6 +78,13 @@ impl MapTools {
                 editor.apply(stamped.map(|map| becomes(file, map, pointer.cell)).unwrap_or_default())?;
                 Kind::Done
             }
+            (Tool::Wall, paint) => {
+                self.check(&before, "cover")?;
+                self.paint = walls::chosen(&art, &paint)
+                    .ok_or_else(|| EditError::Refused("No pack has a wall or a fence.".into()))?;
+                editor.begin(&label(&self.paint.action().replacen("paint", "build a", 1)));
+                Kind::Wall
+            }
             (tool @ (Tool::Road | Tool::River), _) => {
                 self.check(&before, "ground")?;
                 editor.begin(if tool == Tool::Road { "Draw a road" } else { "Draw a river" });
@@ -83,7 +93,7 @@ impl MapTools {
             (tool, paint)
                 if tool != Tool::Erase
                     && paint.is_placed()
-                    && let Some(entity) = paint.entity(&before, &art, pointer.cell) =>
+                    && let Some(entity) = self.held_entity(&before, &art, pointer.cell) =>
             {
                 self.place(editor, file, &before, entity, pointer)?
             }
@@ -108,6 +118,24 @@ impl MapTools {
         let path = vec![within_reach(&before, pointer.cell)];
         self.gesture = Some(Gesture { before, start: pointer.clone(), path, kind });
         self.follow(editor, file, pointer)
+    }
+
+    /// Adds a point to the routes of the selected entities. A click on the last point takes it back.
+    fn extend_route(&mut self, editor: &mut Editor, file: &FilePath, map: &Map, cell: Cell) -> Result<(), EditError> {
+        self.check(map, ENTITIES)?;
+        let edits = self.selection.iter().filter(|_| map.contains(cell)).filter_map(|id| {
+            let (entity, grid) = (map.entity(id)?.clone(), map.grid());
+            let mut route = entity.route(grid).unwrap_or_default();
+            if route.pop_if(|last| *last == cell).is_none() {
+                route.push(cell);
+            }
+            Some(crate::Edit::Entity {
+                file: file.clone(),
+                id: id.clone(),
+                entity: Some(entity.with_route(grid, &route)),
+            })
+        });
+        editor.perform(&format!("Draw the route of {}", self.selection_name(map)), edits.collect())
     }
 
     fn grab(&mut self, editor: &mut Editor, map: &Map, id: &Id, adds: bool) -> Kind {
@@ -141,6 +169,9 @@ impl MapTools {
             return Ok(self.grab(editor, map, other, false));
         }
         let art = editor.art().clone();
+        if let Some((misfit, _)) = misfit(map, &art, &entity, None) {
+            return Err(EditError::Refused(format!("The {} does not fit there. {misfit}", words(&entity.kind))));
+        }
         let mut easel = Easel::new(map, &art, &self.limits);
         self.selection = [entities::place(&mut easel, &entity, self.symmetry)].into();
         editor.begin(&format!("Place {}", self.selection_name(&easel.map)));
@@ -225,6 +256,15 @@ impl MapTools {
                 let cells =
                     if self.brush.is_hollow && self.tool != Tool::Line { shapes::rim(grid, &cells) } else { cells };
                 Some(self.painted(before, before, &art, paint, cells, pointer))
+            }
+            Kind::Wall => {
+                let (mut easel, cells) =
+                    (Easel::new(before, &art, &self.limits), walls::run(grid, [from, to], pointer.shift));
+                for image in self.symmetry.images(before) {
+                    let cells = cells.iter().map(|&cell| image.of(cell)).filter(|&cell| self.admits(before, cell));
+                    cells.for_each(|cell| self.paint.apply(&mut easel, before, cell));
+                }
+                Some(easel.map)
             }
             Kind::Route(route) => {
                 let (mut easel, whole) = (Easel::new(before, &art, &self.limits), route.joined(before, &art, path));

@@ -9,6 +9,9 @@ impl MapTools {
         let (area, all) = (format!("{action} over the whole area"), format!("{action} wherever the map is like this"));
         let own: &[(&'static str, &str)] = match self.tool {
             _ if self.is_busy() => return vec![("Esc", "cancel".into())],
+            _ if self.linking.as_deref() == Some(cartouche_formats::map::ROUTE_FIELD) => {
+                &[("Click", "add a point"), ("Click the last", "take it back"), ("Esc", "finish")]
+            }
             _ if self.linking.is_some() => &[("Click", "the entity to refer to"), ("Esc", "cancel")],
             tool if tool.selects_land() && self.area.is_some() => &[
                 ("Drag it", "move"),
@@ -30,11 +33,12 @@ impl MapTools {
             Tool::Ruler => &[("Drag", "measure the cheapest walk")],
             Tool::Road => &[("Drag", "draw a road, with bridges where it needs them")],
             Tool::River => &[("Drag", "draw a river, from its source down")],
+            Tool::Wall => &[("Drag", "build a wall or a fence, with gates at roads"), ("Shift+drag", "enclose")],
             Tool::Tree => &[("Click", "pin one tree or rock"), ("Drag", "move it"), ("Shift+click", "remove it")],
             Tool::Stamp if self.stamp.is_none() => &[("Ctrl+V", "paste, or choose a stamp in the palette")],
             Tool::Stamp => &[("Click", "stamp"), ("X Y", "flip"), ("Z", "turn"), ("Esc", "put it away")],
             Tool::Erase => &[("Drag", &erase), ("[ ]", "size")],
-            _ if self.paint.is_placed() => &[("Click", &action), ("Ctrl+click", "place freely")],
+            _ if self.paint.is_placed() => &[("Click", &action), ("Z", "turn"), ("Ctrl+click", "place freely")],
             Tool::Fill => &[("Click", &area)],
             Tool::Replace => &[("Click", &all)],
             Tool::Brush => &[("Drag", &action), ("Shift+click", "line"), ("[ ]", "size")],

@@ -9,6 +9,7 @@ mod gestures;
 mod hints;
 mod minimap;
 mod paint;
+pub mod rooms;
 mod routes;
 mod shapes;
 mod stamp;
@@ -17,6 +18,7 @@ mod swatch;
 mod symmetry;
 pub mod templates;
 mod tools;
+mod walls;
 
 pub use area::Area;
 pub use brush::{Brush, LARGEST_BRUSH, Tip};

@@ -9,7 +9,6 @@ use cartouche_runtime::knowledge::words;
 use glam::Mat2;
 
 use super::easel::Easel;
-use super::symmetry::turned_tile;
 use super::{ENTITIES, PLAIN_LEVEL};
 
 /// What the brush holds.
@@ -120,7 +119,7 @@ impl Paint {
 
     pub(super) fn turned(&self, turn: Mat2) -> Self {
         match self {
-            Self::Tile { layer, tile } => Self::Tile { layer: layer.clone(), tile: turned_tile(tile, turn) },
+            Self::Tile { layer, tile } => Self::Tile { layer: layer.clone(), tile: tile.turned(turn) },
             _ => self.clone(),
         }
     }
@@ -143,6 +142,20 @@ impl Paint {
             {
                 set(LayerId::COVER, deck);
             }
+            // A road goes through a wall or a fence by a gate.
+            Self::Ground { name, .. }
+                if name == ROAD
+                    && let Some(gate) = gate_in(art, at(LayerId::COVER)) =>
+            {
+                set(LayerId::GROUND, ROAD);
+                set(LayerId::COVER, gate);
+            }
+            Self::Cover(cover)
+                if at(LayerId::GROUND) == ROAD
+                    && let Some(gate) = gate_in(art, cover) =>
+            {
+                set(LayerId::COVER, gate)
+            }
             Self::Ground { biome, name } => {
                 set(LayerId::GROUND, art.ground_after(name, biome, at(LayerId::BIOME)));
                 // Nothing grows on a road or in water, and a bridge needs something to cross.
@@ -152,7 +165,9 @@ impl Paint {
             }
             // A wood that is painted over a lake or a road grows round it.
             Self::Cover(cover) => {
-                let is_built = art.cover(cover).is_none_or(|cover| matches!(cover.shape, Shape::Deck | Shape::Masonry));
+                let is_built = art
+                    .cover(cover)
+                    .is_none_or(|cover| matches!(cover.shape, Shape::Deck | Shape::Masonry | Shape::Fence));
                 if is_built || !(is_open(at(LayerId::GROUND)) || at(LayerId::GROUND) == ROAD) {
                     set(LayerId::COVER, cover);
                 }
@@ -199,6 +214,12 @@ impl Paint {
 
 pub(super) fn is_open(ground: &str) -> bool {
     matches!(ground, WATER | DEEP_WATER | VOID)
+}
+
+/// The gate of a wall or a fence, or itself if it is such a gate.
+fn gate_in<'a>(art: &'a Art, cover: &'a str) -> Option<&'a str> {
+    let is_gate = || art.covers().any(|(_, own)| own.gate.as_deref() == Some(cover));
+    art.cover(cover)?.gate.as_deref().or_else(|| is_gate().then_some(cover))
 }
 
 pub(super) fn is_deck(art: &Art, cover: &str) -> bool {

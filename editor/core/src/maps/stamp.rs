@@ -10,7 +10,6 @@ use glam::Mat2;
 
 use super::area::{Area, block, bounds};
 use super::easel::Easel;
-use super::symmetry::{turned_entity, turned_tile};
 
 /// The layer that marks which of the cells belong to the stamp.
 const SHAPE: &str = "stamp";
@@ -143,8 +142,8 @@ impl Stamp {
                 let value = &**layer.get(own);
                 let tile = layer
                     .sheet()
-                    .and_then(|_| value.parse().ok())
-                    .map(|tile| turned_tile(&tile, self.turn).to_string());
+                    .and_then(|_| value.parse::<cartouche_formats::map::Tile>().ok())
+                    .map(|tile| tile.turned(self.turn).to_string());
                 let value = match ids.get(value) {
                     _ if own_layer != LayerId::REGION => tile.as_deref().unwrap_or(value),
                     Some(id) => id.as_str(),
@@ -155,7 +154,7 @@ impl Stamp {
             }
         }
         for (id, entity) in self.map.entities().filter_map(|(id, entity)| Some((ids.get(id.as_str())?, entity))) {
-            let mut entity = turned_entity(entity, self.landing(&before, at, entity.cell), self.turn);
+            let mut entity = entity.turned(self.landing(&before, at, entity.cell), self.turn);
             let fields = easel.art.entity_kind(&entity.kind).into_iter().flat_map(|kind| &kind.fields);
             for (field, _) in fields.filter(|(_, own)| **own == FieldType::Entity) {
                 match entity.text(field).map(|target| (ids.get(target), before.entity(&target.into()))) {

@@ -5,7 +5,7 @@ use std::collections::{HashSet, VecDeque};
 use cartouche_formats::map::{Cell, Entity, Map};
 use cartouche_formats::pack::FieldType;
 use cartouche_runtime::art::Art;
-use cartouche_runtime::world::{START_KIND, blocks, field, find_path, step_cost, walking_cost};
+use cartouche_runtime::world::{START_KIND, blocks, cells_of, field, find_path, step_cost, walking_cost};
 
 use super::Area;
 
@@ -14,7 +14,10 @@ pub fn occupied(map: &Map, art: &Art) -> HashSet<Cell> {
     let may_go = |entity: &Entity| {
         art.entity_kind(&entity.kind).is_some_and(|kind| field(kind, entity, FieldType::Condition).is_some())
     };
-    map.entities().filter(|(_, entity)| blocks(art, entity) && !may_go(entity)).map(|(_, entity)| entity.cell).collect()
+    map.entities()
+        .filter(|(_, entity)| blocks(art, entity) && !may_go(entity))
+        .flat_map(|(_, entity)| cells_of(art, map.grid(), entity))
+        .collect()
 }
 
 /// The cells that can be walked to from the start; `None` if the map has no start.

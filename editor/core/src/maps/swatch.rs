@@ -40,7 +40,7 @@ impl Paint {
                     paint(&water, |x, _| x.abs() <= 1);
                     paint(self, |x, y| y == 0 && x.abs() <= 1);
                 }
-                Some(Shape::Masonry) => paint(self, row),
+                Some(Shape::Masonry | Shape::Fence) => paint(self, row),
                 Some(Shape::Range) => paint(self, |x, y| x == 0 && y == 1),
                 _ => paint(self, pool),
             },

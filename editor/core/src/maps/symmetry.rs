@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use cartouche_formats::map::{Cell, Entity, Facing, Grid, Map, Tile};
+use cartouche_formats::map::{Cell, Grid, Map};
 use glam::{Mat2, Vec2, vec2};
 
 const ACROSS: Mat2 = Mat2::from_diagonal(vec2(-1.0, 1.0));
@@ -91,29 +91,4 @@ impl Turn {
             Self::Anticlockwise => Mat2::from_angle(-step),
         }
     }
-}
-
-/// Only a tileset's tile is turned by a sixth: one of a layer's own sheet fills a box, and stays as it is.
-pub(super) fn turned_tile(tile: &Tile, turn: Mat2) -> Tile {
-    let (wanted, sixths) = (turn * tile.turn(), if tile.set.is_some() { 3 } else { 1 });
-    let mut ways = (0..8 * sixths).map(|way: u8| {
-        let [horizontal, vertical, diagonal] = [1, 2, 4].map(|bit| way & bit != 0);
-        Tile { horizontal, vertical, diagonal, sixths: way / 8, ..tile.clone() }
-    });
-    ways.find(|way| way.turn().abs_diff_eq(wanted, 0.01)).unwrap_or_else(|| tile.clone())
-}
-
-/// A figure that faces another way and stands elsewhere in its cell, but is still upright.
-pub(super) fn turned_entity(entity: &Entity, cell: Cell, turn: Mat2) -> Entity {
-    let ways =
-        [(Facing::East, Vec2::X), (Facing::West, Vec2::NEG_X), (Facing::South, Vec2::Y), (Facing::North, Vec2::NEG_Y)];
-    let way = turn * ways.iter().find(|(facing, _)| *facing == entity.facing).map_or(Vec2::X, |(_, way)| *way);
-    let mut turned = entity.clone();
-    turned.facing =
-        ways.iter().max_by(|a, b| a.1.dot(way).total_cmp(&b.1.dot(way))).map_or(entity.facing, |(facing, _)| *facing);
-    turned.cell = cell;
-    if !turn.abs_diff_eq(Mat2::IDENTITY, 1e-3) {
-        turned.offset = super::entities::tidy(turn * entity.offset);
-    }
-    turned
 }

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use cartouche_formats::map::{Cell, LayerId, Map};
+use cartouche_formats::map::{Cell, Entity, Facing, LayerId, Map};
 use cartouche_formats::{FilePath, Id};
+use cartouche_runtime::art::Art;
 use cartouche_runtime::render::Plant;
+use cartouche_runtime::world::plan;
 use glam::Vec2;
 
 use super::clipboard::Lifted;
@@ -28,6 +30,8 @@ pub enum Tool {
     Replace,
     Road,
     River,
+    /// Drags a straight wall or fence.
+    Wall,
     Erase,
     /// Pins, moves or removes one plant.
     Tree,
@@ -73,13 +77,15 @@ pub struct MapTools {
     pub symmetry: Symmetry,
     /// Whether entities keep to the middles of cells. Control does the opposite.
     pub snaps: bool,
+    /// The way that the held entity has been turned to.
+    pub facing: Option<Facing>,
     pub selection: BTreeSet<Id>,
     /// The selected land. While there is any, paint stays inside it.
     pub area: Option<Area>,
     pub stamp: Option<Stamp>,
     /// The two ends of the last measurement.
     pub ruler: Option<[Cell; 2]>,
-    /// The field of the selected entities that is to name the next entity clicked.
+    /// The field of the selected entities that is to name the next entity clicked or, if it is their route, to take each cell clicked.
     pub linking: Option<String>,
     pub(super) gesture: Option<Gesture>,
     pub(super) lifted: Option<Lifted>,
@@ -98,6 +104,7 @@ impl Default for MapTools {
             limits: Limits::default(),
             symmetry: Symmetry::None,
             snaps: true,
+            facing: None,
             selection: BTreeSet::new(),
             area: None,
             stamp: None,
@@ -114,10 +121,32 @@ impl Default for MapTools {
 impl MapTools {
     /// Holds a paint, with a tool that can use it.
     pub fn hold(&mut self, paint: Paint) {
-        if !self.tool.paints() || paint.is_placed() {
+        let keeps_building = self.tool == Tool::Wall && matches!(paint, Paint::Cover(_));
+        if !keeps_building && (!self.tool.paints() || paint.is_placed()) {
             self.tool = Tool::Brush;
         }
-        self.paint = paint;
+        // Tiles are laid one by one, until the brush is widened for them.
+        if matches!(paint, Paint::Tile { .. }) && !matches!(self.paint, Paint::Tile { .. }) {
+            self.brush.size = 1;
+        }
+        (self.paint, self.facing) = (paint, None);
+    }
+
+    /// Holds a cover that has gates with the wall tool, and any other with a brush.
+    pub fn hold_suitably(&mut self, art: &Art, paint: Paint) {
+        match (super::walls::held(art, &paint).is_some(), self.tool) {
+            (true, Tool::Select | Tool::Brush) => self.tool = Tool::Wall,
+            (false, Tool::Wall) => self.tool = Tool::Brush,
+            _ => {}
+        }
+        self.hold(paint);
+    }
+
+    /// The entity that a click on a cell would place. A building faces the camera until it is turned.
+    pub fn held_entity(&self, map: &Map, art: &Art, cell: Cell) -> Option<Entity> {
+        let mut entity = self.paint.entity(map, art, cell).filter(|_| self.tool.paints())?;
+        entity.facing = self.facing.or(plan(art, &entity).map(|_| Facing::South)).unwrap_or(entity.facing);
+        Some(entity)
     }
 
     pub fn hold_stamp(&mut self, stamp: Stamp) {
@@ -155,7 +184,7 @@ impl MapTools {
     /// A fill of more than `limit` cells gives only the cell under the pointer.
     pub fn footprint(&self, map: &Map, pointer: &Pointer, limit: usize) -> Vec<Cell> {
         let cells = self.reach(map, pointer, limit);
-        if !(self.tool.paints() || matches!(self.tool, Tool::Erase | Tool::Road | Tool::River)) {
+        if !(self.tool.paints() || matches!(self.tool, Tool::Erase | Tool::Road | Tool::River | Tool::Wall)) {
             return cells.into_iter().filter(|&cell| map.contains(cell)).collect();
         }
         let images = self.symmetry.images(map);

@@ -35,9 +35,15 @@ pub fn import(path: &Path, bytes: Vec<u8>, art: &Art) -> Result<Imported, Fault>
     let grid = grid_of(&mut root).map_err(|message| source.fault(None, message))?;
     let (first, [width, height]) = frame(&mut root);
     if [width, height].iter().any(|side| !(1..=LARGEST_SIDE.into()).contains(side)) {
-        return Err(
-            source.fault(None, format!("The map is {width} × {height} cells. A side runs from 1 to {LARGEST_SIDE}."))
-        );
+        return Err(source.fault(
+            None,
+            format!(
+                "The map is {width} × {height} cells. Its width and height must be numbers from 1 to {LARGEST_SIDE}."
+            ),
+        ));
+    }
+    if root.get("tilesets").is_some_and(|sets| sets.to_string().contains(".generated.png")) {
+        notes.push(source.note(None, "This went out as a painted map, and comes back as tiles and objects: its land, heights and passability are only drawn."));
     }
     let mut tiling = Tiling::default();
     let [tile_width, tile_height, side] =

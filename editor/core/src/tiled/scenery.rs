@@ -101,7 +101,7 @@ impl Exporter<'_> {
                 |&(biome, cover)| {
                     let (look, cliff) = (art.cover_look(biome, cover)?, art.biome(biome)?.cliff);
                     let courses = match look.shape.unwrap_or(art.cover(cover)?.shape) {
-                        Shape::Deck => 5,
+                        Shape::Deck | Shape::Fence => 5,
                         Shape::Masonry => 4,
                         Shape::Outcrop => 2,
                         _ => return None,

@@ -40,7 +40,9 @@ impl Source {
             column: column.max(1),
         });
         let too_deep = || source.fault(None, format!("It nests more than {DEEPEST} deep."));
-        let mut tree = if text.trim_start().starts_with('{') {
+        let mut tree = if text.trim_start().starts_with('{')
+            || ["tmj", "tsj", "tj"].iter().any(|own| source.file.has_extension(own))
+        {
             serde_json::from_str(text).map_err(|error| {
                 source
                     .fault(None, format!("This is not valid JSON: {error}."))

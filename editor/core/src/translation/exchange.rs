@@ -119,6 +119,40 @@ pub fn import(build: &Build, language: &str, path: &Path) -> Result<Taken, Opera
     );
     let at =
         |entry: &Entry<'_>, diagnostic: Diagnostic| diagnostic.at_position(Position { line: entry.line, column: 1 });
+    let refuse = |entry: &Entry<'_>, code: &'static str, message: String| {
+        Err(OperationError::Content(
+            at(entry, Diagnostic::error(&file, code, format!("Nothing was imported. {message}"))).into(),
+        ))
+    };
+    let primary = |code: &str| code.split(['-', '_']).next().unwrap_or_default().to_lowercase();
+    if let Some(other) =
+        table.entries().find(|own| !own.language.is_empty() && primary(own.language) != primary(language))
+    {
+        let message = format!(
+            "The table says that it is in “{}”, not “{language}”. Import it as that, or change what it says.",
+            other.language
+        );
+        return refuse(&other, "other-language", message);
+    }
+    if let Some(own) =
+        table.entries().find(|own| own.text.contains(|own: char| own.is_control() && !own.is_whitespace()))
+    {
+        return refuse(&own, "string-table", "This text holds a control character. Type it again.".into());
+    }
+    let is_spoken_source = |own: &Entry<'_>| {
+        own.lock.is_empty() && by_id.get(own.id).is_some_and(|source| source.place.is_some() && source.text == own.text)
+    };
+    if let Some(own) = table
+        .entries()
+        .find(is_spoken_source)
+        .filter(|_| 2 * table.entries().filter(is_spoken_source).count() > table.entries().count())
+    {
+        return refuse(
+            &own,
+            "string-table",
+            "The column “text” holds the source. Give that name to the column of translations.".into(),
+        );
+    }
     let (mut changes, mut counts, mut warnings, mut clashes) = (Vec::new(), [0; 3], Vec::new(), Vec::new());
     let mut seen: HashMap<&str, Entry<'_>> = HashMap::new();
     for entry in table.entries() {
@@ -151,6 +185,12 @@ pub fn import(build: &Build, language: &str, path: &Path) -> Result<Taken, Opera
                     counts[1] += 1;
                 } else if entry.text.is_empty() || (is_source && old.is_none()) {
                     counts[2] += 1;
+                } else if old.is_some() && (is_source || entry.text == source.text) {
+                    counts[1] += 1;
+                    warn(
+                        "mismatch",
+                        format!("{}: The text is the source's, so the translation is left as it was.", source.id),
+                    );
                 } else {
                     counts[0] += 1;
                     fault(source, entry.text, language)
@@ -174,13 +214,6 @@ pub fn import(build: &Build, language: &str, path: &Path) -> Result<Taken, Opera
             String::from_iter(unknown)
         );
         return Err(OperationError::Content(at(first, Diagnostic::error(&file, "duplicate-id", message)).into()));
-    }
-    let primary = |code: &str| code.split(['-', '_']).next().unwrap_or_default().to_lowercase();
-    if let Some(other) =
-        table.entries().find(|own| !own.language.is_empty() && primary(own.language) != primary(language))
-    {
-        let message = format!("The table says that it is in “{}”, and is imported as “{language}”.", other.language);
-        warnings.insert(0, at(&other, Diagnostic::warning(&file, "other-language", message)));
     }
     Ok(Taken { edit: change(project, language, changes)?, counts, warnings })
 }

@@ -70,8 +70,9 @@ struct Message {
 
 pub fn read(file: &FilePath, text: &str) -> Result<Strings, Box<Diagnostic>> {
     let mut messages = vec![Message::default()];
-    for (line, row) in
-        (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim)).filter(|(_, row)| !row.is_empty())
+    for (line, row) in (1..)
+        .zip(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").split(['\n', '\r']).map(str::trim))
+        .filter(|(_, row)| !row.is_empty())
     {
         let fault = |message: &str| {
             Box::new(Diagnostic::error(file, "string-table", message).at_position(Position { line, column: 1 }))
@@ -111,17 +112,19 @@ pub fn read(file: &FilePath, text: &str) -> Result<Strings, Box<Diagnostic>> {
             .at_position(Position { line: cut.line, column: 1 })
             .into());
     }
-    let records = messages.into_iter().filter(|own| !own.texts[1].is_empty()).map(
-        |Message { line, is_fuzzy, texts: [id, source, text], .. }| -> Record {
-            (
-                line,
-                vec![
-                    if id.is_empty() { source.clone() } else { id },
-                    text,
-                    if is_fuzzy { FUZZY.into() } else { lock(&source) },
-                ],
-            )
-        },
-    );
-    Strings::from_records(file, [(0, ["id", "text", "lock"].map(String::from).into())].into_iter().chain(records))
+    let (headers, entries): (Vec<Message>, Vec<Message>) =
+        messages.into_iter().partition(|own| own.texts[1].is_empty());
+    if entries.iter().all(|own| own.texts[0].is_empty()) {
+        let message = "No entry has a msgctxt, which holds its line's id. Begin from a file that Cartouche exported.";
+        return Err(Diagnostic::error(file, "string-table", message).into());
+    }
+    let language = headers.iter().flat_map(|own| own.texts[2].lines()).find_map(|own| own.strip_prefix("Language:"));
+    let records = entries.into_iter().map(|Message { line, is_fuzzy, texts: [id, source, text], .. }| -> Record {
+        let lock = if is_fuzzy { FUZZY.into() } else { lock(&source) };
+        (line, vec![if id.is_empty() { source } else { id }, text, lock, language.unwrap_or_default().into()])
+    });
+    Strings::from_records(
+        file,
+        [(0, ["id", "text", "lock", "language"].map(String::from).into())].into_iter().chain(records),
+    )
 }

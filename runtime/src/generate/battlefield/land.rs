@@ -51,7 +51,7 @@ pub fn paint(map: &mut Map, art: &Art, lens: &Lens<'_>, rules: &FieldRules, leve
                     NO_COVER
                 }
             }
-            Some((Shape::Masonry | Shape::Deck, _)) => NO_COVER,
+            Some((Shape::Masonry | Shape::Fence | Shape::Deck, _)) => NO_COVER,
             Some((_, true)) if luck < thickness.max(rules.obstacles * 2.0) => cover,
             Some((Shape::Rows, false)) if edge > 0.45 => cover,
             Some((_, false)) if luck < 0.2 + thickness * 0.4 => cover,

@@ -97,7 +97,7 @@ fn stand(map: &mut Map, art: &Art, lens: &Lens<'_>, mut entity: Entity, image: V
             && &**map.get(LayerId::GROUND, cell) != ROAD
             && art
                 .cover(map.get(LayerId::COVER, cell))
-                .is_none_or(|cover| !matches!(cover.shape, Shape::Masonry | Shape::Deck))
+                .is_none_or(|cover| !matches!(cover.shape, Shape::Masonry | Shape::Fence | Shape::Deck))
             && map.entities().all(|(_, other)| map.grid().distance(other.cell, cell) > 1)
     };
     let Some(cell) = map.grid().disc(wanted, 2.0).filter(is_free).min_by_key(|&cell| map.grid().distance(cell, wanted))

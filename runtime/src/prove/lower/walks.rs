@@ -36,7 +36,7 @@ impl Lowering<'_> {
         let cell = cell.filter(|&cell| survey.map.contains(cell));
         let markers =
             Vec::from_iter(world.things.all.iter().filter(|own| own.map == map && own.entity.kind == START_KIND));
-        if cell.is_none() && markers.iter().any(|own| own.can_go || !own.stays()) {
+        if survey.map.is_fresh() || (cell.is_none() && markers.iter().any(|own| own.can_go || !own.stays())) {
             return self.stray(next);
         }
         let middle = Cell::new(survey.map.width() as i32 / 2, survey.map.height() as i32 / 2);
@@ -112,8 +112,12 @@ impl Lowering<'_> {
             );
         }
         let terms = &mut self.formulas.terms;
-        for (index, thing) in
-            world.things.all.iter().enumerate().filter(|(_, own)| own.map == map && own.sites != [None])
+        for (index, thing) in world
+            .things
+            .all
+            .iter()
+            .enumerate()
+            .filter(|(_, own)| own.map == map && own.sites != [None] && !own.goes_about())
         {
             let own = &world.presences[index];
             for site in (0..thing.sites.len()).filter(|&site| thing.sites[site].is_some()) {
@@ -131,6 +135,12 @@ impl Lowering<'_> {
                 };
                 meetings.push((index, terms.and(own.responds, is_near)));
             }
+        }
+        for (index, thing) in world.things.all.iter().enumerate().filter(|(_, own)| own.map == map && own.goes_about())
+        {
+            let is_at_post = thing.sites == [None] && world.zone_at(map, thing.entity.cell) == zone;
+            let is_near = if is_at_post { Term::TRUE } else { terms.maybe(Doubt::Whereabouts(name_of(&thing.entity))) };
+            meetings.push((index, terms.and(world.presences[index].responds, is_near)));
         }
         let mut is_calm = Term::TRUE;
         for &roamer in &class.roamers {

@@ -1,6 +1,7 @@
 //! What stands on the ground: billboards for plants, rocks and figures, and blocks for walls and bridges.
 
 pub mod deck;
+mod fence;
 mod masonry;
 mod scatter;
 pub mod tiles;
@@ -38,7 +39,8 @@ impl Scenery {
             let is_close = patch.key.coarseness <= -3;
             match look.shape {
                 _ if patch.key.stride() > 1 => {}
-                Some(Shape::Masonry) => masonry::build(&mut scenery.blocks, patch, &palette.looks, map, cell, is_close),
+                Some(Shape::Masonry) => masonry::build(&mut scenery.blocks, patch, palette, map, cell, is_close),
+                Some(Shape::Fence) => fence::build(&mut scenery.blocks, map, &palette.art, cell, look.cover_colour),
                 Some(Shape::Deck) => {
                     deck::build(&mut scenery.blocks, map, &palette.art, cell, look.cover_colour, is_close)
                 }

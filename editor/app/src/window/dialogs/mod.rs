@@ -11,6 +11,7 @@ mod pipeline;
 mod playtest;
 mod projects;
 mod questions;
+mod room;
 mod search;
 
 use std::path::{Path, PathBuf};
@@ -30,6 +31,7 @@ pub enum Dialog {
     NewProject(projects::NewProject),
     Open(projects::Open),
     NewMap(Box<new_map::NewMap>),
+    NewRoom(room::NewRoom),
     Resize(layers::Resize),
     NewLayer(layers::NewLayer),
     AddPictures(AddPictures),
@@ -122,6 +124,7 @@ impl App {
             Some(Dialog::NewProject(dialog)) => dialog.show(context),
             Some(Dialog::Open(dialog)) => dialog.show(context, &self.preferences.recent),
             Some(Dialog::NewMap(dialog)) => dialog.show(context, desk),
+            Some(Dialog::NewRoom(dialog)) => dialog.show(context, desk),
             Some(Dialog::Resize(dialog)) => dialog.show(context, desk),
             Some(Dialog::NewLayer(dialog)) => dialog.show(context, desk),
             Some(Dialog::AddPictures(dialog)) => dialog.show(context, desk),

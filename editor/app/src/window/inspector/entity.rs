@@ -5,7 +5,7 @@ use cartouche_editor::maps::{ENTITIES, templates};
 use cartouche_editor::{Edit, EditError};
 use cartouche_formats::map::{Entity, Facing, LayerId, Map};
 use cartouche_formats::pack::FieldType;
-use cartouche_formats::{FilePath, Id};
+use cartouche_formats::{FilePath, Id, Value};
 use cartouche_runtime::art::Shelf;
 use cartouche_runtime::hud::strong_font;
 use cartouche_runtime::knowledge::label;
@@ -86,13 +86,22 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let is_shared = |field: &(&String, &FieldType)| {
         selected.entities.iter().all(|(_, entity)| fields_of(entity).any(|own| own == *field))
     };
-    for (field, sort) in fields_of(first).filter(is_shared) {
+    for (field, sort) in fields_of(first).filter(is_shared).filter(|(field, _)| super::living::bears_on(field, first)) {
         ui.push_id(field, |ui| entity_field::show(ui, desk, &map, &selected, field, *sort));
     }
     for (field, value) in
         first.fields.iter().filter(|(field, _)| is_alone && fields_of(first).all(|(known, _)| known != *field))
     {
-        widgets::fact(ui, &label(field), &value.to_string());
+        let sort = match value {
+            Value::Bool(_) => FieldType::Bool,
+            Value::Number(_) => FieldType::Number,
+            Value::Text(_) => FieldType::Text,
+        };
+        if field == templates::TEMPLATE_FIELD {
+            widgets::fact(ui, &label(field), &value.to_string());
+        } else {
+            ui.push_id(field, |ui| entity_field::show(ui, desk, &map, &selected, field, sort));
+        }
     }
     if is_alone {
         offers(ui, desk, &selected);

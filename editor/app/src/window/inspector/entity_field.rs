@@ -14,7 +14,7 @@ use egui::Ui;
 use egui_phosphor::regular as icon;
 
 use super::entity::Selected;
-use super::{conditions, lists, page};
+use super::{conditions, lists, living, page};
 use crate::window::desk::{Aside, Desk};
 use crate::window::theme::{TEAM_COLOURS, from_colour};
 use crate::window::widgets::{self, Button, Field, Item, picker};
@@ -83,6 +83,11 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, map: &Map, selected: &Selected,
                 .map(|(name, _)| Item::new(icon::SWORD, name, name.into()))
                 .collect()
         }),
+        FieldType::Behaviour => pick(ui, labelled, "Stands still", "What does it do?", &|_, _| living::behaviours()),
+        FieldType::Route => return living::route(ui, desk, map, selected),
+        FieldType::Spawns => {
+            pick(ui, plain, "None", "Find a table, or name a new one", &|_, typed| living::tables(project, typed))
+        }
         FieldType::Sprite => pick(ui, labelled, "As usual", "Find a sprite", &|ui, _| lists::sprites(ui, desk)),
         FieldType::Emitter => pick(ui, labelled, "None", "Find an emitter", &|_, _| lists::emitters(desk, false)),
         FieldType::Clip => pick(ui, labelled, "Idle", "Find a clip", &|_, _| {
@@ -115,7 +120,13 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, map: &Map, selected: &Selected,
             widgets::toggle(ui, &name, words, &mut is_set).then_some(Value::Bool(is_set))
         }
         FieldType::Number => {
-            let mut number = if let Some(Value::Number(number)) = value { *number } else { 0.0 };
+            let mut number = if let Some(Value::Number(number)) = value {
+                *number
+            } else if field == "range" {
+                world::range_of(selected.first()).into()
+            } else {
+                0.0
+            };
             let drag = egui::DragValue::new(&mut number).prefix(if shared.is_none() { "Mixed: " } else { "" });
             let response = widgets::property(ui, &name, |ui| ui.add(drag));
             ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(name.as_str()));
@@ -158,6 +169,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, map: &Map, selected: &Selected,
                     (cartouche_editor::maps::Tool::Select, (!is_on).then(|| field.into()));
             }
         }
+        (None, FieldType::Spawns, Some(name)) => living::table(ui, desk, name),
         (None, FieldType::Army, Some(name)) if offers(ui, icon::PENCIL_SIMPLE, "Edit the army") => {
             desk.inspect(Aside::Art(Section::Armies, name.into()))
         }

@@ -78,7 +78,11 @@ pub fn backdrop(ui: &Ui, desk: &Desk, name: Option<&str>) -> Lead {
 }
 
 pub fn maps(project: &Project) -> Vec<Item<String>> {
-    project.maps().map(|(name, _)| Item::new(icon::MAP_TRIFOLD, name, name.into())).collect()
+    project
+        .maps()
+        .filter(|(_, map)| map.room.is_none())
+        .map(|(name, _)| Item::new(icon::MAP_TRIFOLD, name, name.into()))
+        .collect()
 }
 
 /// `items`, after one called `none` that gives an empty name.

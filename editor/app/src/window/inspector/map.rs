@@ -31,9 +31,14 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         if map.grid() == Grid::Square { (icon::MAP_TRIFOLD, "squares") } else { (icon::HEXAGON, "hexes") };
     widgets::scrolled(ui, file.as_str(), |ui| {
         heading(ui, &Lead::Icon(symbol), 44.0, file.stem(), &format!("{} × {} {cells}", map.width(), map.height()));
+        if map.room.is_some() {
+            super::room::show(ui, desk, &map);
+            widgets::section(ui, "A start room gives these to its level");
+        }
         sky(ui, desk, &map);
         in_play(ui, desk, &map);
-        arena(ui, desk, &map);
+        (map.room.is_none() && map.level.is_none()).then(|| arena(ui, desk, &map));
+        super::room::uses(ui, desk, file.stem(), &map);
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             for (command, name) in [(Command::Resize, "Resize…"), (Command::Look, "Look and quality")] {

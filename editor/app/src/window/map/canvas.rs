@@ -252,6 +252,7 @@ impl Canvas {
 
         self.tinter.legend(ui, desk, rect);
         guides::show(ui, desk, &lens, &entities);
+        super::living::show(ui, desk, &lens, file, at_rest);
         self.ruler.show(ui, desk, &lens);
         marks::entities(ui, desk, &lens, file, entities.into_iter().zip(&figures), hovered);
         let Some(pointer) = pointer.filter(|pointer| map.contains(pointer.cell) || tools.tool.has_size()) else {
@@ -310,7 +311,7 @@ fn foretaste(desk: &Desk, map: &Map, pointer: &Pointer) -> Option<Figure> {
             ..Figure::new(&plant.sprite, plant.position)
         });
     }
-    let mut ghost = desk.tools.paint.entity(map, desk.editor.art(), pointer.cell)?;
+    let mut ghost = desk.tools.held_entity(map, desk.editor.art(), pointer.cell)?;
     if desk.tools.snaps == pointer.control {
         ghost.offset = pointer.offset;
     }
@@ -339,6 +340,7 @@ fn pointer_at(desk: &Desk, camera: Camera, rect: Rect, point: Pos2, keys: egui::
             .stage
             .figure_at(&lens, &figures, point)
             .and_then(|index| near().nth(index))
+            .or_else(|| map.entities().find(|(_, entity)| may_touch && marks::is_on_edge(&lens, entity, point)))
             .map(|(id, _)| id.clone()),
         plant: (desk.tools.tool == Tool::Tree).then(|| desk.stage.plant_at(&lens, point)).flatten(),
         shift: keys.shift,

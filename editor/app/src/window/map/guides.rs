@@ -52,12 +52,12 @@ pub fn show(ui: &Ui, desk: &Desk, lens: &Lens<'_>, entities: &[(&Id, &Entity)]) 
 }
 
 /// A straight line on the ground, as it runs over the hills.
-fn draped(lens: &Lens<'_>, from: Vec2, to: Vec2) -> impl Iterator<Item = Pos2> {
+pub fn draped(lens: &Lens<'_>, from: Vec2, to: Vec2) -> impl Iterator<Item = Pos2> {
     let count = (from.distance(to) * 3.0).clamp(1.0, 300.0) as u32;
     (0..=count).map(move |step| lens.screen(from.lerp(to, step as f32 / count as f32)))
 }
 
-fn line(ui: &Ui, points: Vec<Pos2>, colour: Color32, is_dashed: bool) {
+pub fn line(ui: &Ui, points: Vec<Pos2>, colour: Color32, is_dashed: bool) {
     for stroke in [Stroke::new(5.5, ON_MAP.shadow), Stroke::new(3.0, colour)] {
         match is_dashed && stroke.color == colour {
             true => ui.painter().extend(Shape::dashed_line(&points, stroke, 7.0, 5.0)),

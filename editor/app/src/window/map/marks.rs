@@ -40,6 +40,20 @@ pub fn outline(ui: &Ui, lens: &Lens<'_>, cells: &[Cell], colour: Color32) {
     }
 }
 
+/// Whether a point of the screen is on the outline of a shape from Tiled.
+pub fn is_on_edge(lens: &Lens<'_>, entity: &Entity, point: egui::Pos2) -> bool {
+    let is_shown = |own: &cartouche_formats::map::tiling::Object| {
+        !own.hidden && lens.map.finish(&own.layer).is_none_or(|(_, own)| own.tint[3] > 0.0)
+    };
+    let corners =
+        Vec::from_iter(cartouche_editor::tiled::outline(lens.map, entity).into_iter().map(|own| lens.screen(own)));
+    let is_near = |ends: &[egui::Pos2]| {
+        let along = (point - ends[0]).dot(ends[1] - ends[0]) / ends[0].distance_sq(ends[1]).max(0.01);
+        ends[0].lerp(ends[1], along.clamp(0.0, 1.0)).distance(point) < 6.0
+    };
+    entity.object.as_deref().is_some_and(is_shown) && corners.windows(2).any(is_near)
+}
+
 /// `figures` begins with one for each of the map's entities, in their order.
 pub fn entities<'a>(
     ui: &Ui,
@@ -69,7 +83,7 @@ pub fn entities<'a>(
             continue;
         }
         if is_selected && desk.tools.area.is_none() {
-            outline(ui, lens, &[entity.cell], ON_MAP.accent);
+            outline(ui, lens, &Vec::from_iter(world::cells_of(lens.art, lens.map.grid(), entity)), ON_MAP.accent);
         }
         let symbol = match () {
             () if faulty.contains(&entity.cell) => Some((icon::WARNING, ON_MAP.error)),

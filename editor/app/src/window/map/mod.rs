@@ -2,6 +2,8 @@
 
 mod canvas;
 mod guides;
+mod levels;
+mod living;
 mod marks;
 mod minimap;
 mod options;
@@ -15,6 +17,8 @@ pub mod world;
 
 pub use canvas::Canvas;
 pub use guides::tag;
+pub use levels::Levels;
+pub use living::connector_colour;
 pub use minimap::Chart;
 pub use overlay::Overlay;
 pub use palette::{Palette, sheet, swatches};

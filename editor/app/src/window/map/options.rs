@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         ui.spacing_mut().item_spacing.x = 3.0;
         let tool = desk.tools.tool;
         let holds_entity = tool.paints() && desk.tools.paint.is_placed();
-        let lays = tool.paints() || matches!(tool, Tool::Erase | Tool::Road | Tool::River | Tool::Stamp);
+        let lays = tool.paints() || matches!(tool, Tool::Erase | Tool::Road | Tool::River | Tool::Wall | Tool::Stamp);
         if lays && desk.tools.area.is_some() {
             let button = Button::new(icon::X, "In the selection")
                 .on(true)
@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 .tip("Hold Ctrl to do the opposite for one move");
             desk.tools.snaps ^= button.show(ui).clicked();
         }
-        if desk.tools.can_turn() && (!lays || !desk.tools.has_selection()) {
+        if desk.tools.can_turn() && (!lays || holds_entity || !desk.tools.has_selection()) {
             for turn in [Turn::FlipAcross, Turn::FlipDown, Turn::Anticlockwise, Turn::Clockwise] {
                 Command::Turn(turn).show_tool(ui, desk);
             }

@@ -32,6 +32,7 @@ pub enum Overlay {
     Height,
     Unreachable,
     Regions,
+    Guards,
     Movement,
     Sight,
     HighGround,
@@ -78,6 +79,7 @@ fn subject(desk: &Desk, map: &Map) -> Option<Subject> {
         (Some(Overlay::Height), _) => Some(Subject::Height),
         (Some(Overlay::Unreachable), _) => Some(Subject::Unreachable),
         (Some(Overlay::Regions), _) => Some(Subject::Values(LayerId::REGION)),
+        (Some(Overlay::Guards), _) => None,
         (overlay @ Some(_), _) => Some(Subject::Field(overlay)),
         (None, held) => held
             .or(has_region.then_some(LayerId::REGION))

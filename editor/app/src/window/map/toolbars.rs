@@ -35,6 +35,7 @@ pub fn show(ui: &Ui, canvas: Rect, desk: &mut Desk) {
                 Overlay::Height,
                 Overlay::Unreachable,
                 Overlay::Regions,
+                Overlay::Guards,
                 Overlay::Movement,
                 Overlay::Sight,
                 Overlay::HighGround,

@@ -76,7 +76,8 @@ fn lay_out<'a>(names: &[&'a str], links: &[Link<'a>], columns: usize) -> BTreeMa
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let (project, art) = (desk.editor.project().clone(), desk.editor.art().clone());
     ui.painter().rect_filled(ui.max_rect(), 0.0, tokens(ui).canvas);
-    let (start, mut names) = (project.start().map, project.maps().map(|(name, _)| name).collect::<Vec<&str>>());
+    let lands = || project.maps().filter(|(_, map)| map.room.is_none());
+    let (start, mut names) = (project.start().map, lands().map(|(name, _)| name).collect::<Vec<&str>>());
     if names.is_empty() {
         return widgets::empty(
             ui,
@@ -87,7 +88,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     }
     names.sort_by_key(|name| Some(*name) != start.as_deref());
 
-    let links: Vec<Link<'_>> = project.maps().flat_map(|(name, map)| links(&art, name, map)).collect();
+    let links: Vec<Link<'_>> = lands().flat_map(|(name, map)| links(&art, name, map)).collect();
     let slots = lay_out(&names, &links, (((ui.available_width() - CARD.x - 2.0 * MARGIN) / PITCH.x) as usize) + 1);
     desk.status.hint = vec![("Click a map", "open it".into()), ("Click a dot", "select that link".into())];
 
@@ -98,7 +99,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         let (_, whole) = ui.allocate_space(size.max(ui.available_size()));
         let corner = whole.center() - size / 2.0 + Vec2::splat(MARGIN);
         let mut pictures: BTreeMap<&str, (Rect, &Map)> = BTreeMap::new();
-        for (name, map) in project.maps() {
+        for (name, map) in lands() {
             let card = Rect::from_min_size(corner + slots[name] * PITCH, CARD);
             let (picture, is_clicked) = show_card(ui, desk, card, name, map, start.as_deref() == Some(name));
             pictures.insert(name, (picture, map));

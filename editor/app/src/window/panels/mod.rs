@@ -38,6 +38,7 @@ pub struct Panels {
     pub preview: preview::Preview,
     palette: map::Palette,
 
+    levels: map::Levels,
     art: art::Workshop,
     troops: battle::Tables,
     trial: battle::Proving,
@@ -66,6 +67,7 @@ impl Panels {
             Pane::Palette => self.palette.show(ui, desk),
             Pane::Canvas => self.canvas.show(ui, desk, canvas_has_keys),
             Pane::World => map::world::show(ui, desk),
+            Pane::Levels => self.levels.show(ui, desk),
             Pane::Art => self.art.show(ui, desk),
             Pane::Troops => self.troops.show(ui, desk),
             Pane::Battle => self.trial.show(ui, desk),

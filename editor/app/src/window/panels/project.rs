@@ -22,9 +22,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         }
 
         header(ui, desk, "Maps", Command::NewMap, project.maps().next().is_none());
-        for (name, map) in project.maps() {
+        for (name, map) in project.maps().filter(|(_, map)| map.room.is_none()) {
             let symbol = if map.battle.is_some() {
                 icon::SWORD
+            } else if map.level.is_some() {
+                icon::SQUARES_FOUR
             } else if map.grid() == Grid::Square {
                 icon::MAP_TRIFOLD
             } else {
@@ -32,6 +34,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             };
             file_row(ui, desk, &FilePath::map(name), Row::new(symbol, name));
         }
+        rooms(ui, desk, &project);
         header(ui, desk, "Story", Command::NewScript, project.scripts().next().is_none());
         let scripts: Vec<_> = project.scripts().collect();
         widgets::rows(ui, scripts.len(), |ui, index| {
@@ -69,6 +72,28 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             aside_row(ui, desk, Row::new(picture, name), Aside::Location(name.clone()));
         }
     });
+}
+
+/// Each set as one row, which opens while one of its rooms is on the canvas.
+fn rooms(ui: &mut Ui, desk: &mut Desk, project: &cartouche_formats::Project) {
+    let sets = cartouche_runtime::generate::rooms::set_names(project);
+    (!sets.is_empty()).then(|| header(ui, desk, "Rooms", Command::NewRoom, false));
+    for set in sets {
+        let is_member = |map: &cartouche_formats::map::Map| map.room.as_ref().is_some_and(|room| room.set == set);
+        let names = Vec::from_iter(project.maps().filter(|(_, map)| is_member(map)).map(|(name, _)| name));
+        let is_open = desk.mode == Mode::Map && desk.open_map().is_some_and(|(_, map)| is_member(map));
+        if Row::new(if is_open { icon::FOLDER_OPEN } else { icon::FOLDER_SIMPLE }, set)
+            .detail(&names.len().to_string())
+            .show(ui)
+            .clicked()
+        {
+            desk.go_to(Place { file: FilePath::map(names[0]), spot: Spot::Whole });
+        }
+        names
+            .iter()
+            .filter(|_| is_open)
+            .for_each(|name| file_row(ui, desk, &FilePath::map(name), Row::new(icon::DOOR, name)));
+    }
 }
 
 fn aside_row(ui: &mut Ui, desk: &mut Desk, row: Row<'_>, aside: Aside) {

@@ -148,10 +148,12 @@ impl Recordings {
             }
         });
         if !voices.strays.is_empty() {
-            widgets::section(ui, "Of no line");
+            widgets::section(ui, "Not played");
             widgets::rows(ui, voices.strays.len(), |ui, index| {
-                _ = Row::new(icon::FILE_AUDIO, voices.strays[index].as_str().rsplit('/').next().unwrap_or_default())
+                let (file, why) = &voices.strays[index];
+                Row::new(icon::FILE_AUDIO, file.as_str().rsplit('/').next().unwrap_or_default())
                     .show(ui)
+                    .on_hover_text(*why);
             });
         }
     }

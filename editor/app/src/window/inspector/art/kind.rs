@@ -9,7 +9,7 @@ use super::form;
 use crate::window::desk::Desk;
 use crate::window::widgets::{self, Button, Field};
 
-const TYPES: [(FieldType, &str); 18] = [
+const TYPES: [(FieldType, &str); 21] = [
     (FieldType::Text, "Text"),
     (FieldType::Number, "Number"),
     (FieldType::Bool, "Yes or no"),
@@ -28,6 +28,9 @@ const TYPES: [(FieldType, &str); 18] = [
     (FieldType::Side, "Side"),
     (FieldType::Battlefield, "Battle map"),
     (FieldType::Item, "Item"),
+    (FieldType::Behaviour, "Behaviour"),
+    (FieldType::Route, "Route"),
+    (FieldType::Spawns, "Spawn table"),
 ];
 
 /// A map's file keeps these for every entity.
@@ -40,6 +43,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, kind: &mut EntityKind) {
         kind.group = group;
     }
     widgets::toggle(ui, "Walking", "Blocks the way", &mut kind.blocks);
+    let mut footprint = kind.footprint.unwrap_or([1; 2]);
+    widgets::Slider::new("Cells wide", 1.0..=8.0).row(ui, &mut footprint[0]);
+    widgets::Slider::new("Cells deep", 1.0..=8.0).row(ui, &mut footprint[1]);
+    kind.footprint = Some(footprint).filter(|own| *own != [1; 2] || kind.footprint == Some([1; 2]));
     widgets::toggle(ui, "Marker", "Unseen in the game", &mut kind.marker);
 
     match form::entries(ui, desk, "Fields", "field", "Its name, such as: gold") {

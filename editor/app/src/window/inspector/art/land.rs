@@ -10,11 +10,12 @@ use super::form;
 use crate::window::desk::Desk;
 use crate::window::widgets::{self, Slider};
 
-const SHAPES: [(Shape, &str); 6] = [
+const SHAPES: [(Shape, &str); 7] = [
     (Shape::Grove, "A grove"),
     (Shape::Range, "A range"),
     (Shape::Rows, "Rows"),
     (Shape::Masonry, "A wall"),
+    (Shape::Fence, "A fence"),
     (Shape::Outcrop, "Living rock"),
     (Shape::Deck, "A deck"),
 ];
@@ -28,7 +29,7 @@ const PATTERNS: [(Pattern, &str); 6] = [
 ];
 
 fn is_built(shape: Shape) -> bool {
-    matches!(shape, Shape::Masonry | Shape::Outcrop | Shape::Deck)
+    matches!(shape, Shape::Masonry | Shape::Fence | Shape::Outcrop | Shape::Deck)
 }
 
 pub fn biome(ui: &mut Ui, desk: &mut Desk, biome: &mut Biome) {

@@ -48,9 +48,17 @@ impl Layers {
                 .id_salt("layers")
                 .max_height(if map.tiling.is_some() { 6.5 } else { 12.5 } * ROW);
             list.min_scrolled_height(6.5 * ROW).show(ui, |ui| {
-                listed_layers(&map).into_iter().for_each(|name| self.row(ui, desk, &map, name));
-                let strata = map.tiling.iter().flat_map(|tiling| &tiling.layers).rev();
-                strata.filter(|own| own.holds != Holds::Tiles).for_each(|own| stratum_row(ui, desk, own));
+                let strata = if map.tiling.is_some() { map.strata() } else { Vec::new() };
+                for own in strata.iter().rev() {
+                    if own.holds == Holds::Tiles {
+                        self.row(ui, desk, &map, &own.key)
+                    } else {
+                        stratum_row(ui, desk, own)
+                    }
+                }
+                (!strata.is_empty()).then(|| widgets::section(ui, "Cartouche's own"));
+                let others = listed_layers(&map).into_iter().filter(|name| strata.iter().all(|own| own.key != *name));
+                others.for_each(|name| self.row(ui, desk, &map, name));
             });
         });
         let Some(layer) = map.find_layer(&self.chosen).filter(|&layer| layer > LayerId::COVER) else {
@@ -61,7 +69,9 @@ impl Layers {
         };
         let (name, value) =
             (self.chosen.as_str(), |value: &str| Paint::Value { layer: self.chosen.clone(), value: value.into() });
-        widgets::section_with(ui, &label(name), |ui| {
+        let strata = map.tiling.iter().flat_map(|tiling| &tiling.layers);
+        let title = strata.filter(|own| own.key == name).map(|own| own.name().to_owned()).next_back();
+        widgets::section_with(ui, &title.unwrap_or_else(|| label(name)), |ui| {
             if !layer.is_standard() {
                 own_buttons(ui, desk, &map, layer)
             }
@@ -136,7 +146,7 @@ impl Layers {
             .iter()
             .flat_map(|tiling| &tiling.layers)
             .find(|own| own.key == name && own.holds == Holds::Tiles);
-        let title = label(name);
+        let title = stratum.map_or_else(|| label(name), |own| own.name().into());
         let row = Row::new(symbol, &title)
             .selected(self.chosen == name)
             .faint(desk.tools.limits.hidden.contains(name) || stratum.is_some_and(|own| own.hidden))

@@ -80,9 +80,9 @@ impl Palette {
             self.layers.chosen = desk.tools.paint.layer_name().into();
         }
         if self.map.replace(file.clone()).as_ref() != Some(file) && map.tiling.is_some() {
-            let lowest = map.layers().find(|(_, layer)| layer.sheet().is_some());
+            let highest = map.layers().rfind(|(_, layer)| layer.sheet().is_some());
             self.page = Page::Layers;
-            self.layers.chosen = lowest.map_or("", |(_, layer)| layer.name()).into();
+            self.layers.chosen = highest.map_or("", |(_, layer)| layer.name()).into();
         }
         let middle = map.get(LayerId::BIOME, Cell::new(map.width() as i32 / 2, map.height() as i32 / 2)).to_string();
         let biome = self.biome.as_ref().map_or(middle, |(_, biome)| biome.clone());
@@ -213,11 +213,11 @@ fn entities<'a>(
 }
 
 fn is_held(desk: &Desk, paint: &Paint) -> bool {
-    desk.tools.paint == *paint && (desk.tools.tool.paints() || desk.tools.tool == Tool::Erase)
+    desk.tools.paint == *paint && (desk.tools.tool.paints() || matches!(desk.tools.tool, Tool::Erase | Tool::Wall))
 }
 
 fn hold(desk: &mut Desk, paint: Paint) {
-    desk.tools.hold(paint);
+    desk.tools.hold_suitably(desk.editor.art(), paint);
     desk.wishes.pane = Some(Pane::Canvas);
 }
 

@@ -200,6 +200,9 @@ fn hints(game: &Game) -> &'static [(&'static str, &'static str)] {
         None if game.fight().is_some() => {
             &[("Click", "move, attack or aim"), ("Right-click", "put away"), ("D", "defend"), ("S", "spells")]
         }
+        None if game.is_in_battle() => {
+            &[("Click", "an enemy, or where to stand"), ("C", "charge"), ("T", "ranges and threat")]
+        }
         None => &[("Click", "walk there, or talk"), ("Right-click", "teleport"), ("Arrows", "step"), ("Wheel", "zoom")],
     }
 }

@@ -134,11 +134,13 @@ fn preset(ui: &mut Ui, desk: &mut Desk, game: &Game) -> bool {
 }
 
 fn teleport(ui: &mut Ui, desk: &mut Desk, game: &Game) {
-    let blocker =
-        game.fight().map(|_| "Finish the battle first.").or(game.party().is_none().then_some("There is no map."));
+    let blocker = game
+        .is_in_battle()
+        .then_some("Finish the battle first.")
+        .or(game.party().is_none().then_some("There is no map."));
     let button = Button::new(icon::MAP_PIN, "Teleport").tip("Or right-click the map").blocked(blocker).show(ui);
     let items = |_: &Ui, _: &str| {
-        let maps = game.build().project.maps().filter(|(_, map)| map.battle.is_none());
+        let maps = game.build().project.maps().filter(|(_, map)| map.is_land());
         let places = maps.flat_map(|(name, map)| {
             let named = map.entities().filter(|(_, entity)| entity.text("name").or(entity.text("character")).is_some());
             let entities = named.map(move |(_, entity)| {

@@ -1,0 +1,175 @@
+//! The rooms of one set, each in every way that it may lie, with the patterns of connectors on its walls.
+
+use std::collections::BTreeSet;
+
+use cartouche_formats::map::room::{DOOR, OBJECTIVE_TAG, Place, START_TAG, Storey};
+use cartouche_formats::map::{Facing, Map};
+use cartouche_formats::{Project, did_you_mean};
+use indexmap::IndexSet;
+
+use super::RoomError;
+use super::floor::{Floor, faults};
+use crate::world::Build;
+
+/// For each height, then each place: 0, or a kind's number, which is odd if it is walked through.
+pub(super) type Wall = [u16; 9];
+/// From the north, clockwise.
+pub(super) type Walls = [Wall; 4];
+
+pub(super) const BLANK: Wall = [0; 9];
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Role {
+    Start,
+    Objective,
+    Plain,
+}
+
+pub(super) struct Variant {
+    pub room: usize,
+    pub mirrored: bool,
+    pub turns: u8,
+    pub walls: Walls,
+    pub role: Role,
+    /// Its share of its room's.
+    pub weight: u32,
+}
+
+pub(super) struct RoomSet<'a> {
+    pub rooms: Vec<(&'a str, Floor<'a>)>,
+    pub variants: Vec<Variant>,
+    pub size: [i32; 2],
+    kinds: IndexSet<&'a str>,
+}
+
+/// What a set could do with.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Audit {
+    /// Each room that was wanted and is not there, in words, the most wanted first.
+    pub lacking: Vec<String>,
+    /// The names of the rooms that are never picked, each with why.
+    pub unpicked: Vec<(String, String)>,
+}
+
+/// A wall from its other side.
+pub(super) fn reversed(wall: Wall) -> Wall {
+    std::array::from_fn(|slot| wall[slot / 3 * 3 + 2 - slot % 3])
+}
+
+pub(super) fn is_walked(wall: Wall) -> bool {
+    wall.iter().any(|kind| kind % 2 == 1)
+}
+
+pub(super) fn count(walls: &Walls) -> usize {
+    walls.as_flattened().iter().filter(|kind| **kind != 0).count()
+}
+
+fn turned(mut walls: Walls, mirrored: bool, turns: u8) -> Walls {
+    if mirrored {
+        walls = [0, 3, 2, 1].map(|side| reversed(walls[side]));
+    }
+    walls.rotate_right(turns.into());
+    walls
+}
+
+pub fn set_names(project: &Project) -> Vec<&str> {
+    BTreeSet::from_iter(project.maps().filter_map(|(_, map)| Some(map.room.as_ref()?.set.as_str())))
+        .into_iter()
+        .collect()
+}
+
+impl<'a> RoomSet<'a> {
+    pub fn gather(build: &'a Build, name: &str) -> Result<Self, RoomError> {
+        let members = build.project.maps().filter_map(|(own, map)| Some((own, &**map, map.room.as_deref()?)));
+        let members = Vec::from_iter(members.filter(|(.., room)| room.set == name));
+        let size = |map: &Map| [map.width() as i32, map.height() as i32];
+        let alike = |map: &Map| members.iter().filter(|(_, other, _)| size(other) == size(map)).count();
+        let Some((_, usual, _)) = members.iter().rev().max_by_key(|(_, map, _)| alike(map)) else {
+            return Err(RoomError::NoSet { set: name.into(), hint: did_you_mean(name, set_names(&build.project)) });
+        };
+        let mut set = Self { rooms: Vec::new(), variants: Vec::new(), size: size(usual), kinds: IndexSet::new() };
+        for &(name, map, room) in &members {
+            let [width, height] = set.size;
+            let misfit =
+                (size(map) != set.size).then(|| format!("Resize it to {width} × {height}, as the rest of its set."));
+            if let Some(fault) = misfit.or(faults(build, map).into_iter().next().map(|(_, fault)| fault)) {
+                return Err(RoomError::Room { room: name.into(), fault });
+            }
+            let (floor, mut walls) = (Floor::of(build, map), [BLANK; 4]);
+            for own in &room.connectors {
+                let kind = 2 * (set.kinds.insert_full(&own.kind).0 as u16 + 1) + u16::from(floor.is_open(own));
+                walls[own.wall as usize][own.height as usize * 3 + own.place as usize] = kind;
+            }
+            let roles = [(START_TAG, Role::Start), (OBJECTIVE_TAG, Role::Objective)];
+            let role = roles.into_iter().find(|(tag, _)| room.has_tag(tag)).map_or(Role::Plain, |(_, role)| role);
+            // An oblong room can only be turned round.
+            let turns = (0..if room.rotates { 4 } else { 1 }).filter(|turns| width == height || turns % 2 == 0);
+            let ways = Vec::from_iter(turns.flat_map(|turns| [(false, turns), (room.mirrors, turns)]));
+            let ways = IndexSet::<(bool, u8)>::from_iter(ways);
+            let weight = u32::from(room.weight) * 8 / ways.len() as u32;
+            set.variants.extend(ways.into_iter().map(|(mirrored, turns)| Variant {
+                room: set.rooms.len(),
+                mirrored,
+                turns,
+                walls: turned(walls, mirrored, turns),
+                role,
+                weight,
+            }));
+            set.rooms.push((name, floor));
+        }
+        let starts = set.variants.iter().any(|own| own.role == Role::Start && own.weight > 0 && set.has_floor(own));
+        if starts { Ok(set) } else { Err(RoomError::NoStart(name.into())) }
+    }
+
+    pub fn has_floor(&self, variant: &Variant) -> bool {
+        !self.rooms[variant.room].1.cells.is_empty()
+    }
+
+    /// As in "a room with only a door at the centre of its north wall".
+    pub fn describe(&self, walls: &Walls) -> String {
+        let slots = Facing::ALL
+            .into_iter()
+            .zip(walls)
+            .flat_map(|(side, wall)| (0..9).map(move |slot| (side, slot, wall[slot])));
+        let named = slots.filter(|(.., kind)| *kind != 0).map(|(side, slot, number)| {
+            let (kind, storey) = (self.kinds[usize::from(number / 2 - 1)], Storey::ALL[slot / 3]);
+            let height = if storey == Storey::Low { String::new() } else { format!("{storey:?} ") };
+            let state = if kind != DOOR && number % 2 == 1 { "walkable " } else { "" };
+            let place = format!("at the {:?} of its {side:?} wall", Place::ALL[slot % 3]);
+            format!("a {}{state}{kind} {}", height.to_lowercase(), place.to_lowercase())
+        });
+        let sort = if walls.iter().copied().any(is_walked) { "room" } else { "solid room, with no floor," };
+        format!("a {sort} with only {}", Vec::from_iter(named).join(" and "))
+    }
+
+    /// Of patterns that one room could be turned into, only the first is named.
+    pub fn audit(&self, used: &BTreeSet<usize>, wanted: Vec<Walls>) -> Audit {
+        let rotates = self.variants.iter().any(|own| own.turns > 0);
+        let mut seen: BTreeSet<Walls> = BTreeSet::new();
+        let is_new = |walls: &Walls| {
+            seen.insert(
+                (0..if rotates { 4 } else { 1 }).map(|turns| turned(*walls, false, turns)).min().unwrap_or(*walls),
+            )
+        };
+        let lacking = wanted.into_iter().filter(is_new).map(|walls| self.describe(&walls)).collect();
+        let why = |room: usize| {
+            let own = Vec::from_iter(self.variants.iter().filter(|own| own.room == room));
+            let is_met = |side: usize, wall: Wall| {
+                let others = self.variants.iter().filter(|other| other.room != room || other.role == Role::Plain);
+                others.map(|other| other.walls[(side + 2) % 4]).any(|other| wall == BLANK || other == reversed(wall))
+            };
+            let unmet = |own: &Variant| (0..4).find(|&side| !is_met(side, own.walls[side]));
+            match unmet(own[0]) {
+                _ if own[0].weight == 0 => "Its weight is 0.".into(),
+                _ if count(&own[0].walls) == 0 => "It has no connector.".into(),
+                Some(side) if own.iter().all(|own| unmet(own).is_some()) => {
+                    format!("No room matches its {} wall.", format!("{:?}", Facing::ALL[side]).to_lowercase())
+                }
+                _ => "It never fitted, or its weight is too low.".into(),
+            }
+        };
+        let unpicked = (0..self.rooms.len()).filter(|room| !used.contains(room));
+        Audit { lacking, unpicked: unpicked.map(|room| (self.rooms[room].0.into(), why(room))).collect() }
+    }
+}

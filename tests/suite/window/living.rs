@@ -1,0 +1,78 @@
+use cartouche_formats::map::{Cell, Entity, LayerId};
+use egui::{Key, PointerButton};
+
+use super::Window;
+use crate::folder::Folder;
+use crate::living::fixtures::{meadow, rooms, skirmishers};
+use crate::living::project;
+
+#[test]
+fn rooms_are_drawn_from_nothing_until_a_level_closes() {
+    let folder = Folder::starter();
+    let mut window = Window::open(folder.path());
+    let draw = |window: &mut Window, name: &str, walls: &[&str]| {
+        window.find(">New room");
+        window.enter(name);
+        walls.iter().for_each(|wall| window.click(&format!("{wall} wall, centre, low")));
+    };
+    draw(&mut window, "first", &["North"]);
+    let first = window.editor().project().map("first").unwrap().clone();
+    assert_eq!([4, 5].map(|x| first.get(LayerId::COVER, Cell::new(x, 0)).to_string()), ["none", "wall"]);
+    draw(&mut window, "fork", &["North", "East", "West"]);
+    window.click("Build levels");
+    window.wait_for("Draw a room with only a door at the centre");
+    draw(&mut window, "end", &["South"]);
+    window.click("Build levels");
+    window.wait_for("Lock the room at 0, 0");
+}
+
+#[test]
+fn a_seed_is_picked_locked_rerolled_and_kept() {
+    let folder = project(rooms(), "");
+    let mut window = Window::open(folder.path());
+    window.find(">Levels from rooms");
+    window.wait_for("Seed 4");
+    window.click("Seed 4");
+    let name = window.names().into_iter().rfind(|own| own.starts_with("Lock the room at")).unwrap();
+    window.click(&name);
+    window.click("Reroll the rest");
+    window.wait_for("Seed 12");
+    window.pick("Build anew on each visit…", "deep");
+    let level = window.editor().project().map("deep").unwrap().level.clone().unwrap();
+    let locked =
+        Vec::from_iter(level.kept.iter().filter(|own| own.locked).map(|own| format!("Lock the room at {}", own.at)));
+    assert_eq!((level.seed, level.fresh, locked), (12, true, vec![name]));
+}
+
+#[test]
+fn a_route_is_drawn_on_the_map_and_a_spawn_table_in_the_inspector() {
+    let entities = [("own", Entity::new("militia", Cell::new(3, 3))), ("point", Entity::new("spawn", Cell::new(9, 9)))];
+    let folder = project([("field".into(), meadow(12, Cell::new(1, 10), entities))], "");
+    let mut window = Window::open(folder.path());
+    let click = |window: &mut Window, x: i32, y: i32| window.click_at(window.cell(x, y), PointerButton::Primary, 1);
+    click(&mut window, 3, 3);
+    window.pick("Does", "Patrol");
+    window.click("Draw the route");
+    [(8, 3), (8, 6), (5, 6), (5, 6)].into_iter().for_each(|(x, y)| click(&mut window, x, y));
+    window.press(Key::Escape);
+    let map = window.editor().project().map("field").unwrap().clone();
+    assert_eq!(map.entity(&"own".into()).unwrap().route(map.grid()).unwrap(), [Cell::new(8, 3), Cell::new(8, 6)]);
+
+    click(&mut window, 9, 9);
+    window.pick("Table", "junk");
+    window.pick("Add to the table", "barrel");
+    window.click("More: Barrel");
+    assert_eq!(window.editor().project().manifest().unwrap().value().spawns["junk"]["barrel"], 2);
+}
+
+#[test]
+fn a_skirmish_is_fought_in_the_preview() {
+    let foe = skirmishers(Cell::new(7, 6)).with("does", "attack").with("won", "Won");
+    let folder =
+        project([("field".into(), meadow(14, Cell::new(4, 6), [("foe", foe)]))], "title: Won\n---\nThey run.\n===\n");
+    let mut window = Window::open(folder.path());
+    window.press(Key::F5);
+    window.wait_for("Charge (C)");
+    window.press(Key::T);
+    window.wait_for("They run.");
+}

@@ -35,7 +35,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>, DiskError> {
 pub fn decode(file: &FilePath, bytes: &[u8]) -> (String, Option<Diagnostic>) {
     let (text, _, malformed) = UTF_8.decode(bytes);
     let mark = if Encoding::for_bom(bytes).is_some() { "\u{feff}" } else { "" };
-    let text = format!("{mark}{text}");
+    let text = [mark, &text].concat();
     let problem = malformed.then(|| {
         let at = text.find('\u{fffd}').unwrap_or_default();
         let message = "This file is not UTF-8 text. Save it as UTF-8 from the program that made it.";

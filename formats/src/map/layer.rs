@@ -173,7 +173,8 @@ impl Layer {
     pub fn is_all(&self, value: &str) -> bool {
         let wanted = self.legend.get_index_of(value).map(|index| index as u16);
         (wanted.is_some() && self.legend.len() == 1)
-            || (0..=self.last.y as usize).all(|y| self.runs(y).flatten().all(|&index| Some(index) == wanted))
+            || (0..=self.last.y as usize)
+                .all(|y| self.runs(y).all(|run| wanted.is_some_and(|own| *run == [own; SIDE][..run.len()])))
     }
 
     /// Whether shared chunks mean the same in both.

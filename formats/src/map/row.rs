@@ -15,16 +15,29 @@ pub(super) struct Printer<'a> {
     symbols: Vec<Option<char>>,
     /// Whether no value needs escaping between double quotes.
     is_plain: bool,
+    /// The text of the last row printed, and which that was.
     row: String,
+    printed: Option<usize>,
 }
 
 impl<'a> Printer<'a> {
     pub fn new(layer: &'a Layer) -> Self {
         let is_plain = layer.legend().all(|name| !name.contains(|own: char| own.is_control() || "\"\\".contains(own)));
-        Self { layer, symbols: vec![None; layer.legend().len()], is_plain, row: String::new() }
+        Self { layer, symbols: vec![None; layer.legend().len()], is_plain, row: String::new(), printed: None }
     }
 
     pub fn print(&mut self, out: &mut String, y: usize) -> fmt::Result {
+        // Most layers are the same for many rows on end.
+        if self.printed.replace(y).is_none_or(|last| self.layer.runs(last).ne(self.layer.runs(y))) {
+            self.compose(y);
+        }
+        match self.is_plain {
+            true => writeln!(out, "  \"{}\",", self.row),
+            false => writeln!(out, "  {},", toml_edit::Value::from(&self.row)),
+        }
+    }
+
+    fn compose(&mut self, y: usize) {
         let (mut met, mut taken, mut spares) = (Vec::<u16>::new(), Taken::default(), FIRST_SPARE..);
         self.row.clear();
         for run in self.layer.runs(y) {
@@ -42,10 +55,6 @@ impl<'a> Printer<'a> {
                 self.row.extend([symbol, '=']);
                 self.row.push_str(self.layer.value(index));
             }
-        }
-        match self.is_plain {
-            true => writeln!(out, "  \"{}\",", self.row),
-            false => writeln!(out, "  {},", toml_edit::Value::from(&self.row)),
         }
     }
 }
@@ -74,14 +83,20 @@ impl Taken {
 
 /// Reads the rows of one layer.
 #[derive(Default)]
-pub(super) struct Reader {
+pub(super) struct Reader<'a> {
+    /// The last row that had no fault, with its cells.
+    last: (&'a str, Vec<u16>),
     /// By its code, what each symbol means in the row being read.
     meanings: Vec<Option<u16>>,
 }
 
-impl Reader {
+impl<'a> Reader<'a> {
     /// Returns the first fault, with the column of the cell that it concerns.
-    pub fn read(&mut self, layer: &mut Layer, y: usize, width: usize, text: &str) -> Option<(usize, String)> {
+    pub fn read(&mut self, layer: &mut Layer, y: usize, width: usize, text: &'a str) -> Option<(usize, String)> {
+        if text == self.last.0 && self.last.1.len() == width {
+            layer.set_row(y, &self.last.1);
+            return None;
+        }
         let (cells, legend) = text.trim_start().split_once([' ', '\t']).unwrap_or((text.trim(), ""));
         let (mut fault, mut given): (Option<(usize, String)>, Vec<usize>) = (None, Vec::new());
         for word in legend.split_ascii_whitespace() {
@@ -125,6 +140,9 @@ impl Reader {
             indices.resize(width, layer.intern(UNREADABLE).unwrap_or_default());
         }
         layer.set_row(y, &indices);
+        if fault.is_none() {
+            self.last = (text, indices);
+        }
         fault
     }
 }

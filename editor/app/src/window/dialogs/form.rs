@@ -106,7 +106,10 @@ pub struct Form {
 impl Form {
     /// The first field takes the focus.
     pub fn field(&mut self, ui: &mut Ui, name: &str, hint: &str, text: &mut String, spare_width: f32) {
-        let is_first = !ui.is_sizing_pass() && !std::mem::replace(&mut self.has_begun, true);
+        // Until a dialog has been on top for a frame, egui gives the focus to nothing in it.
+        let is_on_top = !ui.is_sizing_pass() && ui.memory(|memory| memory.top_modal_layer()) == Some(ui.layer_id());
+        let is_first = is_on_top && !std::mem::replace(&mut self.has_begun, true);
+        (!self.has_begun).then(|| ui.ctx().request_repaint());
         let field =
             Field::new(Id::new(("dialog", name)), name, text).hint(hint).width(ui.available_width() - spare_width);
         let typed = field.select(is_first).show(ui);

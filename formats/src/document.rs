@@ -10,7 +10,7 @@ use crate::pack::PackFile;
 use crate::renames::Renames;
 use crate::strings::Strings;
 use crate::yarn::Script;
-use crate::{Diagnostic, FilePath, Settings, Span, YarnProject, disk};
+use crate::{Diagnostic, FilePath, LineIndex, Settings, Span, YarnProject, disk};
 
 /// A file's content with what was wrong in reading it. A clone shares everything.
 #[derive(Clone, Debug)]
@@ -109,6 +109,7 @@ impl Document {
     /// As [`Self::parse`], from the bytes on disk.
     pub fn decode(file: &FilePath, bytes: &[u8]) -> Option<Self> {
         let (text, problem) = disk::decode(file, bytes);
+        let problem = problem.or_else(|| conflict_markers(file, &text));
         let mut document = Self::parse(file, text)?;
         if let Some(problem) = problem {
             document.diagnostics = findings(|| vec![problem]);
@@ -134,6 +135,11 @@ impl Document {
     /// Whether some of the file was not understood, so that writing this over it would lose something.
     pub fn is_partial(&self) -> bool {
         self.partial
+    }
+
+    /// Whether it holds the markers of a merge that is not finished.
+    pub fn has_conflict_markers(&self) -> bool {
+        self.partial && self.diagnostics().iter().any(|own| own.code == MERGE_CONFLICT)
     }
 
     /// The text that saving writes.
@@ -171,6 +177,17 @@ impl Document {
             _ => None,
         }
     }
+}
+
+const MERGE_CONFLICT: &str = "merge-conflict";
+
+fn conflict_markers(file: &FilePath, text: &str) -> Option<Diagnostic> {
+    let starts_line = |&at: &usize| matches!(&text[..at], "" | "\u{feff}") || text[..at].ends_with('\n');
+    let at =
+        text.contains("\n>>>>>>> ").then(|| text.match_indices("<<<<<<< ").map(|(at, _)| at).find(starts_line))??;
+    let message =
+        "A merge left conflict markers here. Settle them in git or a text editor; until then the file is left alone.";
+    Some(Diagnostic::error(file, MERGE_CONFLICT, message).at(text, &LineIndex::new(text), at..at + 7))
 }
 
 impl From<Map> for Document {

@@ -1,7 +1,7 @@
 //! Names of files inside a project.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -63,6 +63,11 @@ impl FilePath {
     pub fn within(root: &Path, file: &Path) -> Option<Self> {
         let parts = file.strip_prefix(root).ok()?.iter().map(|part| part.to_string_lossy());
         Some(Self::new(&parts.collect::<Vec<_>>().join("/")))
+    }
+
+    /// Whether it names a place inside the folder, as one that was read from a file may not.
+    pub fn stays_inside(&self) -> bool {
+        Path::new(&*self.0).components().all(|part| matches!(part, Component::Normal(_)))
     }
 
     pub fn as_str(&self) -> &str {

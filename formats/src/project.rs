@@ -17,6 +17,9 @@ use crate::strings::Strings;
 use crate::yarn::Script;
 use crate::{Content, Diagnostic, Document, FilePath, Id, Settings};
 
+const LARGEST_MAP_MEGABYTES: u64 = 256;
+const LARGEST_TEXT_MEGABYTES: u64 = 32;
+
 /// Every document of a project. A clone is a cheap snapshot, which later edits leave alone.
 #[derive(Clone, Debug)]
 pub struct Project {
@@ -59,6 +62,7 @@ impl Project {
                 _ => return Err(OpenError::WrongKind(path)),
             },
         };
+        disk::undo_unfinished(root)?;
         let mut project = Self { root: root.into(), layout, documents: BTreeMap::new() };
         for file in project.files_on_disk() {
             let document = project.read(&file);
@@ -105,7 +109,9 @@ impl Project {
 
     /// What the disk holds for `file` now, whatever is in memory.
     pub fn read(&self, file: &FilePath) -> Option<Document> {
-        match disk::read(&file.under(&self.root)) {
+        let is_map = file.map_name().or(file.stamp_name()).is_some();
+        let megabytes = if is_map { LARGEST_MAP_MEGABYTES } else { LARGEST_TEXT_MEGABYTES };
+        match disk::read_up_to(&file.under(&self.root), megabytes) {
             Ok(bytes) => Document::decode(file, &bytes),
             Err(error) if error.is_not_found() => None,
             Err(error) => Document::unreadable(file, error.to_string()),

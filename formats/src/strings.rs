@@ -1,9 +1,6 @@
 //! String tables: a translation's texts by id, in Yarn Spinner's columns.
 
 use std::collections::HashMap;
-use std::fmt::Write;
-
-use sha2::{Digest, Sha256};
 
 use crate::{Diagnostic, FilePath, LineIndex, Position};
 
@@ -39,10 +36,7 @@ pub struct Entry<'a> {
 
 /// Tells one wording of a source from another, as Yarn Spinner does.
 pub fn lock(source: impl AsRef<[u8]>) -> String {
-    Sha256::digest(source)[..4].iter().fold(String::new(), |mut text, byte| {
-        let _ = write!(text, "{byte:02x}");
-        text
-    })
+    crate::disk::digest(source.as_ref())[..8].into()
 }
 
 fn is_formula(cell: &str) -> bool {

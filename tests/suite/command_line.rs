@@ -143,3 +143,23 @@ fn no_display_and_no_driver_are_messages() {
     let mut render = folder.command(&["render", ".", "meadow", "-o", "out.png"]);
     Ran::of(render.env("WGPU_BACKEND", "metal")).failed(2, "No graphics driver");
 }
+
+#[test]
+fn completions_know_the_commands_and_their_flags() {
+    let folder = Folder::with(&[]);
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = folder.run(&format!("completions {shell}")).succeeded();
+        assert!(script.contains("battlefield") && script.contains("stand-ins"), "{shell}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_desktop_entry_starts_this_program_and_can_be_removed() {
+    let folder = Folder::with(&[]);
+    let files = [".data/applications/cartouche.desktop", ".data/icons/hicolor/scalable/apps/cartouche.svg"];
+    folder.run("desktop-entry").succeeded();
+    assert!(folder.read(files[0]).contains("/cartouche-tested\" %f\n") && folder.read(files[1]).contains("<svg"));
+    folder.run("desktop-entry --remove").succeeded();
+    assert_eq!(files.map(|file| folder.join(file).exists()), [false; 2]);
+}

@@ -64,7 +64,19 @@ impl Folder {
     }
 
     pub fn open(&self) -> Editor {
-        Editor::open(self.path(), Default::default(), || {}).unwrap()
+        let mut editor = Editor::open(self.path(), Default::default(), || {}).unwrap();
+        editor.settle();
+        editor
+    }
+
+    /// Waits until an editor's copy of its unsaved edits holds these words.
+    #[track_caller]
+    pub fn wait_for_journal(&self, words: &str) {
+        eventually(|| {
+            let paths = self.join(".cartouche").read_dir().unwrap().flatten().map(|entry| entry.path());
+            let mut journals = paths.filter(|path| path.extension().is_some_and(|own| own == "unsaved"));
+            journals.any(|path| std::fs::read_to_string(path).is_ok_and(|kept| kept.contains(words)))
+        })
     }
 
     /// The program, set to run in this folder with no display.
@@ -73,6 +85,21 @@ impl Folder {
         command.args(arguments).env("XDG_DATA_HOME", self.join(".data")).current_dir(self.path()).stdin(Stdio::null());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
         command
+    }
+
+    /// As [`Self::command`], at the end of a line of shell such as `ulimit -t 5; exec`.
+    pub fn command_after(&self, shell: &str, arguments: &[&str]) -> Command {
+        let mut command = Command::new("sh");
+        command.args(["-c", &format!("{shell} \"$@\""), "sh", env!("CARGO_BIN_EXE_cartouche-tested")]).args(arguments);
+        command.env("LC_ALL", "C").current_dir(self.path()).stdin(Stdio::null());
+        command
+    }
+
+    /// Runs git in a folder of this one, with words parted by spaces.
+    pub fn git(&self, within: &str, words: &str) -> Ran {
+        let mut git = Command::new("git");
+        git.current_dir(self.join(within)).env("GIT_CONFIG_GLOBAL", "/dev/null");
+        Ran::of(git.args(["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]).args(words.split(' ')))
     }
 
     /// Runs the program with arguments parted by spaces.

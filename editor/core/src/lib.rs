@@ -22,5 +22,5 @@ pub mod voices;
 mod worker;
 
 pub use edit::{Edit, EditError, Place, Spot};
-pub use editor::{Editor, Recovery, SaveError};
+pub use editor::{Backup, Editor, Recovery, Restoring, SaveError, Stock};
 pub use history::History;

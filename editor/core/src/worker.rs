@@ -1,6 +1,6 @@
-//! A thread that does only the newest job that it has been given.
+//! A thread that does the jobs that it is given.
 
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 
 pub(crate) struct Worker<Job> {
@@ -8,17 +8,21 @@ pub(crate) struct Worker<Job> {
 }
 
 impl<Job: Send + 'static> Worker<Job> {
+    /// It skips any job that a newer one has overtaken.
     pub fn new(mut work: impl FnMut(Job) + Send + 'static) -> Self {
-        let (sender, receiver) = mpsc::channel::<Job>();
-        let thread = std::thread::spawn(move || {
-            while let Ok(job) = receiver.recv() {
-                work(receiver.try_iter().last().unwrap_or(job));
-            }
-        });
-        Self { running: Some((sender, thread)) }
+        Self::spawn(move |jobs| jobs.iter().for_each(|job| work(jobs.try_iter().last().unwrap_or(job))))
     }
 
-    /// Replaces any job that has not been started.
+    /// It does every job.
+    pub fn thorough(work: impl FnMut(Job) + Send + 'static) -> Self {
+        Self::spawn(move |jobs| jobs.iter().for_each(work))
+    }
+
+    fn spawn(run: impl FnOnce(Receiver<Job>) + Send + 'static) -> Self {
+        let (sender, receiver) = mpsc::channel::<Job>();
+        Self { running: Some((sender, std::thread::spawn(move || run(receiver)))) }
+    }
+
     pub fn give(&self, job: Job) {
         if let Some((sender, _)) = &self.running {
             let _ = sender.send(job);

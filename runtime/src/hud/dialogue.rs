@@ -100,7 +100,7 @@ impl Dialogue {
         let character = talk.line.as_ref().and_then(|line| game.build().project.character(line.speaker.as_ref()?));
         talk.line
             .iter_mut()
-            .chain(talk.options.iter_mut().map(|own| &mut own.line))
+            .chain(talk.options.iter_mut().map(|own| std::sync::Arc::make_mut(&mut own.line)))
             .for_each(|line| *line = book.line(line));
         let speaker = talk.line.as_ref().and_then(|line| line.speaker.as_deref());
         let colour = character.and_then(|character| character.colour).map_or(look::GOLD, look::of);

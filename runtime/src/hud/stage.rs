@@ -310,11 +310,6 @@ impl Lens<'_> {
     pub fn local(&self, pointer: Pos2) -> Vec2 {
         vec2(pointer.x - self.rect.min.x, pointer.y - self.rect.min.y)
     }
-
-    /// How wide a cell shows at a point on the ground.
-    pub fn cell_size_at(&self, position: Vec2) -> f32 {
-        self.camera.project((position + Vec2::X).extend(0.0)).distance(self.camera.project(position.extend(0.0)))
-    }
 }
 
 type Sheet = (TextureHandle, egui::Vec2);

@@ -361,7 +361,7 @@ fn trap(build: &Build, mut table: Table) -> Finding {
     let shown = table
         .game
         .talk()
-        .and_then(|talk| talk.options.first().map(|own| &own.line).or(talk.line.as_ref()))
+        .and_then(|talk| talk.options.first().map(|own| &*own.line).or(talk.line.as_ref()))
         .map(|own| &own.origin);
     let (origin, message) = match table.last_move() {
         Some(Input::Choose(option)) => {

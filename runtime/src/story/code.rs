@@ -1,10 +1,12 @@
 //! The instructions that nodes and expressions compile to.
 
+use std::sync::{Arc, OnceLock};
+
 use cartouche_formats::yarn::Operator;
 use cartouche_formats::{Span, Value};
 
-use super::Origin;
 use super::builtin::Builtin;
+use super::{Line, Origin};
 
 /// One step of a node. Every target is an index into the same node's instructions.
 #[derive(Clone, Debug)]
@@ -52,6 +54,8 @@ pub(crate) struct Phrase {
     pub origin: Origin,
     /// Where its text begins, from the start of its node.
     pub offset: usize,
+    /// The line that it shows, once it has been shown, if that is the same each time.
+    pub shown: OnceLock<Arc<Line>>,
 }
 
 #[derive(Clone, Debug)]

@@ -2,15 +2,15 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::Origin;
 
 #[derive(Clone, Debug, PartialEq)]
-#[allow(clippy::large_enum_variant, reason = "most events are lines, and a box would cost each an allocation")]
 pub enum Event {
-    Line(Line),
+    Line(Arc<Line>),
     /// When none is open, the next advance goes on past them.
     Options(Vec<Choice>),
     /// The text between `<<` and `>>`, with its values filled in.
@@ -50,7 +50,7 @@ pub struct Attribute {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Choice {
-    pub line: Line,
+    pub line: Arc<Line>,
     /// Whether its condition holds, so that it can be chosen.
     pub open: bool,
 }

@@ -143,7 +143,7 @@ impl Game {
             let event = event?;
             self.dress(&mut talk);
             match event {
-                Event::Line(line) => talk.line = Some(line),
+                Event::Line(line) => talk.line = Some(std::sync::Arc::unwrap_or_clone(line)),
                 Event::Options(options) if options.iter().any(|option| option.open) => {
                     let hosts = options
                         .iter()

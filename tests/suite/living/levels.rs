@@ -255,3 +255,18 @@ fn a_fresh_level_is_new_on_each_visit_resumes_from_a_save_and_is_never_called_un
     let proof = folder.run("prove . --seconds 5 --json").succeeded();
     assert!(!proof.contains("\"dead-node\"") && !proof.contains("\"unreachable"), "{proof}");
 }
+
+#[test]
+fn a_level_follows_the_new_names_of_its_items_and_rooms() {
+    let folder = crate::folder::Folder::of(cartouche_editor::operations::Template::Sample);
+    let kept = "[level]\nkept = [{ room = \"undercroft stair\", locked = true }]\n";
+    folder.change("maps/undercroft.toml", "[level]\n", kept);
+    ["rename . $culvert_key $key", "rename . $water_pennies $coins"]
+        .iter()
+        .for_each(|own| _ = folder.run(own).succeeded());
+    let (mut editor, file) = (folder.open(), cartouche_formats::FilePath::map("undercroft stair"));
+    let edits = cartouche_editor::operations::rename_map(editor.project(), editor.art(), &file, "way in").unwrap();
+    editor.perform("Rename", edits).unwrap();
+    let level = editor.project().map("undercroft").unwrap().level.as_ref().unwrap();
+    assert_eq!((&*level.keys[0], level.treasure.as_deref(), &*level.kept[0].room), ("key", Some("coins"), "way in"));
+}

@@ -1,12 +1,10 @@
-use std::process::Command;
-
 use cartouche_editor::git::merge;
 use cartouche_formats::map::{Cell, Entity, Grid, LayerId, Map};
 use cartouche_formats::{Document, FilePath, Id};
 
 use super::studio;
 use super::tiled::{layer, tmx, with_sheet};
-use crate::folder::{Folder, Ran, cases};
+use crate::folder::{Folder, cases};
 
 fn edited(map: &Map, edit: impl FnOnce(&mut Map)) -> Map {
     let mut map = map.clone();
@@ -113,11 +111,7 @@ fn a_layer_from_tiled_that_one_side_added_is_no_clash() {
 #[test]
 fn git_merges_two_strokes_on_one_row_and_stops_at_a_clash() {
     let folder = studio();
-    let git = |words: &str| {
-        let mut git = Command::new("git");
-        git.current_dir(folder.join("game")).env("GIT_CONFIG_GLOBAL", "/dev/null");
-        Ran::of(git.args(["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]).args(words.split(' ')))
-    };
+    let git = |words: &str| folder.git("game", words);
     let paint = |branch: &str, x: i32, ground: &str| {
         git(&format!("checkout -q -b {branch} main")).succeeded();
         let map = edited(&read(&folder, "land"), |map| _ = map.set(LayerId::GROUND, Cell::new(x, 0), ground));

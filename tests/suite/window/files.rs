@@ -56,11 +56,8 @@ fn leaving_unsaved_work_asks_first() {
 fn edits_are_offered_back_after_a_crash() {
     let folder = Folder::starter();
     let crashed = with_unsaved_line(&folder);
-    eventually(|| {
-        std::fs::read_to_string(folder.join(".cartouche/recovery.json"))
-            .is_ok_and(|kept| kept.contains("Unsaved words."))
-    });
-    std::mem::forget(crashed);
+    folder.wait_for_journal("Unsaved words.");
+    drop(crashed);
     let mut window = Window::open(folder.path());
     window.click("Restore");
     assert!(text(window.editor(), MAIN).contains("Unsaved words.") && window.has("1 file unsaved"));
@@ -106,4 +103,20 @@ fn recent_projects_and_the_theme_are_remembered() {
     window.click("File menu");
     window.click(first.path().file_name().unwrap().to_str().unwrap());
     assert_eq!(window.editor().project().root(), first.path().canonicalize().unwrap());
+}
+
+#[test]
+fn a_backup_is_restored_from_the_file_menu() {
+    let folder = Folder::starter();
+    let (mut window, before) = (with_unsaved_line(&folder), folder.read(MAIN));
+    window.press_with(Modifiers::COMMAND, Key::S);
+    eventually(|| cartouche_editor::Backup::list(window.editor().project()).len() == 2);
+    window.click("File menu");
+    window.click("Restore a backup…");
+    window.click(MAIN);
+    window.click("Restore");
+    assert!(window.shows("tick a file of it"));
+    window.click(MAIN);
+    window.click("Restore");
+    assert!(text(window.editor(), MAIN) == before && window.has("1 file unsaved"));
 }

@@ -3,6 +3,7 @@
 mod designing;
 mod fighting;
 mod files;
+mod finish;
 mod journey;
 mod living;
 mod monkey;

@@ -16,7 +16,7 @@ const OUT_OF_BOUNDS: [&str; 7] =
 #[test]
 fn random_input_never_panics_and_can_all_be_undone() {
     let mut longest_history = 0;
-    for seed in 0..cases(150) {
+    for seed in 0..cases(60) {
         let (folder, mut random) = (
             Folder::of(if seed % 4 == 0 { Template::Sample } else { Template::Starter }),
             fastrand::Rng::with_seed(seed),

@@ -139,7 +139,7 @@ fn the_sample_is_a_whole_story_whose_every_stop_is_on_a_route() {
     let (analysis, map) = (editor.analysis(), &editor.analysis().story_map);
     let count = |kind: StopKind| map.stops.iter().filter(|stop| stop.kind == kind).count();
     assert!(count(StopKind::Hub) >= 5 && count(StopKind::Dilemma) >= 4 && count(StopKind::Ending) >= 3);
-    assert!(editor.project().characters().count() >= 6 && analysis.knowledge.topics.len() >= 3);
+    assert!(editor.project().characters().count() >= 6 && analysis.build.knowledge.topics.len() >= 3);
     assert!(analysis.tally.total.lines >= 300 && Source::all(editor.project()).count() > 1);
     for (index, stop) in map.stops.iter().enumerate().filter(|(_, stop)| stop.name != "Start") {
         assert!(map.routes.iter().any(|route| route.to == index), "{}", stop.name);

@@ -124,7 +124,7 @@ impl Export {
             return self.once(&analysis.build, &analysis.diagnostics);
         }
         let (sender, receiver) = std::sync::mpsc::channel();
-        let (mut editor, mut exported) = (Editor::open(&self.project, stand_ins, move || _ = sender.send(()))?, None);
+        let (mut editor, mut exported) = (Editor::follow(&self.project, stand_ins, move || _ = sender.send(()))?, None);
         loop {
             editor.poll();
             editor.settle();

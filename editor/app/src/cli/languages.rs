@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use cartouche_editor::operations::{self, OperationError};
-use cartouche_editor::playtest::lines_without_ids;
+use cartouche_editor::story::lines_without_ids;
 use cartouche_editor::translation::{self, State};
 use cartouche_editor::voices::{Take, Voices};
 use cartouche_formats::Project;

@@ -2,6 +2,7 @@
 
 mod battles;
 mod check;
+mod desktop;
 mod exchange;
 mod generate;
 mod languages;
@@ -101,6 +102,10 @@ enum Command {
     Pack(playtest::Pack),
     /// Checks a folder of testers' saves against the present story
     Saves(playtest::Saves),
+    /// Prints a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Adds Cartouche, with its icon, to the application menu of a Linux desktop
+    DesktopEntry(desktop::Entry),
 }
 
 /// How a command that could run has ended.
@@ -184,5 +189,11 @@ fn run(arguments: Arguments) -> Outcome {
         Some(Command::Screenplay(screenplay)) => screenplay.run(),
         Some(Command::Pack(pack)) => pack.run(),
         Some(Command::Saves(saves)) => saves.run(),
+        Some(Command::Completions { shell }) => {
+            let mut script: Vec<u8> = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "cartouche", &mut script);
+            Verdict::Sound.after_printing(&String::from_utf8(script)?)
+        }
+        Some(Command::DesktopEntry(entry)) => entry.run(),
     }
 }

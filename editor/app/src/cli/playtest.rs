@@ -46,7 +46,7 @@ impl Pack {
             return Ok(Verdict::ContentHasErrors);
         }
         let (mut project, tags) = (analysis.build.project.clone(), story::tag_lines(&analysis.build.project));
-        let (lacking, lines) = (playtest::lines_without_ids(&project), counted(tags.len(), "line"));
+        let (lacking, lines) = (cartouche_editor::story::lines_without_ids(&project), counted(tags.len(), "line"));
         if lacking > 0 && (self.tag || offer(&counted(lacking, "line"))?) {
             operations::apply(&mut project, tags)?;
             operations::write_changes(&analysis.build.project, &project)?;

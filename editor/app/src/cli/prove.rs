@@ -53,7 +53,7 @@ impl Prove {
         let mut scope = analysis.scope();
         (scope.starts, scope.time) = (self.start, self.seconds);
         let proved = Proved::new(&analysis.build, &scope, &Control::default());
-        let Findings { proof, waived, .. } = proved.findings(&analysis.build.project, &analysis.knowledge);
+        let Findings { proof, waived, .. } = proved.findings(&analysis.build.project, &analysis.build.knowledge);
         let report = if self.json {
             let findings: Vec<serde_json::Value> = proof.findings.iter().map(to_json).collect();
             let [traps, leaks] = [proof.no_traps, proof.no_leaks].map(|verdict| verdict.map(name));

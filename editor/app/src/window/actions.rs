@@ -11,7 +11,7 @@ use cartouche_runtime::world::{Input, Start};
 
 use super::command::Command;
 use super::desk::{Aside, Desk, Mode, Reveal};
-use super::dialogs::{AddPictures, Asking, Dialog, Leaving, Pack, Pipeline};
+use super::dialogs::{AddPictures, Asking, Backups, Dialog, Leaving, Pack, Pipeline};
 use super::dock::{Dock, Pane};
 use super::widgets::counted;
 use super::{App, launch};
@@ -61,6 +61,7 @@ impl App {
             }
             Command::Quit => self.leave(Leaving::Quit),
             Command::Save => _ = desk.save(),
+            Command::Backups => *dialog = Some(Dialog::Backups(Backups::new(desk))),
             Command::Settings => desk.inspect(Aside::Project),
 
             Command::Undo => desk.editor.undo().into_iter().for_each(|place| desk.go_to_change(place)),

@@ -17,6 +17,7 @@ pub enum Command {
     Open,
     OpenSample,
     Save,
+    Backups,
     NewMap,
     NewScript,
     NewCharacter,
@@ -126,6 +127,7 @@ pub static MENUS: [(&str, &[&[Entry]]); 10] = {
             ],
             &[
                 entry(Save, icon::FLOPPY_DISK, "Save", &[(CTRL, Key::S)]),
+                entry(Backups, icon::CLOCK_COUNTER_CLOCKWISE, "Restore a backup…", &[]),
                 entry(Settings, icon::GEAR, "Project settings", &[(CTRL, Key::Comma)]),
             ],
             &[

@@ -162,13 +162,10 @@ impl App {
             Leaving::Create(folder, template) => operations::create_project(&folder, template).map(|()| folder),
         };
         let Some(path) = self.desk.report(path) else { return };
-        let Some(mut launch) = self.desk.report(Launch::new(&path, StandIns::default(), None)) else { return };
+        let Some(launch) = self.desk.report(Launch::new(&path, StandIns::default(), None)) else { return };
         self.desk.editor.discard();
-        // What the same project offers back is what the user has just given up.
-        if launch.editor.project().path() == self.desk.editor.project().path() {
-            let _ = launch.editor.resolve_recovery(false);
-        }
         self.desk = launch.into_desk(&self.context, &self.gpu);
+        self.desk.editor.recount_editors();
         self.panels = Default::default();
         self.remember_project();
     }

@@ -133,6 +133,7 @@ impl App {
             self.desk.proofing.follow(&self.context, &self.desk.editor);
         }
         self.desk.prover.is_off = self.preferences.proves_on_request;
+        self.desk.editor.keeps_backups = !self.preferences.skips_backups;
         self.desk.follow_prover(&self.context);
         self.follow_engine();
         self.panels.voices.follow(&self.context, &mut self.desk);

@@ -17,6 +17,7 @@ pub struct Preferences {
     pub recent: Vec<PathBuf>,
     pub light: bool,
     pub proves_on_request: bool,
+    pub skips_backups: bool,
     /// By project.
     pub engines: std::collections::BTreeMap<PathBuf, super::engine::Engine>,
     pub zoom: Option<f32>,

@@ -163,7 +163,7 @@ impl Desk {
         self.prover.routing = Some(Task::start(context, move |control| {
             let proviso = condition
                 .as_ref()
-                .map(|own| format!(" Condition: {}.", phrase::condition_text(own, &analysis.knowledge)));
+                .map(|own| format!(" Condition: {}.", phrase::condition_text(own, &analysis.build.knowledge)));
             let path = prove::route(&analysis.build, &analysis.scope(), &line, condition.as_deref(), control).map_err(
                 |reason| {
                     format!("{reason}{}", proviso.as_deref().filter(|_| reason != Unreached::Never).unwrap_or_default())

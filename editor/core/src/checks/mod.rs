@@ -1,5 +1,6 @@
 //! Everything that can be found wrong with a project without playing it.
 
+mod art;
 mod battles;
 mod commands;
 mod knowledge;
@@ -14,13 +15,13 @@ use std::sync::Arc;
 
 use cartouche_formats::stand_ins::StandIns;
 use cartouche_formats::{Diagnostic, FilePath, Project, Value};
-use cartouche_runtime::art::{Art, Channel, Shelf};
 use cartouche_runtime::knowledge::Knowledge;
 use cartouche_runtime::prove::Scope;
 use cartouche_runtime::story::{Program, compile};
 use cartouche_runtime::world::Build;
-use cartouche_runtime::{audio, render};
 
+pub use art::CheckedArt;
+use art::missing_picture;
 pub use proof::{Dead, Findings, Proved};
 pub use waivers::{Waived, waive};
 
@@ -33,7 +34,6 @@ pub struct Analysis {
     /// Errors first, then by file and place.
     pub diagnostics: Vec<Diagnostic>,
     pub waived: Vec<Waived>,
-    pub knowledge: Arc<Knowledge>,
     pub dilemmas: Vec<Dilemma>,
     pub references: References,
     pub story_map: StoryMap,
@@ -46,49 +46,6 @@ struct Compiled {
     stand_ins: StandIns,
     program: Arc<Program>,
     diagnostics: Arc<[Diagnostic]>,
-}
-
-/// A project's art, with what is wrong in its packs.
-pub struct CheckedArt {
-    pub art: Arc<Art>,
-    of_pictures: Vec<Diagnostic>,
-    of_definitions: Vec<Diagnostic>,
-}
-
-impl CheckedArt {
-    pub fn load(project: &Project) -> Self {
-        Self { art: Arc::default(), of_pictures: Vec::new(), of_definitions: Vec::new() }.reloaded(project, |_| true)
-    }
-
-    /// Reads and checks again only the files that were touched, and those that were at fault.
-    pub(crate) fn reloaded(&self, project: &Project, is_touched: impl Fn(&FilePath) -> bool) -> Self {
-        let is_stale = |file: &FilePath| is_touched(file) || self.of_pictures.iter().any(|fault| fault.file == *file);
-        let (art, diagnostics) = self.art.reloaded(project, is_stale);
-        let (of_definitions, mut of_pictures): (Vec<Diagnostic>, Vec<Diagnostic>) =
-            diagnostics.into_iter().partition(|fault| fault.file.pack_name().is_some());
-        let pictures = Shelf::ALL.iter().flat_map(|&shelf| art.pictures(shelf)).flat_map(|(_, variants)| variants);
-        for picture in pictures.filter(|picture| !picture.is_built_in && is_stale(&picture.file)) {
-            if let Err(error) = render::natural_size(picture) {
-                of_pictures.push(Diagnostic::warning(&picture.file, "bad-picture", error.to_string()));
-            }
-        }
-        for (_, sound) in Channel::BOTH
-            .into_iter()
-            .flat_map(|channel| art.sounds(channel))
-            .filter(|(_, own)| !own.is_built_in && is_stale(&own.file))
-        {
-            of_pictures.extend(
-                audio::check(sound).err().map(|error| Diagnostic::warning(&sound.file, "bad-sound", error.to_string())),
-            );
-        }
-        Self { art: art.into(), of_pictures, of_definitions }
-    }
-
-    /// The same pictures, with what the project's packs define now.
-    pub(crate) fn redefined(&self, project: &Project) -> Self {
-        let (art, of_definitions) = self.art.redefined(project);
-        Self { art: art.into(), of_pictures: self.of_pictures.clone(), of_definitions }
-    }
 }
 
 impl Analysis {
@@ -118,13 +75,8 @@ impl Analysis {
 
         let read = build.project.documents().flat_map(|(_, document)| document.diagnostics());
         let warnings = dilemmas.iter().flat_map(|dilemma| &dilemma.warnings);
-        let mut diagnostics: Vec<Diagnostic> = read
-            .chain(&*compiled.diagnostics)
-            .chain(&art.of_pictures)
-            .chain(&art.of_definitions)
-            .chain(warnings)
-            .cloned()
-            .collect();
+        let mut diagnostics: Vec<Diagnostic> =
+            read.chain(&*compiled.diagnostics).chain(art.diagnostics()).chain(warnings).cloned().collect();
         maps::check(&build, &mut diagnostics);
         settings::check(&build, &mut diagnostics);
         battles::check(&build, &mut diagnostics);
@@ -139,7 +91,7 @@ impl Analysis {
         diagnostics.sort_by(|a, b| (a.severity, &a.file, a.position).cmp(&(b.severity, &b.file, b.position)));
         let waived = waivers::take(&build.project, &mut diagnostics);
         let (story_map, tally) = (StoryMap::of(&build, &knowledge), Tally::of(&build.project));
-        Self { build, diagnostics, waived, knowledge, dilemmas, references, story_map, tally, compiled }
+        Self { build, diagnostics, waived, dilemmas, references, story_map, tally, compiled }
     }
 
     /// What a proof covers, unless it is told otherwise.
@@ -157,13 +109,4 @@ impl Analysis {
             diagnostic.is_error() && (diagnostic.file.is_script() || diagnostic.file == FilePath::renames())
         })
     }
-}
-
-/// The message for a picture that no pack has, if this one is such.
-fn missing_picture(art: &Art, shelf: Shelf, name: &str) -> Option<String> {
-    let folder = shelf.folder();
-    art.variants(shelf, name).is_empty().then(|| {
-        let guess = cartouche_formats::did_you_mean(name, art.pictures(shelf).map(|(name, _)| name));
-        format!("There is no picture “{name}”. Add {name}.png or {name}.svg to the {folder} folder of a pack.{guess}")
-    })
 }

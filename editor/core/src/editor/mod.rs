@@ -1,8 +1,10 @@
 //! An open project: its edits, its history, and the background work that follows them.
 
 mod applying;
+mod backups;
 mod recovery;
 mod saving;
+mod seat;
 mod watching;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,6 +13,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
 pub(crate) use applying::apply_all;
+pub use backups::{Backup, Restoring, Stock};
 use cartouche_formats::stand_ins::StandIns;
 use cartouche_formats::yarn::Node;
 use cartouche_formats::{Document, FilePath, OpenError, Project};
@@ -23,6 +26,8 @@ use crate::checks::{Analysis, CheckedArt};
 use crate::history::Step;
 use crate::worker::Worker;
 use crate::{Edit, EditError, History, Place, story};
+
+const ANOTHER_EDITOR: &str = "Another editor has this project open too. Each reloads what the other saves.";
 
 pub struct Editor {
     project: Project,
@@ -42,7 +47,10 @@ pub struct Editor {
     analysis: Arc<Analysis>,
     analysed_revision: u64,
     checker: Worker<(u64, Project, Arc<CheckedArt>)>,
-    journal: Worker<recovery::Entry>,
+    pub keeps_backups: bool,
+    backups: Worker<[Project; 2]>,
+    journal: recovery::Journal,
+    other_editors: usize,
     recovery: Option<Recovery>,
     messages: Receiver<Message>,
     /// Files that the system says were touched, and that have not been compared yet.
@@ -57,6 +65,8 @@ pub struct Editor {
 enum Message {
     Analysed(u64, Arc<Analysis>),
     Touched(Vec<FilePath>),
+    /// An editor has come or gone.
+    Seats,
     Failed(String),
 }
 
@@ -64,14 +74,27 @@ impl Editor {
     /// `stand_ins` are laid over the project's own.
     /// `wake` is called from other threads whenever [`Self::poll`] has something to do.
     pub fn open(path: &Path, stand_ins: StandIns, wake: impl Fn() + Send + Sync + 'static) -> Result<Self, OpenError> {
-        let project = Project::open(path)?;
+        Ok(Self::of(Project::open(path)?, stand_ins, true, wake))
+    }
+
+    /// As [`Self::open`], for a program that only follows the folder. Editors do not count it as one of them.
+    pub fn follow(
+        path: &Path,
+        stand_ins: StandIns,
+        wake: impl Fn() + Send + Sync + 'static,
+    ) -> Result<Self, OpenError> {
+        Ok(Self::of(Project::open(path)?, stand_ins, false, wake))
+    }
+
+    fn of(project: Project, stand_ins: StandIns, edits: bool, wake: impl Fn() + Send + Sync + 'static) -> Self {
+        let seat = seat::Seat::new(&project, edits);
         let (sender, messages) = mpsc::channel::<Message>();
         let report = Arc::new(move |message: Message| {
             let _ = sender.send(message);
             wake();
         });
         let art = Arc::new(CheckedArt::load(&project));
-        let analysis = Arc::new(Analysis::new(project.clone(), &art, &stand_ins, None));
+        let analysis = Arc::new(Analysis::new(project.clone(), &art.undecoded(), &stand_ins, None));
         let (mut made, report_analysis) = (vec![analysis.clone()], report.clone());
         let checker = Worker::new(move |(revision, project, art): (u64, Project, Arc<CheckedArt>)| {
             let analysis = Arc::new(Analysis::new(project, &art, &stand_ins, made.last().map(|last| &**last)));
@@ -86,7 +109,8 @@ impl Editor {
                 (None, Some(format!("Changes made by other programs will not show until you reopen: {error}")))
             }
         };
-        Ok(Self {
+        let mut notes = Vec::from_iter(unwatched);
+        let mut editor = Self {
             saved: project.clone(),
             unsaved: BTreeSet::new(),
             saves: 0,
@@ -100,15 +124,41 @@ impl Editor {
             analysis,
             analysed_revision: 0,
             checker,
-            journal: recovery::journal(&project, report),
-            recovery: Recovery::find(&project),
+            keeps_backups: true,
+            backups: backups::keeper(report.clone()),
+            journal: recovery::Journal::new(&project, seat, report),
+            other_editors: 0,
+            recovery: edits.then(|| Recovery::find(&project, &mut notes)).flatten(),
             messages,
             touched: BTreeSet::new(),
-            notes: unwatched.into_iter().collect(),
+            notes,
             voice_changes: 0,
             _watcher: watcher,
             project,
-        })
+        };
+        editor.count_editors();
+        // The first frame does not wait for pictures and sounds to be checked.
+        if editor.art.has_undecoded() {
+            editor.changed();
+        }
+        editor
+    }
+
+    /// How many other editors have the project open.
+    pub fn other_editors(&self) -> usize {
+        self.other_editors
+    }
+
+    /// Counts the others afresh, after closing an editor of this same process.
+    pub fn recount_editors(&mut self) {
+        self.notes.retain(|note| note != ANOTHER_EDITOR);
+        self.other_editors = 0;
+        self.count_editors();
+    }
+
+    fn count_editors(&mut self) {
+        let before = std::mem::replace(&mut self.other_editors, self.journal.seat.others());
+        self.notes.extend((self.other_editors > before).then(|| ANOTHER_EDITOR.into()));
     }
 
     pub fn project(&self) -> &Project {
@@ -170,6 +220,7 @@ impl Editor {
         match message {
             Message::Analysed(revision, analysis) => (self.analysed_revision, self.analysis) = (revision, analysis),
             Message::Touched(files) => self.touched.extend(files),
+            Message::Seats => self.count_editors(),
             Message::Failed(note) => self.notes.push(note),
         }
     }

@@ -1,80 +1,130 @@
 //! Keeps a copy of unsaved edits on disk, and offers it back after a crash.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant, SystemTime};
 
 use cartouche_formats::disk::{self, DiskError};
-use cartouche_formats::{Document, FilePath, Layout, Project};
+use cartouche_formats::{Document, FilePath, Project};
 use serde::{Deserialize, Serialize};
 
+use super::seat::{self, Seat};
 use super::{Editor, Message};
 use crate::worker::Worker;
 use crate::{Edit, EditError};
 
+const EXTENSION: &str = "unsaved";
 /// The rest between two writes, so that a stroke is not written once for each cell.
 const REST: Duration = Duration::from_millis(300);
+/// An edit may wait for one write, a rest and its own write. The rest shrinks to keep all three within this.
+const LONGEST_WAIT: Duration = Duration::from_millis(1500);
 
 /// Each unsaved file, with `None` for one that was removed.
-#[derive(Default)]
-pub(super) struct Entry(pub BTreeMap<FilePath, Option<Document>>);
+pub(super) type Entry = BTreeMap<FilePath, Option<Document>>;
 
 /// Edits that an earlier run did not save.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Recovery {
+    lone_script: Option<FilePath>,
     files: BTreeMap<FilePath, Option<String>>,
     #[serde(skip)]
     overtaken: Vec<FilePath>,
+    #[serde(skip)]
+    path: PathBuf,
 }
 
-fn path(project: &Project) -> PathBuf {
-    let name = match project.layout() {
-        Layout::Folder => "recovery.json".into(),
-        Layout::Script(file) => format!("recovery-{}.json", file.stem()),
-    };
-    project.root().join(".cartouche").join(name)
+/// One editor's copy. It has the name of that editor's seat, so a copy without a taken seat is a dead editor's.
+pub(super) struct Journal {
+    writer: Worker<()>,
+    book: Arc<Book>,
+    /// Given up only after the writer has finished.
+    pub seat: Seat,
 }
 
-pub(super) fn journal(project: &Project, report: Arc<dyn Fn(Message) + Send + Sync>) -> Worker<Entry> {
-    let path = path(project);
-    let mut is_failing = false;
-    Worker::new(move |entry: Entry| match write(&path, entry) {
-        Ok(()) => is_failing = false,
-        Err(_) if std::mem::replace(&mut is_failing, true) => {}
-        Err(error) => report(Message::Failed(format!("Unsaved edits would not survive a crash. {error}"))),
-    })
+struct Book {
+    lone_script: Option<FilePath>,
+    waiting: Mutex<Option<Entry>>,
+    /// Locked for the whole of a write, so that an older entry never lands on a newer one.
+    path: Mutex<PathBuf>,
 }
 
-fn write(path: &Path, entry: Entry) -> Result<(), DiskError> {
-    if entry.0.is_empty() {
-        return if path.exists() { disk::remove(path) } else { Ok(()) };
+impl Journal {
+    pub fn new(project: &Project, seat: Seat, report: Arc<dyn Fn(Message) + Send + Sync>) -> Self {
+        let path = seat.path.with_extension(EXTENSION).into();
+        let book = Arc::new(Book { lone_script: seat::lone_script(project), waiting: Mutex::default(), path });
+        let (own, mut is_failing) = (book.clone(), false);
+        let writer = Worker::new(move |()| {
+            let began = Instant::now();
+            match own.write() {
+                Ok(false) => is_failing = false,
+                // A large map takes long to write, and must leave the processor to the painting.
+                Ok(true) => {
+                    is_failing = false;
+                    let took = began.elapsed();
+                    std::thread::sleep(REST.max(took * 3).min(LONGEST_WAIT.saturating_sub(took * 2)));
+                }
+                Err(_) if std::mem::replace(&mut is_failing, true) => {}
+                Err(error) => report(Message::Failed(format!("Unsaved edits would not survive a crash. {error}"))),
+            }
+        });
+        Self { writer, book, seat }
     }
-    let ignore = path.with_file_name(".gitignore");
-    if !ignore.exists() {
-        disk::write(&ignore, b"*\n")?;
+
+    pub fn keep(&self, entry: Entry) {
+        *self.book.waiting.lock().unwrap_or_else(PoisonError::into_inner) = Some(entry);
+        self.writer.give(());
     }
-    let began = Instant::now();
-    let files = entry.0.into_iter().map(|(file, document)| (file, document.map(|document| document.text().into())));
-    let json = serde_json::to_vec(&Recovery { files: files.collect(), overtaken: Vec::new() });
-    disk::write(path, &json.map_err(|error| DiskError::new("write", path, error.into()))?)?;
-    // A large map takes long to write, and must leave the processor to the painting.
-    std::thread::sleep(REST.max(began.elapsed() * 3).min(REST * 10));
-    Ok(())
+
+    /// Returns once the last entry is on disk.
+    pub fn flush(&self) -> Result<(), DiskError> {
+        self.book.write().map(drop)
+    }
+}
+
+impl Book {
+    /// Returns whether there were edits to write.
+    fn write(&self) -> Result<bool, DiskError> {
+        let path = self.path.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(entry) = self.waiting.lock().unwrap_or_else(PoisonError::into_inner).take() else { return Ok(false) };
+        if entry.is_empty() {
+            return if path.exists() { disk::remove(&path).map(|()| false) } else { Ok(false) };
+        }
+        let files = entry.iter().map(|(file, document)| (file.clone(), document.as_ref().map(|own| own.text().into())));
+        let recovery =
+            Recovery { lone_script: self.lone_script.clone(), files: files.collect(), ..Recovery::default() };
+        let json = serde_json::to_vec(&recovery).map_err(|error| DiskError::new("write", &path, error.into()));
+        let written = path.parent().map_or(Ok(()), seat::prepare).and_then(|()| disk::write(&path, &json?));
+        // It is tried again at the next edit or save.
+        written.map(|()| true).inspect_err(|_| {
+            self.waiting.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(entry);
+        })
+    }
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|metadata| metadata.modified()).ok()
 }
 
 impl Recovery {
-    pub(super) fn find(project: &Project) -> Option<Self> {
-        let path = path(project);
-        let mut recovery: Self = serde_json::from_slice(&disk::read(&path).ok()?).ok()?;
-        recovery.files.retain(|file, text| {
-            let stays_inside = Path::new(file.as_str()).components().all(|part| matches!(part, Component::Normal(_)));
-            stays_inside && text.as_deref() != project.document(file).map(Document::text).as_deref()
-        });
-        let modified = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
-        let is_newer = |file: &&FilePath| modified(&file.under(project.root())) > modified(&path);
-        recovery.overtaken = recovery.files.keys().filter(is_newer).cloned().collect();
-        (!recovery.files.is_empty()).then_some(recovery)
+    /// The oldest copy that a dead editor left, so that restoring each in turn ends with the newest.
+    pub(super) fn find(saved: &Project, notes: &mut Vec<String>) -> Option<Self> {
+        let mut paths = seat::files_in(&seat::private_folder(saved), EXTENSION);
+        paths.sort_by_key(|path| modified(path));
+        paths.into_iter().filter(|path| !seat::is_taken(path)).find_map(|path| {
+            let read = std::fs::read(&path).and_then(|json| Ok(serde_json::from_slice::<Self>(&json)?));
+            let fault = |error| notes.push(format!("The unsaved edits in {} cannot be read: {error}.", path.display()));
+            let mut recovery = read.map_err(fault).ok().filter(|own| own.lone_script == seat::lone_script(saved))?;
+            recovery.files.retain(|file, text| {
+                file.stays_inside() && text.as_deref() != saved.document(file).map(Document::text).as_deref()
+            });
+            if recovery.files.is_empty() {
+                return disk::remove(&path).ok().and(None);
+            }
+            let is_newer = |file: &&FilePath| modified(&file.under(saved.root())) > modified(&path);
+            recovery.overtaken = recovery.files.keys().filter(is_newer).cloned().collect();
+            Some(Self { path, ..recovery })
+        })
     }
 
     /// Each file, and whether it has changed on disk since.
@@ -91,16 +141,19 @@ impl Editor {
 
     /// Takes the offered edits back, as one step that is not yet saved, or declines them.
     pub fn resolve_recovery(&mut self, restore: bool) -> Result<(), EditError> {
-        let files = self.recovery.take().filter(|_| restore).map(|recovery| recovery.files).unwrap_or_default();
-        let edits = files.into_iter().filter_map(|(file, text)| {
+        let Some(Recovery { files, path, .. }) = self.recovery.take() else { return Ok(()) };
+        let edits = files.into_iter().filter(|_| restore).filter_map(|(file, text)| {
             let document = match text {
                 Some(text) => Some(Document::parse(&file, text)?),
                 None => self.project.document(&file).map(|_| None)?,
             };
             Some(Edit::File { file, document })
         });
-        let result = self.perform("Restore unsaved edits", edits.collect());
-        self.note_unsaved();
-        result
+        self.perform("Restore unsaved edits", edits.collect())?;
+        // The old copy goes only once this editor's own holds the edits.
+        if self.journal.flush().and_then(|()| disk::remove(&path)).is_ok() {
+            self.recovery = Recovery::find(&self.saved, &mut self.notes);
+        }
+        Ok(())
     }
 }

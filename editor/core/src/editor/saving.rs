@@ -3,21 +3,24 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use cartouche_formats::disk::{self, DiskError};
+use cartouche_formats::disk::DiskError;
 use cartouche_formats::{Document, FilePath};
 
-use super::{Editor, recovery};
+use super::Editor;
 use crate::Edit;
 use crate::checks::CheckedArt;
+use crate::operations::write_documents;
 
 /// A failed save keeps every edit.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SaveError {
-    #[error("{0}. Your edits are still here.")]
+    #[error("{0}. Nothing was saved, and your edits are still here.")]
     Disk(#[from] DiskError),
     #[error("{0} was changed by another program. Choose which version to keep, then save again.")]
     Conflict(FilePath),
+    #[error("{0} holds the conflict markers of a merge, so nothing was saved. Settle them, then save again.")]
+    Merging(FilePath),
 }
 
 impl Editor {
@@ -43,44 +46,40 @@ impl Editor {
             !document.is_some_and(Document::is_partial) && document != self.saved.document(file)
         };
         self.unsaved = files.filter(differs).cloned().collect();
-        // Edits on offer from an earlier crash stay on disk until the user has answered.
-        if self.recovery.is_none() {
-            let edits = self.unsaved.iter().map(|file| (file.clone(), self.project.document(file).cloned()));
-            self.journal.give(recovery::Entry(edits.collect()));
-        }
+        self.journal
+            .keep(self.unsaved.iter().map(|file| (file.clone(), self.project.document(file).cloned())).collect());
     }
 
-    /// Writes the files that differ from the disk, each atomically.
+    /// Writes all the files that differ from the disk, or none of them.
     pub fn save(&mut self) -> Result<(), SaveError> {
         self.commit();
         self.end_run();
         // The watcher may not have reported yet.
         self.compare_with_disk(&self.unsaved.clone());
+        let is_merging = |file: &&FilePath| self.saved.document(file).is_some_and(Document::has_conflict_markers);
         if let Some(file) = self.conflict() {
             return Err(SaveError::Conflict(file.clone()));
+        } else if let Some(file) = self.unsaved.iter().find(is_merging) {
+            return Err(SaveError::Merging(file.clone()));
         }
-        let mut files: Vec<FilePath> = self.unsaved.iter().cloned().collect();
-        // Removals come last, so that a failure never leaves a renamed file under neither name.
-        files.sort_by_key(|file| self.project.document(file).is_none());
-        let result = files.iter().try_for_each(|file| {
-            let (path, document) = (file.under(self.project.root()), self.project.document(file));
-            match document {
-                Some(document) => disk::write(&path, document.text().as_bytes())?,
-                None => disk::remove(&path)?,
-            }
-            self.saved.replace(file, document.cloned());
-            Ok(())
-        });
+        // After a crash in the save, the journal then offers these very edits, and never older ones.
+        let _ = self.journal.flush();
+        write_documents(&self.project, &self.unsaved)?;
+        let before = self.saved.clone();
+        self.unsaved.iter().for_each(|file| drop(self.saved.replace(file, self.project.document(file).cloned())));
+        if self.keeps_backups && !self.unsaved.is_empty() {
+            self.backups.give([before, self.saved.clone()]);
+        }
         self.note_unsaved();
-        self.saves += u64::from(result.is_ok());
-        result
+        let _ = self.journal.flush();
+        self.saves += 1;
+        Ok(())
     }
 
     /// Gives up the copy of the unsaved edits that would be offered back, before the project is closed.
     pub fn discard(&self) {
-        if self.recovery.is_none() {
-            self.journal.give(recovery::Entry::default());
-        }
+        self.journal.keep(Default::default());
+        let _ = self.journal.flush();
     }
 
     /// Reloads those of `touched` that another program changed, and any files that came or went.
@@ -125,9 +124,14 @@ impl Editor {
             [only] => only.file().to_string(),
             many => format!("{} files", many.len()),
         };
-        let note = match reloads.iter().all(|edit| matches!(edit, Edit::File { document: None, .. })) {
-            true => format!("Another program deleted {what}. Undo brings it back."),
-            false => format!("Reloaded {what}, changed by another program."),
+        let is_merging =
+            |edit: &&Edit| matches!(edit, Edit::File { document: Some(own), .. } if own.has_conflict_markers());
+        let note = if let Some(edit) = reloads.iter().find(is_merging) {
+            format!("A merge left conflict markers in {}. It is locked until they are settled.", edit.file())
+        } else if reloads.iter().all(|edit| matches!(edit, Edit::File { document: None, .. })) {
+            format!("Another program deleted {what}. Undo brings it back.")
+        } else {
+            format!("Reloaded {what}, changed by another program.")
         };
         if self.perform(&format!("Reload {what}"), reloads).is_ok() {
             self.notes.push(note);
@@ -137,6 +141,11 @@ impl Editor {
     /// A file that has unsaved edits and was also changed by another program.
     pub fn conflict(&self) -> Option<&FilePath> {
         self.conflicts.keys().next()
+    }
+
+    /// Whether what the disk holds for [`Self::conflict`] is a merge that is not finished.
+    pub fn is_conflict_merging(&self) -> bool {
+        self.conflicts.values().next().and_then(Option::as_ref).is_some_and(Document::has_conflict_markers)
     }
 
     /// Settles [`Self::conflict`]. Taking the disk's version is a step of the history, so it can be undone.

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cartouche_formats::FilePath;
-use notify_debouncer_full::notify::{self, RecommendedWatcher, RecursiveMode};
+use notify_debouncer_full::notify::event::{AccessKind, AccessMode};
+use notify_debouncer_full::notify::{self, EventKind, RecommendedWatcher, RecursiveMode};
 use notify_debouncer_full::{Config, DebounceEventResult, Debouncer, NoCache, new_debouncer_opt};
 
 use super::Message;
+use super::seat::SEAT;
 
 pub(super) type Watcher = Debouncer<RecommendedWatcher, NoCache>;
 
@@ -20,9 +22,15 @@ pub(super) fn watch(root: &Path, report: Arc<dyn Fn(Message) + Send + Sync>) -> 
     let handler = move |result: DebounceEventResult| {
         let mut files: Vec<FilePath> = Vec::new();
         // Reading a file is an event too, and answering it with a read would never end.
-        for event in result.iter().flatten().filter(|event| !event.kind.is_access()) {
+        // All that shows of an editor's death is that its seat is closed.
+        let is_change =
+            |kind: EventKind| !kind.is_access() || kind == EventKind::Access(AccessKind::Close(AccessMode::Write));
+        for event in result.iter().flatten().filter(|event| is_change(event.kind)) {
             let paths = event.paths.iter().chain(event.need_rescan().then_some(&folder));
             files.extend(paths.filter_map(|path| FilePath::within(&folder, path)));
+        }
+        if files.iter().any(|file| file.has_extension(SEAT)) {
+            report(Message::Seats);
         }
         files.retain(|file| !file.as_str().starts_with('.'));
         if !files.is_empty() {

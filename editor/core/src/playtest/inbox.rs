@@ -132,3 +132,13 @@ impl Inbox {
         Ok(path)
     }
 }
+
+/// One line that stands for a report in a list.
+pub fn headline(report: &Report) -> String {
+    let note = report.note.lines().find(|line| !line.trim().is_empty());
+    match (report.occasion, report.moves.len()) {
+        (Occasion::Crash, _) => format!("Crash: {}", note.unwrap_or("no message")),
+        (Occasion::Run, count) => format!("A run of {count} input{}", if count == 1 { "" } else { "s" }),
+        _ => note.unwrap_or("No note").into(),
+    }
+}

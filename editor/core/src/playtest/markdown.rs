@@ -26,9 +26,8 @@ impl Inbox {
             let report = &letter.report;
             let place = report.sight.to_string();
             let content = if report.stamp == stamp { "as it is now" } else { "changed since" };
-            let headline: String = report.note.lines().next().unwrap_or("No note").chars().take(80).collect();
-            let kind = if report.occasion == Occasion::Crash { "Crash: " } else { "" };
-            text += &format!("\n## {number}. {kind}{}\n\n", plain(&headline));
+            let headline: String = super::headline(report).chars().take(80).collect();
+            text += &format!("\n## {number}. {}\n\n", plain(&headline));
             text.extend(report.note.lines().map(|line| format!("> {}  \n", plain(line))));
             text += &format!(
                 "\n- Status: {:?}\n- From: {}\n- Where: {}\n- When: {}\n",

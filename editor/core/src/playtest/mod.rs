@@ -11,7 +11,7 @@ mod saves;
 
 pub use closed::why_closed;
 pub use coverage::{Coverage, Split};
-pub use inbox::{Inbox, Letter, Progress, date};
+pub use inbox::{Inbox, Letter, Progress, date, headline};
 pub use live::Live;
-pub use pack::{PackError, installed_player, lines_without_ids, pack};
+pub use pack::{PackError, installed_player, pack};
 pub use saves::{Fate, check_saves};

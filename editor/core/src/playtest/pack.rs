@@ -3,12 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use cartouche_formats::disk::{self, DiskError};
-use cartouche_formats::yarn::Line;
 use cartouche_formats::{FilePath, Layout, Project};
 use cartouche_runtime::art::Art;
 
 use crate::checks::Analysis;
-use crate::story::{CardKind, Source};
 
 const PLAYER: &str = "cartouche-player";
 /// The player looks for this folder beside itself.
@@ -40,17 +38,6 @@ pub enum PackError {
 pub fn installed_player() -> PathBuf {
     let program = std::env::current_exe().and_then(|path| path.canonicalize()).unwrap_or_default();
     program.with_file_name(format!("{PLAYER}{}", std::env::consts::EXE_SUFFIX))
-}
-
-/// How many lines that a save can name have no id.
-pub fn lines_without_ids(project: &Project) -> usize {
-    let count = |source: Source<'_>| {
-        let played = source.script.nodes().iter().filter(|node| CardKind::of(node).is_played());
-        let has_none =
-            |line: &&Line| ["line:", "shadow:"].iter().all(|prefix| source.script.tag(line, prefix).is_none());
-        played.flat_map(|node| node.lines()).filter(has_none).count()
-    };
-    Source::all(project).map(count).sum()
 }
 
 fn check_folder(project: &Project, folder: &Path) -> Result<(), PackError> {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use cartouche_formats::yarn::{Line, Script};
 use cartouche_formats::{Id, Project};
 
-use super::{Source, back_to_front};
+use super::{CardKind, Source, back_to_front};
 use crate::Edit;
 
 fn lines(script: &Script) -> impl Iterator<Item = &Line> {
@@ -17,15 +17,27 @@ pub(super) fn line_ids(project: &Project) -> HashSet<&str> {
     project.scripts().flat_map(|(_, script)| lines(script).filter_map(|line| script.line_id(line))).collect()
 }
 
-/// One edit for each line that has no id. A shadow line has its source's.
+/// A shadow line has its source's.
+fn needs_id(script: &Script, line: &Line) -> bool {
+    ["line:", "shadow:"].iter().all(|prefix| script.tag(line, prefix).is_none())
+}
+
+/// Of the cards that are played. Saves find their place less surely in these.
+pub fn lines_without_ids(project: &Project) -> usize {
+    let count = |script: &Script| {
+        let played = script.nodes().iter().filter(|node| CardKind::of(node).is_played());
+        played.flat_map(|node| node.lines()).filter(|line| needs_id(script, line)).count()
+    };
+    project.scripts().map(|(_, script)| count(script)).sum()
+}
+
+/// One edit for each line that has no id.
 pub fn tag_lines(project: &Project) -> Vec<Edit> {
     let mut taken: HashSet<String> = line_ids(project).into_iter().map(String::from).collect();
     let mut fresh = std::iter::repeat_with(|| format!("line:{}", Id::random())).filter(|id| taken.insert(id.clone()));
     let mut edits: Vec<Edit> = Vec::new();
     for source in Source::all(project) {
-        let untagged =
-            |line: &&Line| ["line:", "shadow:"].iter().all(|prefix| source.script.tag(line, prefix).is_none());
-        for (line, id) in lines(source.script).filter(untagged).zip(&mut fresh) {
+        for (line, id) in lines(source.script).filter(|line| needs_id(source.script, line)).zip(&mut fresh) {
             edits.push(source.add_tag(line, &id));
         }
     }

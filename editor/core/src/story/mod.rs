@@ -37,7 +37,7 @@ pub use find::{Found, Query, find, replace_all};
 pub(crate) use hubs::is_unmarked_hub;
 pub use hubs::{LAST_HUB, concerns_hubs, is_arrival, is_hub_variable, mark_hubs};
 use line_ids::line_ids;
-pub use line_ids::{tag_from, tag_lines};
+pub use line_ids::{lines_without_ids, tag_from, tag_lines};
 pub use manuscript::{Speech, manuscript_rows};
 pub use mentions::{Symbol, Usage, command_span};
 pub use prose::{Count, Tally, prose_spans, prose_words};

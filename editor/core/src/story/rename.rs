@@ -11,7 +11,7 @@ use cartouche_runtime::art::Art;
 
 use super::references::Site;
 use super::{References, Source, Symbol, Usage, back_to_front, mentions};
-use crate::{Edit, EditError, settings};
+use crate::{Edit, EditError, operations, settings};
 
 /// The edits follow the name into locked cards too, so make them with [`crate::Editor::perform_through_locks`].
 pub fn rename(project: &Project, art: &Art, old: &Symbol, new: &str) -> Result<Vec<Edit>, EditError> {
@@ -67,7 +67,12 @@ pub fn rename(project: &Project, art: &Art, old: &Symbol, new: &str) -> Result<V
     };
     let note =
         kind.filter(|_| *old != new).map(|kind| note_rename(project, &Rename::new(kind, old.name(), new.name())));
-    Ok(back_to_front(edits).into_iter().chain(keyed).chain(changed).chain(note).collect())
+    let levels = operations::change_levels(project, |level| {
+        let items = level.keys.iter_mut().chain(&mut level.treasure);
+        let is_old = |item: &&mut String| *old == Symbol::Variable(format!("${}", item.trim_start_matches('$')));
+        items.filter(is_old).for_each(|item| *item = name.into())
+    });
+    Ok(back_to_front(edits).into_iter().chain(keyed).chain(levels).chain(changed).chain(note).collect())
 }
 
 /// Adds to `renames.toml`, so that saves can follow.

@@ -242,6 +242,7 @@ impl Lowering<'_> {
         Phrase {
             pieces: self.pieces(&line.parts).into_iter().map(|piece| piece.unwrap_or_else(Piece::Text)).collect(),
             id: id.map(String::from),
+            shown: Default::default(),
             offset: line.text.start - source.node.span.start,
             origin: Origin::new(
                 source.node.title(),

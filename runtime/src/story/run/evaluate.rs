@@ -170,11 +170,18 @@ impl Evaluator<'_> {
         Ok(text)
     }
 
-    pub fn line(&mut self, phrase: &Phrase) -> Result<Line, Cause> {
+    pub fn line(&mut self, phrase: &Phrase) -> Result<Arc<Line>, Cause> {
+        if let Some(line) = phrase.shown.get() {
+            return Ok(line.clone());
+        }
         let mut values: Vec<String> = Vec::new();
         let text = self.fill(&phrase.pieces, |value| values.push(value.into()))?;
+        // Those two kinds of markup follow the runner's language.
+        let is_fixed = values.is_empty() && !text.contains("plural") && !text.contains("ordinal");
         let line = markup::read(&text, self.host.language.as_deref().unwrap_or("en"));
-        Ok(Line { id: phrase.id.clone(), tags: phrase.tags.clone(), origin: phrase.origin.clone(), values, ..line })
+        let line =
+            Line { id: phrase.id.clone(), tags: phrase.tags.clone(), origin: phrase.origin.clone(), values, ..line };
+        Ok(if is_fixed { phrase.shown.get_or_init(|| line.into()).clone() } else { line.into() })
     }
 }
 

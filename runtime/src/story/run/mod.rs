@@ -148,7 +148,10 @@ impl Runner {
             .map(|(.., phrase)| phrase)
             .or_else(|| self.line_before_options(&program, &spoken));
         let is_plain = |phrase: &&Phrase| phrase.pieces.iter().all(|piece| matches!(piece, Piece::Text(_)));
-        phrase.filter(is_plain).and_then(|phrase| self.evaluator().line(phrase).ok()).unwrap_or(spoken)
+        phrase
+            .filter(is_plain)
+            .and_then(|phrase| self.evaluator().line(phrase).ok())
+            .map_or(spoken, Arc::unwrap_or_clone)
     }
 
     /// What stands where `spoken` did, if that led into the options on show.

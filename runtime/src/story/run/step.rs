@@ -78,7 +78,7 @@ impl Runner {
             Instruction::Options(options) => {
                 self.random_before_rest = self.random;
                 let mut evaluator = self.evaluator();
-                let mut choices: Vec<Choice> = Vec::new();
+                let mut choices: Vec<Choice> = Vec::with_capacity(options.len());
                 for (phrase, way) in options {
                     choices.push(Choice { open: evaluator.is_open(&way.guard)?, line: evaluator.line(phrase)? });
                 }

@@ -6,7 +6,7 @@ use crate::story::Line;
 #[track_caller]
 fn line(script: &str) -> Line {
     match Game::new(script).runner.advance() {
-        Ok(Event::Line(line)) => line,
+        Ok(Event::Line(line)) => Line::clone(&line),
         other => panic!("{other:?}"),
     }
 }

@@ -42,6 +42,16 @@ pub fn status(ui: &mut Ui, desk: &mut Desk) {
         }
         ui.add_space(GAP);
         proof(ui, desk);
+        if let others @ 1.. = desk.editor.other_editors() {
+            ui.add_space(GAP);
+            ui.label(
+                RichText::new(format!("Also open in {}", counted(others, "other editor")))
+                    .size(SMALL)
+                    .color(tokens.warning),
+            )
+            .on_hover_text("Each reloads what the other saves. If both have changed one file, you choose.");
+            widgets::icon(ui, icon::USERS, tokens.warning);
+        }
         ui.add_space(2.0 * GAP);
         ui.label(RichText::new(&desk.status.readout).size(SMALL).color(tokens.text));
     };

@@ -1,5 +1,6 @@
 //! The dialogs: one at a time, over the rest of the window.
 
+mod backups;
 mod form;
 mod layers;
 mod maps;
@@ -16,6 +17,7 @@ mod search;
 
 use std::path::{Path, PathBuf};
 
+pub use backups::Backups;
 use cartouche_editor::operations::Template;
 pub use pictures::AddPictures;
 pub use pipeline::{Errand, Pipeline};
@@ -30,6 +32,7 @@ use super::widgets::Search;
 pub enum Dialog {
     NewProject(projects::NewProject),
     Open(projects::Open),
+    Backups(Backups),
     NewMap(Box<new_map::NewMap>),
     NewRoom(room::NewRoom),
     Resize(layers::Resize),
@@ -123,6 +126,7 @@ impl App {
             None => return,
             Some(Dialog::NewProject(dialog)) => dialog.show(context),
             Some(Dialog::Open(dialog)) => dialog.show(context, &self.preferences.recent),
+            Some(Dialog::Backups(dialog)) => dialog.show(context, desk, &mut self.preferences.skips_backups),
             Some(Dialog::NewMap(dialog)) => dialog.show(context, desk),
             Some(Dialog::NewRoom(dialog)) => dialog.show(context, desk),
             Some(Dialog::Resize(dialog)) => dialog.show(context, desk),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, ensure};
 use cartouche_editor::export::{self, Export, MapFormat, screenplay::screenplay};
-use cartouche_editor::playtest::lines_without_ids;
+use cartouche_editor::story::lines_without_ids;
 use cartouche_editor::translation::{self, Format};
 use cartouche_editor::voices::Voices;
 use cartouche_formats::is_language_code;

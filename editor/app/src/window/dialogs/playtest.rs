@@ -41,7 +41,7 @@ impl Pack {
             form: Form::default(),
             folder,
             player: PathField::default(),
-            untagged: (playtest::lines_without_ids(project), true),
+            untagged: (cartouche_editor::story::lines_without_ids(project), true),
         }
     }
 

@@ -53,10 +53,13 @@ pub fn ask_what_is_due(context: &Context, desk: &mut Desk) -> bool {
     } else if let Some(file) = desk.editor.conflict() {
         dialog(context, "Changed by another program", |ui| {
             ui.label(format!("{file} has changed on disk, and has unsaved edits here too."));
-            widgets::note(
-                ui,
-                "Reloading can be undone. Keeping yours replaces the version on disk when you next save.",
-            );
+            let keeping = match desk.editor.is_conflict_merging() {
+                true => {
+                    "The file on disk holds the conflict markers of a merge, so yours cannot be saved until they are settled."
+                }
+                false => "Keeping yours replaces the version on disk when you next save.",
+            };
+            widgets::note(ui, &format!("Reloading can be undone. {keeping}"));
             choice = buttons(ui, &["Keep my edits", "Reload from disk"]);
             Answer::Stay
         });

@@ -205,7 +205,7 @@ impl Writing<'_> {
             widgets::note(ui, "Nothing leads here yet. Wire a card to it, or give it to someone on a map.");
         }
         let clicked = page::passages(ui, ways.len(), |ui, index| {
-            let mut passage = ways[index].passage(known, &analysis.knowledge);
+            let mut passage = ways[index].passage(known, &analysis.build.knowledge);
             let Some(node) = ways[index].node(known) else { return (icon::MAP_PIN.into(), passage) };
             (passage.text, passage.home) = (
                 node.title().into(),

@@ -148,7 +148,7 @@ pub fn references(ui: &mut Ui, desk: &Desk, references: &[&Reference]) -> Option
             Usage::Speaks => icon::QUOTES,
             Usage::Names => icon::LINK_SIMPLE,
         };
-        (symbol.into(), references[index].passage(&analysis.build.project, &analysis.knowledge))
+        (symbol.into(), references[index].passage(&analysis.build.project, &analysis.build.knowledge))
     })
 }
 

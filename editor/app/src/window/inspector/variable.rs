@@ -31,8 +31,8 @@ pub fn look(ui: &Ui, knowledge: &Knowledge, variable: &Variable) -> (&'static st
 pub fn show(ui: &mut Ui, desk: &mut Desk, name: &str) {
     let (analysis, symbol) = (desk.editor.analysis().clone(), Symbol::Variable(name.into()));
     let known = analysis.build.program.variable(name);
-    let (lead, colour, sort) =
-        known.map_or((icon::TAG, tokens(ui).faint, "Variable"), |variable| look(ui, &analysis.knowledge, variable));
+    let (lead, colour, sort) = known
+        .map_or((icon::TAG, tokens(ui).faint, "Variable"), |variable| look(ui, &analysis.build.knowledge, variable));
     page::head(ui, desk, symbol.clone(), (&Lead::Tinted(lead, colour), 44.0), sort);
     if let Some((id, action, edit)) = declaration(ui, desk, name) {
         let made = desk.editor.perform_in_run(&format!("{action} {}", label(name)), Some(id.value()), vec![edit]);

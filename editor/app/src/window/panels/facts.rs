@@ -48,7 +48,7 @@ impl Facts {
             return;
         }
         *self = Self { built_from: Arc::downgrade(analysis), ..Self::default() };
-        for topic in &analysis.knowledge.topics {
+        for topic in &analysis.build.knowledge.topics {
             let tiers: Vec<String> = topic.tiers.iter().map(|(name, from)| format!("{name} {from}")).collect();
             let facts = topic
                 .facts

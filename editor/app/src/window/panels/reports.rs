@@ -1,6 +1,6 @@
 //! The inbox: testers' reports, each with its status, and the one that is open.
 
-use cartouche_editor::playtest::{Inbox, Letter, Progress, date};
+use cartouche_editor::playtest::{Inbox, Letter, Progress, date, headline};
 use cartouche_formats::Id;
 use cartouche_runtime::hud::prose_font;
 use cartouche_runtime::save::{Occasion, Report};
@@ -29,15 +29,6 @@ fn look(ui: &Ui, progress: Progress) -> (&'static str, &'static str, Color32) {
         Progress::Confirmed => (icon::BUG, "Confirmed", tokens.error),
         Progress::Fixed => (icon::CHECK_CIRCLE, "Fixed", tokens.good),
         Progress::Dismissed => (icon::ARCHIVE, "Dismissed", tokens.faint),
-    }
-}
-
-fn headline(report: &Report) -> String {
-    let note = report.note.lines().find(|line| !line.trim().is_empty());
-    match report.occasion {
-        Occasion::Crash => format!("Crash: {}", note.unwrap_or("no message")),
-        Occasion::Run => format!("A run of {}", counted(report.moves.len(), "input")),
-        _ => note.unwrap_or("No note").into(),
     }
 }
 

@@ -102,7 +102,7 @@ impl Translating {
                 let states =
                     |code: &str| translation::rows(project, &sources, code).iter().map(|row| row.state).collect();
                 let states = project.translations().map(|(code, _)| (code.into(), states(code))).collect();
-                Survey { sources, states, untagged: cartouche_editor::playtest::lines_without_ids(project) }
+                Survey { sources, states, untagged: cartouche_editor::story::lines_without_ids(project) }
             }
         });
         let Some((survey, (_, states))) =

@@ -38,7 +38,7 @@ impl Variables {
                     .any(|text| text.to_lowercase().contains(&filter))
         };
         let mut variables: Vec<&Variable> = analysis.build.program.variables().filter(passes).collect();
-        variables.sort_by_cached_key(|own| (variable_look(ui, &analysis.knowledge, own).2, &own.name));
+        variables.sort_by_cached_key(|own| (variable_look(ui, &analysis.build.knowledge, own).2, &own.name));
         if variables.is_empty() {
             let advice = if filter.is_empty() {
                 "A variable remembers something: a choice, a sum of gold, a name. Add one above."
@@ -53,7 +53,7 @@ impl Variables {
             widgets::rows(ui, variables.len(), |ui, index| {
                 let (variable, rect) = (variables[index], ui.max_rect());
                 let ((symbol, colour, sort), aside) =
-                    (variable_look(ui, &analysis.knowledge, variable), Aside::Variable(variable.name.clone()));
+                    (variable_look(ui, &analysis.build.knowledge, variable), Aside::Variable(variable.name.clone()));
                 let name = label(&variable.name);
                 let row = Row::new(Lead::Tinted(symbol, colour), &name)
                     .within(rect.width() * COLUMNS[0].1)

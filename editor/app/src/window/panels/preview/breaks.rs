@@ -35,7 +35,7 @@ impl Breaks {
             Some(format!("Stopped: {} changed from {old} to {new}.", label(&name)))
         });
         let shown = game.talk().into_iter().flat_map(|talk| {
-            talk.line.iter().filter(|_| talk.options.is_empty()).chain(talk.options.iter().map(|option| &option.line))
+            talk.line.iter().filter(|_| talk.options.is_empty()).chain(talk.options.iter().map(|option| &*option.line))
         });
         let mut marked = shown.filter(|line| testing.break_lines.iter().any(|own| own.is(&line.origin)));
         self.held = change.or(marked.next().map(|line| format!("Stopped at “{line}”."))).or(self.held.take());

@@ -1,21 +1,24 @@
 //! Whole-file operations that the window and the command line share.
 
+mod importing;
+mod shaping;
+
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use cartouche_formats::disk::{self, DiskError};
 use cartouche_formats::manifest::Manifest;
-use cartouche_formats::map::{Cell, Entity, Grid, LARGEST_SIDE, LayerId, Map, Sheet, UNREADABLE, wesnoth};
-use cartouche_formats::pack::{FieldType, Tileset};
+use cartouche_formats::map::room::Level;
+use cartouche_formats::map::{Entity, Grid, LayerId, Map, UNREADABLE};
+use cartouche_formats::pack::FieldType;
 use cartouche_formats::renames::{Named, Rename};
-use cartouche_formats::{
-    Diagnostic, Document, FORMAT_VERSION, FilePath, Id, Layout, Project, Settings, check_file_name,
-};
+use cartouche_formats::{Diagnostic, Document, FilePath, Id, Layout, Project, Settings, check_file_name};
 use cartouche_runtime::art::Art;
-use cartouche_runtime::battle::{DEPLOYMENT_KIND, Side};
-use indexmap::IndexMap;
+pub use importing::{IMPORTED, Imported, import_map, slug};
+pub(crate) use shaping::check_layer_name;
+pub use shaping::{blank_battle_map, blank_map, cut_off, resized, with_layer, with_layer_changed};
 
 use crate::editor::apply_all;
-use crate::maps::PLAIN_LEVEL;
 use crate::{Edit, EditError};
 
 #[derive(Debug, thiserror::Error)]
@@ -75,85 +78,6 @@ fn own_manifest(folder: &Path, template: &[u8]) -> Option<String> {
         .into_owned();
     let named = read(String::from_utf8_lossy(template).into()).with(&["name"], Some(&name))?;
     read(named).with(&["id"], Some(Id::random().as_str()))
-}
-
-/// Another program's map, with the art that it brings.
-pub struct Imported {
-    pub map: Map,
-    pub tilesets: IndexMap<String, Tileset>,
-    /// As PNG, by their names on the `tiles` shelf.
-    pub pictures: IndexMap<String, Vec<u8>>,
-    /// What had to be guessed, or could not be kept.
-    pub notes: Vec<Diagnostic>,
-}
-
-/// The extensions of the files that [`import_map`] reads.
-pub const IMPORTED: [&str; 4] = ["tmx", "tmj", "json", "map"];
-
-pub fn import_map(path: &Path, art: &Art) -> Result<Imported, OperationError> {
-    let file = FilePath::new(&path.to_string_lossy());
-    if !IMPORTED.iter().any(|extension| file.has_extension(extension)) {
-        return Err(OperationError::Format {
-            path: path.into(),
-            expected: "Tiled maps (.tmx, .tmj) and Wesnoth maps (.map)",
-            action: "imported",
-        });
-    }
-    let bytes = disk::read(path)?;
-    let of_wesnoth = |(map, notes)| Imported { map, tilesets: IndexMap::new(), pictures: IndexMap::new(), notes };
-    if file.has_extension("map") {
-        wesnoth::import(&file, &bytes).map(of_wesnoth)
-    } else {
-        crate::tiled::import(path, bytes, art)
-    }
-    .map_err(OperationError::Content)
-}
-
-impl Imported {
-    /// Writes its pictures into a new pack, and returns the edits that add the map and its tilesets.
-    pub fn add(self, project: &Project, name: &str) -> Result<Vec<Edit>, OperationError> {
-        let mut edits = add_map(project, name, self.map)?;
-        let folder = |pack: &str| project.root().join("packs").join(pack);
-        let packs = (1..).map(|number: u32| {
-            format!("tiled-{}{}", slug(name), if number > 1 { format!("-{number}") } else { String::new() })
-        });
-        let pack = packs
-            .into_iter()
-            .find(|pack| !folder(pack).exists() && project.document(&FilePath::pack(pack)).is_none())
-            .unwrap_or_default();
-        if !self.tilesets.is_empty() {
-            let mut text = format!("format = {FORMAT_VERSION}\n");
-            for (name, set) in &self.tilesets {
-                let keys = toml::Table::try_from(set)
-                    .map_err(|error| EditError::Refused(format!("The tileset {name} cannot be stored: {error}")))?;
-                text += &format!("\n[tilesets.{}]\n", toml::Value::from(name.as_str()));
-                keys.iter().for_each(|(key, value)| text += &format!("{key} = {value}\n"));
-            }
-            edits.insert(
-                0,
-                Edit::File { document: Document::parse(&FilePath::pack(&pack), text), file: FilePath::pack(&pack) },
-            );
-        }
-        let written = self
-            .pictures
-            .iter()
-            .try_for_each(|(name, bytes)| disk::write(&folder(&pack).join("tiles").join(format!("{name}.png")), bytes));
-        // The folder is new, so nothing else goes with it.
-        written.inspect_err(|_| drop(std::fs::remove_dir_all(folder(&pack))))?;
-        Ok(edits)
-    }
-}
-
-/// A name from elsewhere, as one that any system allows for a file and any table for a key.
-pub fn slug(name: &str) -> String {
-    let kept = name
-        .trim_matches(|own: char| !own.is_alphanumeric())
-        .chars()
-        .take(48)
-        .flat_map(char::to_lowercase)
-        .map(|own| if own.is_alphanumeric() || own == '-' { own } else { '_' });
-    let slug: String = kept.collect();
-    if check_file_name(&slug).is_ok() { slug } else { format!("unnamed{slug}") }
 }
 
 /// Refuses a name that is taken, even in another case: many systems cannot tell the two apart.
@@ -226,10 +150,11 @@ pub fn remove_file(project: &Project, file: &FilePath) -> Result<Edit, EditError
 pub fn rename_map(project: &Project, art: &Art, file: &FilePath, name: &str) -> Result<Vec<Edit>, EditError> {
     let (old, is_stamp) = (file.stem(), file.stamp_name().is_some());
     let renamed = claim(project, name, if is_stamp { FilePath::stamp(name) } else { FilePath::map(name) })?;
-    let mut edits = vec![
-        Edit::File { file: renamed.clone(), document: project.document(file).cloned() },
-        remove_file(project, file)?,
-    ];
+    let mut edits = change_levels(project, |level| {
+        level.kept.iter_mut().filter(|own| !is_stamp && own.room == old).for_each(|own| own.room = name.into())
+    });
+    edits.push(Edit::File { file: renamed.clone(), document: project.document(file).cloned() });
+    edits.push(remove_file(project, file)?);
     let names_it = |entity: &Entity, field: &str| {
         let sort = art.entity_kind(&entity.kind).and_then(|kind| kind.fields.get(field));
         entity.text(field) == Some(old)
@@ -261,6 +186,16 @@ pub fn rename_map(project: &Project, art: &Art, file: &FilePath, name: &str) -> 
     Ok(edits)
 }
 
+/// The edits that change what levels are built from, so that they follow a new name.
+pub(crate) fn change_levels(project: &Project, change: impl Fn(&mut Level)) -> Vec<Edit> {
+    let edit = |(name, map): (&str, &Arc<Map>)| {
+        let mut changed = Map::clone(map);
+        change(Arc::make_mut(changed.level.as_mut()?));
+        (changed.level != map.level).then(|| Edit::map(&FilePath::map(name), changed))
+    };
+    project.maps().filter_map(edit).collect()
+}
+
 /// Makes edits with no history and no regard for locked cards, for a command that keeps no project open.
 pub fn apply(project: &mut Project, edits: Vec<Edit>) -> Result<(), EditError> {
     apply_all(project, edits, false, &mut Vec::new())
@@ -268,87 +203,17 @@ pub fn apply(project: &mut Project, edits: Vec<Edit>) -> Result<(), EditError> {
 
 /// Writes each file that `after` has new or changed, and returns how many there were.
 pub fn write_changes(before: &Project, after: &Project) -> Result<usize, DiskError> {
-    let mut changed = after.documents().filter(|(file, document)| before.document(file) != Some(document));
-    changed.try_fold(0, |count, (file, document)| {
-        disk::write(&file.under(after.root()), document.text().as_bytes()).map(|()| count + 1)
-    })
+    let changed = after.documents().filter(|(file, document)| before.document(file) != Some(document));
+    let files: Vec<&FilePath> = changed.map(|(file, _)| file).collect();
+    write_documents(after, files.iter().copied()).map(|()| files.len())
 }
 
-/// A level map of one biome's plain ground.
-pub fn blank_map(art: &Art, grid: Grid, [width, height]: [u32; 2], biome: &str, seed: u32) -> Map {
-    let mut map = Map::new(grid, width, height, seed);
-    map.fill(LayerId::BIOME, biome);
-    map.fill(LayerId::HEIGHT, &PLAIN_LEVEL.to_string());
-    if let Some((ground, _)) = art.biome(biome).and_then(|biome| biome.grounds.first()) {
-        map.fill(LayerId::GROUND, ground);
-    }
-    map
-}
-
-/// A level battle map, with two columns at each end to deploy on.
-pub fn blank_battle_map(art: &Art, grid: Grid, size: [u32; 2], biome: &str, seed: u32) -> Map {
-    let mut map = blank_map(art, grid, size, biome, seed);
-    map.battle = Some(Default::default());
-    for cell in map.cells().filter(|cell| size[0] > 4 && size[1] <= 64 && (1..size[1] as i32 - 1).contains(&cell.y)) {
-        let side =
-            if cell.x < 2 { Some(Side::Attacker) } else { (cell.x >= size[0] as i32 - 2).then_some(Side::Defender) };
-        side.into_iter().for_each(|side| {
-            drop(map.replace_entity(&Id::random(), Some(Entity::new(DEPLOYMENT_KIND, cell).with("side", side.name()))))
-        });
-    }
-    map
-}
-
-/// A map with so many cells added at the left, top, right and bottom, or taken away if negative.
-/// New cells carry on the land at the old edge. Entities go with the cells that are cut off.
-pub fn resized(map: &Map, [left, top, right, bottom]: [i32; 4]) -> Result<Map, EditError> {
-    let sides = [[map.width() as i32, left, right], [map.height() as i32, top, bottom]]
-        .map(|parts| parts.map(i64::from).iter().sum::<i64>());
-    if sides.iter().any(|side| !(1..=LARGEST_SIDE.into()).contains(side))
-        || [left, top].iter().any(|side| side.unsigned_abs() > LARGEST_SIDE)
-    {
-        let [width, height] = sides;
-        return Err(EditError::Refused(format!(
-            "That makes {width} × {height} cells. A side runs from 1 to {LARGEST_SIDE}."
-        )));
-    }
-    let mut resized = map.reframed(Cell::new(-left, -top), sides[0] as u32, sides[1] as u32);
-    for (id, _) in cut_off(map, [left, top, right, bottom]) {
-        resized.replace_entity(id, None);
-    }
-    Ok(resized)
-}
-
-/// The entities that [`resized`] would remove.
-pub fn cut_off(map: &Map, added: [i32; 4]) -> impl Iterator<Item = (&Id, &Entity)> {
-    let [left, top, right, bottom] = added.map(i64::from);
-    let (across, down) = (-left..i64::from(map.width()) + right, -top..i64::from(map.height()) + bottom);
-    let stays = move |cell: Cell| across.contains(&cell.x.into()) && down.contains(&cell.y.into());
-    map.entities().filter(move |(_, entity)| map.contains(entity.cell) && !stays(entity.cell))
-}
-
-/// A map with a new layer: of tiles if it has a sheet, and else of data.
-pub fn with_layer(map: &Map, name: &str, sheet: Option<Sheet>) -> Result<Map, EditError> {
-    check_layer_name(map, name)?;
-    let mut map = map.clone();
-    map.add_layer(name, sheet);
-    Ok(map)
-}
-
-/// A map in which one of a team's own layers has another name or sheet, and the same cells.
-pub fn with_layer_changed(map: &Map, layer: LayerId, name: &str, sheet: Option<Sheet>) -> Result<Map, EditError> {
-    if map.layer(layer).name() != name {
-        check_layer_name(map, name)?;
-    }
-    let mut map = map.clone();
-    map.relabel_layer(layer, name, sheet);
-    Ok(map)
-}
-
-pub(crate) fn check_layer_name(map: &Map, name: &str) -> Result<(), EditError> {
-    crate::packs::check_key(name)?;
-    if map.find_layer(name).is_some() || [crate::maps::ENTITIES, "stamp"].contains(&name) {
-        return Err(EditError::Refused(format!("The name “{name}” is taken. Choose another.")));
-    }
-    Ok(())
+/// Makes these files on disk as the project has them: all of them, or none.
+pub(crate) fn write_documents<'a>(
+    project: &Project,
+    files: impl IntoIterator<Item = &'a FilePath>,
+) -> Result<(), DiskError> {
+    let texts = Vec::from_iter(files.into_iter().map(|file| (file, project.document(file).map(Document::text))));
+    let changes = texts.iter().map(|(file, text)| (*file, text.as_deref().map(str::as_bytes)));
+    disk::write_all(project.root(), &Vec::from_iter(changes))
 }

@@ -1,25 +1,9 @@
 //! Saving, reloading what another program changed, and getting edits back after a crash.
 
-use cartouche_editor::{Edit, Editor, SaveError, operations};
-use cartouche_formats::FilePath;
+use cartouche_editor::{Editor, SaveError, operations};
 
-use crate::folder::{Folder, eventually, text};
-
-const MAIN: &str = "story/main.yarn";
-
-fn retype(editor: &mut Editor, old: &str, new: &str) {
-    let before = text(editor, MAIN);
-    editor.perform("Type", vec![Edit::text_change(&FilePath::new(MAIN), &before, &before.replace(old, new))]).unwrap();
-}
-
-/// Polls, as the window does in each frame.
-#[track_caller]
-fn poll_until(editor: &mut Editor, holds: impl Fn(&Editor) -> bool) {
-    eventually(|| {
-        editor.poll();
-        holds(editor)
-    });
-}
+use super::{MAIN, poll_until, retype};
+use crate::folder::{Folder, Ran, text};
 
 #[test]
 fn an_edited_script_and_an_empty_one_are_both_written_and_nothing_else_is() {
@@ -127,4 +111,89 @@ fn a_replaced_picture_reloads_and_half_of_one_is_a_warning() {
         editor.settle();
         assert_eq!(editor.analysis().diagnostics.iter().map(|problem| problem.code).collect::<Vec<_>>(), codes);
     }
+}
+
+/// Every file, hidden or not.
+fn count_files(folder: &std::path::Path) -> usize {
+    let entries = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    entries.map(|path| if path.is_dir() { count_files(&path) } else { 1 }).sum()
+}
+
+#[test]
+fn a_read_only_file_stops_the_whole_save_and_keeps_the_edits() {
+    let folder = Folder::starter();
+    let (mut editor, before) = (folder.open(), folder.files());
+    retype(&mut editor, "Good day", "Farewell");
+    editor.perform("Add", vec![operations::add_script(editor.project(), "added").unwrap()]).unwrap();
+    let usual = folder.join(MAIN).metadata().unwrap().permissions();
+    let mut locked = usual.clone();
+    locked.set_readonly(true);
+    std::fs::set_permissions(folder.join(MAIN), locked).unwrap();
+    let message = editor.save().unwrap_err().to_string();
+    assert!(message.contains("main.yarn: the file is read-only. Nothing was saved"), "{message}");
+    assert_eq!((folder.files() == before, count_files(&folder.join("story")), editor.unsaved().len()), (true, 1, 2));
+    std::fs::set_permissions(folder.join(MAIN), usual).unwrap();
+    editor.save().unwrap();
+    assert!(folder.read(MAIN).contains("Farewell") && folder.join("story/added.yarn").exists());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_room_or_a_read_only_folder_no_file_of_many_changes() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+    let script = |title: &str, lines: usize| format!("title: {title}\n---\n{}===\n", "Words.\n".repeat(lines));
+    let folder = Folder::with(&[("a.yarn", &script("A", 1)), ("late/z.yarn", &script("Z", 2000))]);
+    let before = folder.files();
+    // A limit on a file's size fails a write part of the way, as a full disk does.
+    Ran::of(&mut folder.command_after("trap '' XFSZ; ulimit -f 40; exec", &["tag", "."]))
+        .failed(2, "z.yarn: File too large");
+    assert_eq!((folder.files() == before, count_files(folder.path())), (true, 2));
+
+    let set_mode = |mode: u32| std::fs::set_permissions(folder.join("late"), PermissionsExt::from_mode(mode)).unwrap();
+    let is_root = folder.path().metadata().unwrap().uid() == 0;
+    set_mode(0o555);
+    let prefix = if is_root { "exec setpriv --bounding-set=-dac_override --inh-caps=-all" } else { "exec" };
+    let ran = Ran::of(&mut folder.command_after(prefix, &["tag", "."]));
+    set_mode(0o755);
+    ran.failed(2, "z.yarn: Permission denied");
+    assert_eq!((folder.files() == before, count_files(folder.path())), (true, 2));
+}
+
+#[test]
+fn a_save_that_was_cut_short_is_taken_back_except_where_a_file_has_changed_since() {
+    let step = |file: &str, existed: bool, new: Option<&str>| {
+        let new = new.map(|text| cartouche_formats::disk::digest(text.as_bytes()));
+        serde_json::json!({ "file": file, "existed": existed, "new": new })
+    };
+    let plan = serde_json::json!([
+        step("swapped.yarn", true, Some("// new")),
+        step("added.yarn", false, Some("// new")),
+        step("removed.yarn", true, None),
+        step("retyped.yarn", true, Some("// new")),
+        step("waiting.yarn", true, Some("// new")),
+        step("../outside.yarn", false, Some("// new")),
+    ]);
+    let folder = Folder::with(&[("game/.cartouche/x.saving", &plan.to_string()), ("outside.yarn", "// new")]);
+    for (file, text) in [("swapped", "new"), ("added", "new"), ("retyped", "later"), ("waiting", "old")] {
+        folder.write(&format!("game/{file}.yarn"), format!("// {text}"));
+    }
+    [0, 2, 3, 4].iter().for_each(|index| folder.write(&format!("game/.x-{index}.old"), "// old"));
+    folder.write("game/.x-4.new", "// new");
+    folder.run("check game").succeeded();
+    let files = folder.files().into_iter().map(|(file, bytes)| format!("{file} {}", String::from_utf8(bytes).unwrap()));
+    let expected = [
+        "game/removed.yarn // old",
+        "game/retyped.yarn // later",
+        "game/swapped.yarn // old",
+        "game/waiting.yarn // old",
+        "outside.yarn // new",
+    ];
+    assert_eq!((Vec::from_iter(files), count_files(folder.path())), (expected.map(String::from).into(), 5));
+}
+
+#[test]
+fn a_folder_that_is_only_opened_is_left_as_it_was() {
+    let folder = Folder::with(&[("a.yarn", "title: A\n---\n===\n")]);
+    drop(folder.open());
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }

@@ -1,0 +1,91 @@
+//! A project that another editor, or git, works on too.
+
+use cartouche_editor::{Edit, EditError, SaveError};
+use cartouche_formats::FilePath;
+
+use super::{MAIN, poll_until, retype};
+use crate::folder::{Folder, text};
+
+#[test]
+fn two_editors_notice_each_other_and_neither_is_offered_the_others_edits() {
+    let folder = Folder::starter();
+    let mut first = folder.open();
+    retype(&mut first, "Good day", "First");
+    folder.wait_for_journal("First");
+    assert_eq!(first.other_editors(), 0);
+    let mut second = folder.open();
+    assert!(second.other_editors() == 1 && second.recovery().is_none());
+    assert_eq!(second.poll(), ["Another editor has this project open too. Each reloads what the other saves."]);
+    poll_until(&mut first, |editor| editor.other_editors() == 1);
+
+    retype(&mut second, "Good day", "Second");
+    second.save().unwrap();
+    drop(second);
+    poll_until(&mut first, |editor| editor.other_editors() == 0 && editor.conflict().is_some());
+    drop(first);
+    let mut third = folder.open();
+    third.resolve_recovery(true).unwrap();
+    assert!(text(&third, MAIN).contains("First") && folder.read(MAIN).contains("Second"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_editor_that_is_killed_is_no_longer_counted() {
+    let folder = Folder::starter();
+    let (mut editor, mut scribe) = (folder.open(), std::process::Command::new(env!("CARGO_BIN_EXE_scribe")));
+    let mut scribe = scribe.current_dir(folder.path()).stdout(std::process::Stdio::null()).spawn().unwrap();
+    poll_until(&mut editor, |editor| editor.other_editors() == 1);
+    scribe.kill().and_then(|()| scribe.wait()).unwrap();
+    poll_until(&mut editor, |editor| editor.other_editors() == 0);
+}
+
+#[test]
+fn a_checkout_reloads_and_a_file_with_conflict_markers_is_reported_and_left_alone() {
+    let folder = Folder::starter();
+    let git = |commands: &[&str]| commands.iter().for_each(|words| _ = folder.git(".", words).succeeded());
+    git(&["init -qb main", "add .", "commit -qm first", "checkout -qb other"]);
+    folder.change(MAIN, "Good day", "Theirs");
+    git(&["mv maps/meadow.toml maps/field.toml", "commit -qam theirs", "checkout -q main"]);
+    folder.change(MAIN, "Good day", "Ours");
+    git(&["commit -qam ours"]);
+
+    let mut editor = folder.open();
+    for (branch, words, map) in [("other", "Theirs", "field"), ("main", "Ours", "meadow")] {
+        git(&[&format!("checkout -q {branch}")]);
+        poll_until(&mut editor, |editor| {
+            let maps = Vec::from_iter(editor.project().maps().map(|(name, _)| name));
+            maps == [map]
+                && editor.project().document(&FilePath::new(MAIN)).is_some_and(|own| own.text().contains(words))
+        });
+        assert!(editor.unsaved().is_empty() && editor.conflict().is_none());
+    }
+
+    retype(&mut editor, "Ours", "Unsaved");
+    assert_eq!(folder.git(".", "merge other").status, 1);
+    let marked = folder.read(MAIN);
+    poll_until(&mut editor, |editor| editor.is_conflict_merging());
+    editor.resolve_conflict(true);
+    editor.settle();
+    let fault = editor.analysis().diagnostics.iter().find(|own| own.code == "merge-conflict").unwrap();
+    assert_eq!(marked.lines().nth(fault.position.line - 1), Some("<<<<<<< HEAD"));
+    let edit = Edit::text_change(&FilePath::new(MAIN), &marked, "");
+    assert!(matches!(editor.perform("Type", vec![edit]), Err(EditError::Locked(_))));
+    while !text(&editor, MAIN).contains("Unsaved") {
+        editor.undo().unwrap();
+    }
+    assert!(matches!(editor.save(), Err(SaveError::Merging(_))));
+    assert_eq!((folder.run("tag .").status, folder.read(MAIN)), (1, marked));
+}
+
+#[test]
+fn conflict_markers_are_named_in_every_kind_of_file() {
+    let folder = Folder::starter();
+    folder.write("strings/de.csv", "id,text\n");
+    for (file, bytes) in folder.files() {
+        folder.write(&file, [b"<<<<<<< HEAD\r\n", &bytes[..], b"=======\r\n>>>>>>> other\r\n"].concat());
+    }
+    let editor = folder.open();
+    let codes =
+        editor.project().documents().map(|(_, own)| Vec::from_iter(own.diagnostics().iter().map(|own| own.code)));
+    assert_eq!(Vec::from_iter(codes), vec![["merge-conflict"]; folder.files().len()]);
+}

@@ -86,6 +86,7 @@ fn fuzz(
     harm: fn(&mut Vec<u8>, &mut Rng),
     mut read: impl FnMut(usize, &[u8]) -> bool,
 ) {
+    assert!(sound.iter().enumerate().all(|(index, bytes)| read(index, bytes)), "a sound file was refused");
     let (count, mut accepted) = (10 * cases(weight), 0);
     for seed in 0..count {
         let random = &mut Rng::with_seed(seed);
@@ -151,7 +152,7 @@ fn test_plans() {
     let script =
         "title: Start\n---\n<<declare $n = 0>>\nAnn: One {$n}\n<<wave>>\n-> A\n-> B <<if $n > 3>>\n=> Two\n===\n";
     let plan = "# Both ways\nsaliency: first\nset: $n = 2\nline: `Ann: One 2`\ncommand: `wave`\noption: `A`\noption: `B` [disabled]\n\
-        select: 1\nline: *\nstop\n---\nnode: Start\nline: *\n";
+        select: 1\nline: *\nstop\n---\nnode: Start\nline: *\ncommand: `wave`\noption: `A`\noption: `B` [disabled]\nselect: 1\nline: *\n";
     let build = Build::new(Project::open(Folder::with(&[("a.yarn", script)]).path()).unwrap()).0;
     fuzz("plan", 1, &[plan.into()], damage, |_, bytes| {
         cartouche_editor::plan::run(&FilePath::new("a.testplan"), bytes, &build, 1).is_ok()

@@ -67,7 +67,7 @@ fn nesting_that_is_too_deep_is_refused() {
         "100",
     );
     check_refuses("story/deep.yarn", node(format!("{{{}1}}", "(".repeat(1_000_000))), "deep");
-    check_refuses("story/deep.yarn", node(format!("{{1{}}}", "+1".repeat(1_000_000))), "too long");
+    check_refuses("story/deep.yarn", node(format!("{{1{}}}", "+1".repeat(1_000_000))), "at most 1000 operators");
     check_refuses("maps/deep.toml", format!("seed = {}", "[".repeat(1_000_000)), "not valid TOML");
     let folder = Folder::starter();
     folder.write("deep.json", format!("{{\"format\":1,\"state\":{}", "[".repeat(1_000_000)));

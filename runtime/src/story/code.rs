@@ -53,6 +53,7 @@ pub(crate) struct Phrase {
     pub tags: Vec<String>,
     pub origin: Origin,
     /// Where its text begins, from the start of its node.
+    #[cfg_attr(not(feature = "prove"), allow(dead_code))]
     pub offset: usize,
     /// The line that it shows, once it has been shown, if that is the same each time.
     pub shown: OnceLock<Arc<Line>>,

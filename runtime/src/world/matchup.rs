@@ -1,7 +1,7 @@
 //! Who fights where, and the field and the armies that follow from that.
 
 use cartouche_formats::map::{Cell, Entity, LayerId, Map};
-use cartouche_formats::{Id, did_you_mean};
+use cartouche_formats::{Id, Span, command, did_you_mean};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -54,15 +54,13 @@ impl Matchup {
     }
 
     /// Reads `battle ARMY`, `battle MAP` or `battle ARMY MAP`; `None` for any other command.
-    pub fn of_command(art: &Art, command: &str) -> Option<Self> {
-        let rest = command
-            .strip_prefix("battle")
-            .filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))?
-            .trim();
-        let (first, after) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
-        let (army, map) = if art.definitions().armies.contains_key(first) { (first, after) } else { ("", rest) };
-        let [defender, map] =
-            [army, map.trim().trim_matches('"')].map(|name| Some(String::from(name)).filter(|name| !name.is_empty()));
+    pub fn of_command(art: &Art, text: &str) -> Option<Self> {
+        let words = command::word_spans(text);
+        let is_army = |word: &&Span| art.definitions().armies.contains_key(&text[Span::clone(word)]);
+        let (_, arguments) = words.split_first().filter(|(name, _)| text[Span::clone(name)] == *"battle")?;
+        let defender = arguments.first().filter(is_army).map(|word| text[word.clone()].to_owned());
+        let rest = &arguments[usize::from(defender.is_some())..];
+        let map = rest.first().zip(rest.last()).map(|(first, last)| text[first.start..last.end].to_owned());
         Some(Self { attacker: None, defender, map })
     }
 }

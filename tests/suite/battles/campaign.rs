@@ -153,6 +153,17 @@ fn wolves_roam_near_their_place_and_attack_a_party_that_comes_close() {
 }
 
 #[test]
+fn a_battle_command_takes_its_names_with_or_without_quotes() {
+    let art = game(&Folder::of(Template::Sample), Start::Beginning).build().art.clone();
+    let read = |text| cartouche_runtime::world::Matchup::of_command(&art, text).map(|own| (own.defender, own.map));
+    for text in ["battle wolf-pack first barge", r#" battle  "wolf-pack" "first barge" "#] {
+        assert_eq!(read(text), Some((Some("wolf-pack".into()), Some("first barge".into()))));
+    }
+    assert_eq!(read("battle first barge"), Some((None, Some("first barge".into()))));
+    assert_eq!([read("battle"), read("battles")], [Some((None, None)), None]);
+}
+
+#[test]
 fn a_region_pins_a_map_and_a_battle_that_cannot_begin_says_why() {
     let folder = Folder::of(Template::Sample);
     folder.write(

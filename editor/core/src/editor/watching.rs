@@ -5,8 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cartouche_formats::FilePath;
-use notify_debouncer_full::notify::event::{AccessKind, AccessMode};
-use notify_debouncer_full::notify::{self, EventKind, RecommendedWatcher, RecursiveMode};
+use notify_debouncer_full::notify::{self, EventKindMask, RecommendedWatcher, RecursiveMode};
 use notify_debouncer_full::{Config, DebounceEventResult, Debouncer, NoCache, new_debouncer_opt};
 
 use super::Message;
@@ -21,11 +20,7 @@ pub(super) fn watch(root: &Path, report: Arc<dyn Fn(Message) + Send + Sync>) -> 
     let folder = root.to_owned();
     let handler = move |result: DebounceEventResult| {
         let mut files: Vec<FilePath> = Vec::new();
-        // Reading a file is an event too, and answering it with a read would never end.
-        // All that shows of an editor's death is that its seat is closed.
-        let is_change =
-            |kind: EventKind| !kind.is_access() || kind == EventKind::Access(AccessKind::Close(AccessMode::Write));
-        for event in result.iter().flatten().filter(|event| is_change(event.kind)) {
+        for event in result.iter().flatten() {
             let paths = event.paths.iter().chain(event.need_rescan().then_some(&folder));
             files.extend(paths.filter_map(|path| FilePath::within(&folder, path)));
         }
@@ -37,7 +32,10 @@ pub(super) fn watch(root: &Path, report: Arc<dyn Fn(Message) + Send + Sync>) -> 
             report(Message::Touched(files));
         }
     };
-    let mut watcher: Watcher = new_debouncer_opt(Config::default().with_timeout(QUIET), handler, NoCache)?;
+    // All that shows of an editor's death is that its seat is closed after writing.
+    let kinds = notify::Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
+    let config = Config::default().with_timeout(QUIET).with_watcher_config(kinds);
+    let mut watcher: Watcher = new_debouncer_opt(config, handler, NoCache)?;
     watcher.watch(root, RecursiveMode::Recursive)?;
     Ok(watcher)
 }

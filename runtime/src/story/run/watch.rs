@@ -63,11 +63,13 @@ impl Runner {
         self.frames.iter().map(|frame| (frame.body, frame.at)).collect()
     }
 
+    #[cfg(feature = "prove")]
     pub(crate) fn frames_before_battle(&self) -> &[(usize, usize)] {
         self.host.watch.as_ref().map_or(&[], |watch| &watch.before_battle)
     }
 
     /// How often each title has been left, and each mark made.
+    #[cfg(feature = "prove")]
     pub(crate) fn counts(&self) -> (&[u32], &[u32]) {
         (&self.memory.visits, &self.memory.marks)
     }

@@ -9,12 +9,12 @@ use crate::{Severity, Span};
 /// Keeps every recursive walk of a body well inside a thread's stack.
 const DEEPEST: usize = 100;
 
-pub(super) fn nest(rows: Vec<Scanned>, faults: &mut Vec<Fault>) -> Vec<Statement> {
-    Nester { rows: rows.into(), faults, end: 0, depth: 0 }.block(0, false)
+pub(super) fn nest(rows: &mut VecDeque<Scanned>, faults: &mut Vec<Fault>) -> Vec<Statement> {
+    Nester { rows, faults, end: 0, depth: 0 }.block(0, false)
 }
 
 struct Nester<'a> {
-    rows: VecDeque<Scanned>,
+    rows: &'a mut VecDeque<Scanned>,
     faults: &'a mut Vec<Fault>,
     /// Where the last row taken ends.
     end: usize,
@@ -36,7 +36,7 @@ impl Nester<'_> {
 
     /// Statements indented by at least `margin`, up to the end of the branch if `in_branch`.
     fn block(&mut self, margin: usize, in_branch: bool) -> Vec<Statement> {
-        let mut block: Vec<Statement> = Vec::new();
+        let mut block: Vec<Statement> = Vec::with_capacity(if self.depth == 0 { self.rows.len() } else { 0 });
         self.depth += 1;
         loop {
             self.trivia(margin, &mut block);

@@ -26,6 +26,17 @@ impl<'a> Cursor<'a> {
         &self.text[self.at..]
     }
 
+    /// Unlike [`Self::rest`], this may be read from inside a character.
+    pub fn rest_bytes(&self) -> &'a [u8] {
+        &self.text.as_bytes()[self.at..]
+    }
+
+    /// The rest, after any spaces.
+    pub fn ahead(&self) -> &'a str {
+        let rest = self.rest().trim_ascii_start();
+        if rest.as_bytes().first().is_some_and(u8::is_ascii_graphic) { rest } else { rest.trim_start() }
+    }
+
     pub fn slice(&self, span: &Span) -> &'a str {
         &self.text[span.clone()]
     }
@@ -45,21 +56,21 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn skip_spaces(&mut self) {
-        self.take_while(char::is_whitespace);
+        self.at = self.text.len() - self.ahead().len();
     }
 
     /// Takes `token`, and the spaces before it, if it comes next.
+    #[inline]
     pub fn eat(&mut self, token: &str) -> bool {
-        let after = self.rest().trim_start().strip_prefix(token);
+        let after = self.ahead().strip_prefix(token);
         after.inspect(|after| self.at = self.text.len() - after.len()).is_some()
     }
 
     /// As [`Self::eat`], but a word must not be merely the start of a longer one.
+    #[inline]
     pub fn eat_word(&mut self, word: &str) -> bool {
-        let after = self.rest().trim_start().strip_prefix(word);
-        let runs_on =
-            word.ends_with(is_name_character) && after.is_some_and(|after| after.starts_with(is_name_character));
-        !runs_on && self.eat(word)
+        let Some(after) = self.ahead().strip_prefix(word) else { return false };
+        !(word.ends_with(is_name_character) && after.starts_with(is_name_character)) && self.eat(word)
     }
 
     pub fn name(&mut self) -> Option<Span> {
@@ -85,7 +96,7 @@ impl<'a> Cursor<'a> {
 
     /// Whether only spaces and a comment remain.
     pub fn is_done(&self) -> bool {
-        let rest = self.rest().trim_start();
+        let rest = self.ahead();
         rest.is_empty() || rest.starts_with("//")
     }
 

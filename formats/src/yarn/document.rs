@@ -1,5 +1,7 @@
 //! Splits a script into nodes, and reads their headers.
 
+use std::collections::VecDeque;
+
 use super::cursor::Cursor;
 use super::row::{self, Scanned};
 use super::{Fault, Guard, Header, Tree, block, expression, is_name};
@@ -17,7 +19,7 @@ pub(super) fn parse(text: &str, range: Span) -> Parsed {
     let index = LineIndex::new(&text[range.clone()]);
     let lines: Vec<Span> =
         index.spans(range.len()).map(|line| range.start + line.start..range.start + line.end).collect();
-    let mut reader = Reader { text, lines: &lines, end: range.end, faults: &mut Vec::new() };
+    let mut reader = Reader { text, lines: &lines, end: range.end, rows: VecDeque::new(), faults: &mut Vec::new() };
     let mut trees: Vec<Tree> = Vec::new();
     loop {
         let leading = reader.leading();
@@ -35,6 +37,8 @@ struct Reader<'a> {
     lines: &'a [Span],
     /// Where the last of them ends.
     end: usize,
+    /// Those of the body that is being read.
+    rows: VecDeque<Scanned>,
     faults: &'a mut Vec<Fault>,
 }
 
@@ -109,15 +113,16 @@ impl<'a> Reader<'a> {
         let mut node = Tree { leading, ..Tree::default() };
         self.headers(&mut node);
         node.open = self.take_if(|reader, line| reader.is_mark(line, '-'));
-        let mut rows: Vec<Scanned> = Vec::new();
-        let in_body =
-            |reader: &Self, line: &Span| !reader.content(line).starts_with("===") && !reader.node_starts_here();
+        let in_body = |reader: &Self, line: &Span| {
+            let content = reader.content(line);
+            !(content.starts_with("===") || (content.starts_with("title") && reader.node_starts_here()))
+        };
         let syntax_faults = self.faults.len();
         let body_start = self.lines.first().map_or(self.end..self.end, |line| self.trimmed(line));
         while let Some(line) = self.take_if(in_body) {
-            row::scan(self.text, line, &mut rows, self.faults);
+            row::scan(self.text, line, &mut self.rows, self.faults);
         }
-        node.body = block::nest(rows, self.faults);
+        node.body = block::nest(&mut self.rows, self.faults);
         node.close = self.take_if(|reader, line| reader.content(line).starts_with("==="));
         node.extent = first.start..self.lines.first().map_or(self.end, |next| next.start);
         let body_start = body_start.start.min(node.extent.end)..body_start.end.min(node.extent.end);

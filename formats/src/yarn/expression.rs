@@ -87,13 +87,16 @@ impl Expression {
 
     /// This expression and all its parts.
     pub fn walk(&self) -> impl Iterator<Item = &Self> {
-        let mut pending: Vec<&Self> = vec![self];
+        let (mut next, mut pending) = (Some(self), Vec::<&Self>::new());
         std::iter::from_fn(move || {
-            let expression = pending.pop()?;
+            let expression = next.take().or_else(|| pending.pop())?;
             match &expression.kind {
                 ExpressionKind::Call { arguments, .. } => pending.extend(arguments.iter().rev()),
-                ExpressionKind::Not(inner) | ExpressionKind::Negate(inner) => pending.push(inner),
-                ExpressionKind::Binary(left, _, right) => pending.extend([&**right, &**left]),
+                ExpressionKind::Not(inner) | ExpressionKind::Negate(inner) => next = Some(inner),
+                ExpressionKind::Binary(left, _, right) => {
+                    next = Some(left);
+                    pending.push(right);
+                }
                 _ => {}
             }
             Some(expression)
@@ -129,13 +132,20 @@ struct Parser<'a, 'b> {
 }
 
 impl Parser<'_, '_> {
-    fn binary(&mut self, rank: usize) -> Result<Expression, Fault> {
-        let Some(operators) = RANKS.get(rank) else { return self.operand() };
-        let mut left = self.binary(rank + 1)?;
-        while !self.cursor.rest().trim_start().starts_with(">>")
-            && !self.cursor.is_done()
-            && let Some(&(_, operator)) = operators.iter().find(|(token, _)| self.cursor.eat_word(token))
-        {
+    /// Takes the operator that comes next, with its rank, if that is at least `lowest`.
+    fn operator(&mut self, lowest: usize) -> Option<(usize, Operator)> {
+        let ahead = self.cursor.ahead();
+        let first = ahead.bytes().next().filter(|_| !ahead.starts_with(">>") && !ahead.starts_with("//"))?;
+        (lowest..RANKS.len()).find_map(|rank| {
+            let found =
+                RANKS[rank].iter().find(|(token, _)| token.as_bytes()[0] == first && self.cursor.eat_word(token));
+            found.map(|&(_, operator)| (rank, operator))
+        })
+    }
+
+    fn binary(&mut self, lowest: usize) -> Result<Expression, Fault> {
+        let mut left = self.operand()?;
+        while let Some((rank, operator)) = self.operator(lowest) {
             self.operators += 1;
             if self.operators > MOST_OPERATORS {
                 return Err(Fault::new(

@@ -44,10 +44,10 @@ impl Part {
         }
     }
 
-    pub(super) fn push(parts: &mut Vec<Self>, character: char) {
+    pub(super) fn push(parts: &mut Vec<Self>, more: &str) {
         match parts.last_mut() {
-            Some(Self::Text(text)) => text.push(character),
-            _ => parts.push(Self::Text(character.into())),
+            Some(Self::Text(text)) => text.push_str(more),
+            _ => parts.push(Self::Text(more.into())),
         }
     }
 }
@@ -66,37 +66,32 @@ impl Line {
 pub(super) fn parse(cursor: &mut Cursor<'_>, faults: &mut Vec<Fault>) -> Line {
     cursor.skip_spaces();
     let start = cursor.at;
-    let mut line = Line { text: start..start, ..Line::default() };
-    let mut words_start = start;
+    let mut line = Line { text: start..start, parts: Vec::with_capacity(1), ..Line::default() };
+    let (mut words_start, mut plain_start) = (start, start);
     let mut in_markup = false;
-    while !["<<", "//", "#"].iter().any(|stop| cursor.rest().starts_with(stop)) {
+    loop {
         let at = cursor.at;
-        match cursor.advance() {
-            None => break,
-            Some('\\') => match cursor.advance() {
-                Some(kept @ ('[' | ']' | ':' | '\\')) => {
-                    ['\\', kept].into_iter().for_each(|c| Part::push(&mut line.parts, c))
-                }
-                Some(plain @ ('<' | '>' | '{' | '}' | '#' | '/')) => Part::push(&mut line.parts, plain),
-                _ => faults.push(Fault::new(at..cursor.at, "A backslash by itself is written \\\\.")),
-            },
-            Some('{') => match inline(cursor) {
-                Ok(value) => line.parts.push(Part::Expression(value)),
-                Err(fault) => {
-                    faults.push(fault);
-                    cursor.at = at + 1;
-                    Part::push(&mut line.parts, '{');
-                }
-            },
-            Some(character) => {
-                in_markup = character == '[' || (in_markup && character != ']');
-                if character == ':' && !in_markup && words_start == start && at > start {
+        let stops = match cursor.rest_bytes() {
+            [] | [b'#', ..] | [b'<', b'<', ..] | [b'/', b'/', ..] => true,
+            [b'\\' | b'{', ..] => false,
+            &[byte, ..] => {
+                cursor.at += 1;
+                in_markup = byte == b'[' || (in_markup && byte != b']');
+                if byte == b':' && !in_markup && words_start == start && at > start {
                     line.speaker = Some(start..start + cursor.slice(&(start..at)).trim_end().len());
                     words_start = cursor.at;
                 }
-                Part::push(&mut line.parts, character);
+                continue;
             }
+        };
+        if plain_start < at {
+            Part::push(&mut line.parts, cursor.slice(&(plain_start..at)));
         }
+        if stops {
+            break;
+        }
+        special(cursor, &mut line.parts, faults);
+        plain_start = cursor.at;
     }
     line.text.end = start + cursor.slice(&(start..cursor.at)).trim_end().len();
     line.words = line.text.end - cursor.slice(&(words_start..line.text.end)).trim_start().len()..line.text.end;
@@ -109,6 +104,26 @@ pub(super) fn parse(cursor: &mut Cursor<'_>, faults: &mut Vec<Fault>) -> Line {
         cursor.take_while(|_| true);
     }
     line
+}
+
+/// Reads an escape or a `{value}`.
+fn special(cursor: &mut Cursor<'_>, parts: &mut Vec<Part>, faults: &mut Vec<Fault>) {
+    let at = cursor.at;
+    match cursor.advance() {
+        Some('{') => match inline(cursor) {
+            Ok(value) => parts.push(Part::Expression(value)),
+            Err(fault) => {
+                faults.push(fault);
+                cursor.at = at + 1;
+                Part::push(parts, "{");
+            }
+        },
+        _ => match cursor.advance() {
+            Some('[' | ']' | ':' | '\\') => Part::push(parts, cursor.slice(&(at..cursor.at))),
+            Some('<' | '>' | '{' | '}' | '#' | '/') => Part::push(parts, cursor.slice(&(at + 1..cursor.at))),
+            _ => faults.push(Fault::new(at..cursor.at, "A backslash by itself is written \\\\.")),
+        },
+    }
 }
 
 /// The rest of `{expression}`, after its opening brace.
@@ -148,8 +163,8 @@ fn tail(cursor: &mut Cursor<'_>, line: &mut Line) -> Result<(), Fault> {
 pub(super) fn tags(cursor: &mut Cursor<'_>) -> Result<Vec<Span>, Fault> {
     let mut tags: Vec<Span> = Vec::new();
     while cursor.eat("#") {
-        let mut tag = cursor.take_while(|c| !c.is_whitespace() && !"#$<".contains(c));
-        if let Some(comment) = cursor.slice(&tag).find("//") {
+        let mut tag = cursor.take_while(|c| !c.is_whitespace() && !matches!(c, '#' | '$' | '<'));
+        if let Some(comment) = cursor.slice(&tag).as_bytes().windows(2).position(|pair| pair == b"//") {
             tag.end = tag.start + comment;
             cursor.at = tag.end;
         }

@@ -61,6 +61,7 @@ impl Script {
         &self.text
     }
 
+    #[inline]
     pub fn slice(&self, span: &Span) -> &str {
         &self.text[span.clone()]
     }

@@ -1,5 +1,7 @@
 //! Reads each line of a body by itself, before anything is nested.
 
+use std::collections::VecDeque;
+
 use super::cursor::Cursor;
 use super::expression::{self, Expression, ExpressionKind, Operator};
 use super::{Destination, Fault, Kind, Line, Part, Row, line};
@@ -34,7 +36,7 @@ pub(super) enum Token {
 const TAB_WIDTH: usize = 8;
 
 /// Adds the rows of one line, given with its line end.
-pub(super) fn scan(text: &str, line: Span, rows: &mut Vec<Scanned>, faults: &mut Vec<Fault>) {
+pub(super) fn scan(text: &str, line: Span, rows: &mut VecDeque<Scanned>, faults: &mut Vec<Fault>) {
     let mut cursor =
         Cursor::new(text, line.start..line.start + text[line.clone()].trim_end_matches(['\r', '\n']).len());
     let margin = cursor.take_while(char::is_whitespace);
@@ -47,7 +49,7 @@ pub(super) fn scan(text: &str, line: Span, rows: &mut Vec<Scanned>, faults: &mut
         let is_last = cursor.is_done();
         cursor.skip_spaces();
         let end = if is_last { line.end } else { cursor.at };
-        rows.push(Scanned { row: Row { span: row_start..end, content }, indent, token });
+        rows.push_back(Scanned { row: Row { span: row_start..end, content }, indent, token });
         if is_last {
             return;
         }
@@ -185,7 +187,7 @@ fn game_command(cursor: &mut Cursor<'_>) -> Result<Kind, Fault> {
     while !cursor.rest().starts_with(">>") {
         match cursor.advance() {
             Some('{') => parts.push(Part::Expression(line::inline(cursor)?)),
-            Some(character) => Part::push(&mut parts, character),
+            Some(character) => Part::push(&mut parts, character.encode_utf8(&mut [0; 4])),
             None => {
                 return Err(Fault::new(
                     start..cursor.at,

@@ -158,10 +158,16 @@ impl Choice {
 impl Statement {
     /// Every statement of a block, nested ones included, in the order of the text.
     pub fn walk(block: &[Self]) -> impl Iterator<Item = &Self> {
-        let mut pending: Vec<&Self> = block.iter().rev().collect();
+        let (mut current, mut pending) = (block, Vec::<&[Self]>::new());
         std::iter::from_fn(move || {
-            let statement = pending.pop()?;
-            pending.extend(statement.blocks().rev().flat_map(|(_, block)| block.iter().rev()));
+            while current.is_empty() {
+                current = pending.pop()?;
+            }
+            let statement = current.split_off_first()?;
+            if matches!(statement.kind, Kind::Options(_) | Kind::LineGroup(_) | Kind::Branches { .. }) {
+                pending.push(std::mem::take(&mut current));
+                pending.extend(statement.blocks().rev().map(|(_, block)| block));
+            }
             Some(statement)
         })
     }
@@ -200,6 +206,7 @@ impl Statement {
             | Kind::Jump(Destination::Computed(value))
             | Kind::Detour(Destination::Computed(value)) => vec![value],
             Kind::Command(parts) => parts.iter().filter_map(Part::expression).collect(),
+            Kind::Line(line) => line.expressions().collect(),
             _ => self.lines().flat_map(Line::expressions).collect(),
         }
     }

@@ -98,7 +98,8 @@ impl Finding {
 
     fn at(at: &Written<'_>, kind: Kind, message: String) -> Self {
         let warning = at.script.locate(Diagnostic::warning(at.file, kind.name(), message), &at.span);
-        let (line, line_id) = (at.phrase.map(|own| own.origin.clone()), at.phrase.and_then(|own| own.id.clone()));
+        let (line, line_id) =
+            (at.phrase.map(|own| own.origin.clone()), at.phrase.and_then(|own| own.origin.id.clone()));
         Self { node: Some(at.node.title().into()), line, line_id, ..Self::new(kind, warning) }
     }
 

@@ -49,7 +49,6 @@ impl Instruction {
 #[derive(Clone, Debug)]
 pub(crate) struct Phrase {
     pub pieces: Vec<Piece>,
-    pub id: Option<String>,
     pub tags: Vec<String>,
     pub origin: Origin,
     /// Where its text begins, from the start of its node.

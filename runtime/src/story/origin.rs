@@ -14,7 +14,7 @@ use super::renaming::respelt;
 pub struct Origin {
     pub node: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    id: Option<String>,
+    pub(crate) id: Option<String>,
     /// As the script has it, with its speaker.
     pub text: String,
     /// How many lines of its node stand before it with the same text.

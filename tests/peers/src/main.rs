@@ -106,7 +106,6 @@ fn transcript(play: impl FnOnce(Reader<'_>) -> Result<usize>) -> Result<(usize, 
 
 fn main() -> Result<()> {
     let (text, mut rounds) = (campaign::campaign(40, false, 1)?.script, Vec::<[f64; 4]>::new());
-    if std::env::args().len()>1 { let t=Instant::now(); let mut best=1.0f64; for _ in 0..500 {best=best.min(timed(||compile_ours(&text))?.1);} println!("{:?} {best}",t.elapsed()/500); std::fs::write("/tmp/camp.yarn",text)?; return Ok(()) } //TMP
     for _ in 0..ROUNDS {
         let ((program, ours), (compiled, theirs)) = (timed(|| compile_ours(&text))?, timed(|| compile_theirs(&text))?);
         let dialogues = |count: u64| (0..count).map(|_| dialogue(&compiled)).collect::<Result<Vec<Dialogue>>>();

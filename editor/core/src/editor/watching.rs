@@ -34,7 +34,7 @@ pub(super) fn watch(root: &Path, report: Arc<dyn Fn(Message) + Send + Sync>) -> 
     };
     // All that shows of an editor's death is that its seat is closed after writing.
     let kinds = notify::Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
-    let config = Config::default().with_timeout(QUIET).with_watcher_config(kinds);
+    let config = Config::default().with_timeout(QUIET).with_notify_config(kinds);
     let mut watcher: Watcher = new_debouncer_opt(config, handler, NoCache)?;
     watcher.watch(root, RecursiveMode::Recursive)?;
     Ok(watcher)

@@ -5,26 +5,25 @@ use std::collections::HashMap;
 use cartouche_formats::Span;
 use cartouche_formats::yarn::Line;
 
-use super::{Report, Source, statements};
+use super::{Report, Source};
 
 pub(super) fn check(sources: &[Source<'_>], report: &mut Report) {
-    let lines =
-        || statements(sources).flat_map(|(source, statement)| statement.lines().map(move |line| (source, line)));
-    let mut by_id: HashMap<&str, (Source<'_>, &Line)> = HashMap::new();
-    for (source, line) in lines() {
-        let Some((span, id)) = tag(source, line, "line:") else { continue };
-        if let Some((first, first_line)) = by_id.get(id) {
-            let message = format!(
-                "The line at {} already has this id. Remove it here, or change it.",
-                first.place(&first_line.text)
-            );
-            report.error(source, span, "duplicate-line-id", message);
-        } else {
-            by_id.insert(id, (source, line));
-        }
+    let mut by_id: HashMap<&str, (&Source<'_>, &Line)> =
+        HashMap::with_capacity(sources.iter().map(|source| source.node.body.len()).sum());
+    let mut shadows: Vec<(Source<'_>, &Line, (&Span, &str))> = Vec::new();
+    for source in sources {
+        source.node.lines().for_each(|line| {
+            shadows.extend(tag(*source, line, "shadow:").map(|tag| (*source, line, tag)));
+            let Some((span, id)) = tag(*source, line, "line:") else { return };
+            let (first, first_line) = *by_id.entry(id).or_insert((source, line));
+            if !std::ptr::eq(first_line, line) {
+                let place = first.place(&first_line.text);
+                let message = format!("The line at {place} already has this id. Remove it here, or change it.");
+                report.error(*source, span, "duplicate-line-id", message);
+            }
+        });
     }
-    for (source, line) in lines() {
-        let Some((span, id)) = tag(source, line, "shadow:") else { continue };
+    for (source, line, (span, id)) in shadows {
         let message = match by_id.get(id) {
             None => format!("No line has the id #line:{id}. Correct this tag, or remove it."),
             Some(_) if line.parts.iter().any(|part| part.expression().is_some()) => {

@@ -29,8 +29,8 @@ pub(super) fn lower<'a>(
             program,
             report,
             marks: &mut marks,
-            code: Vec::new(),
-            landmarks: Vec::new(),
+            code: Vec::with_capacity(source.node.body.len()),
+            landmarks: Vec::with_capacity(source.node.body.len()),
             blocks: Vec::new(),
             twins: twins(source),
         };
@@ -51,8 +51,11 @@ pub(super) fn lower<'a>(
     program.marks = marks.names;
 }
 
-/// For each line, how many before it say the same.
+/// For each line with no id, how many before it say the same.
 fn twins(source: Source<'_>) -> HashMap<usize, usize> {
+    if source.node.lines().all(|line| source.script.line_id(line).is_some()) {
+        return HashMap::new();
+    }
     let mut lines: Vec<&yarn::Line> = source.node.lines().collect();
     lines.sort_by_key(|line| line.text.start);
     let mut counts: HashMap<&str, usize> = HashMap::new();
@@ -124,7 +127,8 @@ impl Lowering<'_> {
             }
             Kind::Call(call) => Instruction::Call(self.formula(call, Type::Unknown)?),
             Kind::Command(parts) => {
-                Instruction::Command(self.pieces(parts).into_iter().collect::<Result<_, _>>().ok()?)
+                let pieces = Vec::from_iter(parts.iter().map(|part| self.piece(part)));
+                Instruction::Command(pieces.into_iter().collect::<Result<_, _>>().ok()?)
             }
             Kind::Jump(destination) => Instruction::Jump(self.target(destination)?),
             Kind::Detour(destination) => Instruction::Detour(self.target(destination)?),
@@ -240,8 +244,7 @@ impl Lowering<'_> {
         let source = self.source;
         let id = source.script.line_id(line);
         Phrase {
-            pieces: self.pieces(&line.parts).into_iter().map(|piece| piece.unwrap_or_else(Piece::Text)).collect(),
-            id: id.map(String::from),
+            pieces: line.parts.iter().map(|part| self.piece(part).unwrap_or_else(Piece::Text)).collect(),
             shown: Default::default(),
             offset: line.text.start - source.node.span.start,
             origin: Origin::new(
@@ -261,15 +264,14 @@ impl Lowering<'_> {
     }
 
     /// A value that is at fault is given as it was written.
-    fn pieces(&mut self, parts: &[Part]) -> Vec<Result<Piece, String>> {
-        let piece = |part: &Part| match part {
+    fn piece(&mut self, part: &Part) -> Result<Piece, String> {
+        match part {
             Part::Text(text) => Ok(Piece::Text(text.clone())),
             Part::Expression(value) => self
                 .formula(value, Type::Unknown)
                 .map(Piece::Value)
                 .ok_or_else(|| format!("{{{}}}", self.source.slice(&value.span))),
-        };
-        parts.iter().map(piece).collect()
+        }
     }
 
     fn formula(&mut self, expression: &Expression, expected: Type) -> Option<Formula> {

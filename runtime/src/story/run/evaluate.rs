@@ -179,8 +179,13 @@ impl Evaluator<'_> {
         // Those two kinds of markup follow the runner's language.
         let is_fixed = values.is_empty() && !text.contains("plural") && !text.contains("ordinal");
         let line = markup::read(&text, self.host.language.as_deref().unwrap_or("en"));
-        let line =
-            Line { id: phrase.id.clone(), tags: phrase.tags.clone(), origin: phrase.origin.clone(), values, ..line };
+        let line = Line {
+            id: phrase.origin.id.clone(),
+            tags: phrase.tags.clone(),
+            origin: phrase.origin.clone(),
+            values,
+            ..line
+        };
         Ok(if is_fixed { phrase.shown.get_or_init(|| line.into()).clone() } else { line.into() })
     }
 }

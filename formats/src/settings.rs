@@ -95,7 +95,10 @@ impl<T> Settings<T> {
 }
 
 /// Reads `text`, leaving out each key that is at fault and reporting it.
-pub(crate) fn read_toml<T: DeserializeOwned + Default>(file: &FilePath, text: &str) -> (T, Vec<Diagnostic>) {
+pub(crate) fn read_toml<'a, T: serde::Deserialize<'a> + Default>(
+    file: &FilePath,
+    text: &'a str,
+) -> (T, Vec<Diagnostic>) {
     let report = |code: &'static str, message: String, span: Option<Span>| {
         Diagnostic::error(file, code, message).at(text, &LineIndex::new(text), span.unwrap_or(0..0))
     };

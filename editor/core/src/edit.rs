@@ -36,6 +36,8 @@ pub enum Edit {
 pub enum EditError {
     #[error("{0} could not be read in full, so it is locked: saving over it would lose the rest. See Problems.")]
     Locked(FilePath),
+    #[error("{0} holds the conflict markers of a merge. Settle them in git or a text editor, and it unlocks.")]
+    Merging(FilePath),
     #[error("The card {0} is locked. Give it another status to change it.")]
     LockedCard(String),
     #[error("{0} is no longer as this change expects.")]
@@ -97,8 +99,11 @@ impl Edit {
     /// Applies the edit and returns the one that undoes it, or `None` if nothing changed.
     pub(crate) fn apply(self, project: &mut Project) -> Result<Option<Self>, EditError> {
         let stale = EditError::Stale(self.file().clone());
-        if !matches!(self, Self::File { .. }) && project.document(self.file()).is_some_and(Document::is_partial) {
-            return Err(EditError::Locked(self.file().clone()));
+        if let Some(document) = project.document(self.file()).filter(|own| own.is_partial())
+            && !matches!(self, Self::File { .. })
+        {
+            let error = if document.has_conflict_markers() { EditError::Merging } else { EditError::Locked };
+            return Err(error(self.file().clone()));
         }
         Ok(match self {
             Self::Map { file, mut map, spot } => {

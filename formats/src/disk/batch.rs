@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{DiskError, PRIVATE_FOLDER, digest, make_way, remove, write};
+use super::{DiskError, PRIVATE_FOLDER, make_way, remove, write};
 use crate::{FilePath, Id};
 
 /// The extension of a plan that is under way.
@@ -26,8 +26,14 @@ struct Plan<'a> {
 struct Step {
     file: FilePath,
     existed: bool,
-    /// The digest of what is written; `None` if the file is removed.
-    new: Option<String>,
+    /// Of what is written; `None` if the file is removed.
+    new: Option<Checksum>,
+}
+
+type Checksum = (usize, u32);
+
+fn checksum(bytes: &[u8]) -> Checksum {
+    (bytes.len(), crc32fast::hash(bytes))
 }
 
 /// Writes files under `root`, and removes those with `None`. After an error none has changed. Nor has any after a
@@ -41,7 +47,7 @@ pub fn write_all(root: &Path, changes: &[(&FilePath, Option<&[u8]>)]) -> Result<
     let step = |&(file, bytes): &(&FilePath, Option<&[u8]>)| Step {
         file: file.clone(),
         existed: file.under(root).exists(),
-        new: bytes.map(digest),
+        new: bytes.map(checksum),
     };
     let folder = root.join(PRIVATE_FOLDER);
     let path = folder.join(Id::random().as_str()).with_extension(UNFINISHED);
@@ -130,7 +136,7 @@ impl Plan<'_> {
     fn undo(&self) -> Result<(), DiskError> {
         for (index, step) in self.steps.iter().enumerate() {
             let [target, new, old] = self.places(index);
-            if new.exists() || fs::read(&target).ok().map(|bytes| digest(&bytes)) != step.new {
+            if new.exists() || fs::read(&target).ok().map(|bytes| checksum(&bytes)) != step.new {
                 continue;
             }
             if old.exists() {

@@ -58,7 +58,7 @@ pub struct Layer {
     sheet: Option<Arc<Sheet>>,
     last: Cell,
     /// Only ever grows, so that chunks shared with a snapshot keep their meaning.
-    legend: Arc<IndexSet<Name>>,
+    legend: Arc<IndexSet<Name, foldhash::fast::RandomState>>,
     /// Bands of chunks: a change copies one band's pointers and one chunk.
     bands: Vec<Arc<Vec<Arc<Chunk>>>>,
 }
@@ -72,7 +72,7 @@ impl Layer {
             name: name.into(),
             sheet: None,
             last: Cell::new(width as i32 - 1, height as i32 - 1),
-            legend: Arc::new(IndexSet::from([value.into()])),
+            legend: Arc::new(IndexSet::from_iter([Name::from(value)])),
             bands: vec![band; (height as usize).div_ceil(SIDE)],
         }
     }

@@ -1,5 +1,6 @@
 //! Reads a map's file, as far as it goes.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
@@ -36,7 +37,7 @@ impl Origin {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct MapFile {
+struct MapFile<'a> {
     #[serde(rename = "format")]
     _format: u32,
     grid: GridName,
@@ -53,9 +54,15 @@ struct MapFile {
     level: Option<Arc<super::room::Level>>,
     tiled: Option<Arc<Tiling>>,
     sheets: IndexMap<String, Spanned<Sheet>>,
-    layers: IndexMap<String, Spanned<Vec<Spanned<String>>>>,
+    #[serde(borrow)]
+    layers: IndexMap<String, Spanned<Vec<Spanned<RowText<'a>>>>>,
     entities: BTreeMap<String, Spanned<EntityLine>>,
 }
+
+/// Serde borrows only where a `Cow` is a field of its own.
+#[derive(Deserialize)]
+#[serde(transparent)]
+struct RowText<'a>(#[serde(borrow)] Cow<'a, str>);
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -91,7 +98,7 @@ const UNKNOWN_SIDE: usize = 8;
 impl Map {
     /// Cells that the text does not give hold [`UNREADABLE`].
     pub fn read(file: &FilePath, text: String) -> (Self, Vec<Diagnostic>) {
-        let (source, mut diagnostics): (MapFile, _) = read_toml(file, &text);
+        let (source, mut diagnostics): (MapFile<'_>, _) = read_toml(file, &text);
         let lines = LineIndex::new(&text);
         let is_valid_toml = diagnostics.is_empty();
         // What follows from a fault in the TOML would only bury its cause.
@@ -102,7 +109,7 @@ impl Map {
         };
 
         let first_layer = source.layers.values().next().map(Spanned::get_ref);
-        let first_row = first_layer.and_then(|rows| rows.first()?.get_ref().split_whitespace().next());
+        let first_row = first_layer.and_then(|rows| rows.first()?.get_ref().0.split_whitespace().next());
         let mut side = |name: &str, given: &Option<Spanned<u32>>, seen: Option<usize>| match given {
             Some(side) if (1..=LARGEST_SIDE).contains(side.get_ref()) => *side.get_ref(),
             _ => {
@@ -155,7 +162,7 @@ impl Map {
             let (mut is_first_fault, mut reader) = (true, row::Reader::default());
             for (y, line) in rows.get_ref().iter().enumerate().take(height) {
                 row_positions.insert((LayerId(index), y as i32), lines.position(&text, line.span().start));
-                if let Some((x, fault)) = reader.read(&mut layer, y, width, line.get_ref())
+                if let Some((x, fault)) = reader.read(&mut layer, y, width, &line.get_ref().0)
                     && std::mem::take(&mut is_first_fault)
                 {
                     let at = text.floor_char_boundary(line.span().start + 1 + x);

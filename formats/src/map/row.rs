@@ -12,24 +12,35 @@ const FIRST_SPARE: u32 = 0x4e00;
 pub(super) struct Printer<'a> {
     layer: &'a Layer,
     /// For each value, its symbol in the row being printed.
-    symbols: Vec<Option<char>>,
+    symbols: Vec<Symbol>,
+    /// Room for a row's symbols, however wide they are.
+    cells: Vec<u8>,
     /// Whether no value needs escaping between double quotes.
     is_plain: bool,
-    /// The text of the last row printed, and which that was.
+    /// The text of the last row printed.
     row: String,
-    printed: Option<usize>,
+    /// Its values, and room for those of the next.
+    indices: [Vec<u16>; 2],
 }
+
+/// Its bytes, and how many of them count: none, for a value that the row has not met.
+type Symbol = ([u8; 4], u8);
 
 impl<'a> Printer<'a> {
     pub fn new(layer: &'a Layer) -> Self {
         let is_plain = layer.legend().all(|name| !name.contains(|own: char| own.is_control() || "\"\\".contains(own)));
-        Self { layer, symbols: vec![None; layer.legend().len()], is_plain, row: String::new(), printed: None }
+        let (symbols, cells) =
+            (vec![Symbol::default(); layer.legend().len()], vec![0; 4 * layer.runs(0).flatten().count()]);
+        Self { layer, symbols, cells, is_plain, row: String::new(), indices: Default::default() }
     }
 
     pub fn print(&mut self, out: &mut String, y: usize) -> fmt::Result {
+        self.indices.reverse();
+        self.indices[0].clear();
+        self.layer.runs(y).for_each(|run| self.indices[0].extend_from_slice(run));
         // Most layers are the same for many rows on end.
-        if self.printed.replace(y).is_none_or(|last| self.layer.runs(last).ne(self.layer.runs(y))) {
-            self.compose(y);
+        if self.indices[0] != self.indices[1] {
+            self.compose();
         }
         match self.is_plain {
             true => writeln!(out, "  \"{}\",", self.row),
@@ -37,22 +48,33 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn compose(&mut self, y: usize) {
-        let (mut met, mut taken, mut spares) = (Vec::<u16>::new(), Taken::default(), FIRST_SPARE..);
-        self.row.clear();
-        for run in self.layer.runs(y) {
-            for &index in run {
-                self.row.push(*self.symbols[usize::from(index)].get_or_insert_with(|| {
-                    met.push(index);
-                    taken.letter_for(self.layer.value(index)).or_else(|| char::from_u32(spares.next()?)).unwrap_or('?')
-                }));
+    fn compose(&mut self) {
+        let (mut met, mut taken, mut spares) = (Vec::<(u16, char)>::new(), Taken::default(), FIRST_SPARE..);
+        let (symbols, cells, indices) = (&mut self.symbols[..], &mut self.cells[..], &self.indices[0]);
+        for &index in indices {
+            let (bytes, count) = &mut symbols[usize::from(index)];
+            if *count == 0 {
+                let letter = taken.letter_for(self.layer.value(index));
+                let symbol = letter.or_else(|| char::from_u32(spares.next()?)).unwrap_or('?');
+                *count = symbol.encode_utf8(bytes).len() as u8;
+                met.push((index, symbol));
             }
         }
+        let length = indices.iter().fold(0, |length, &index| {
+            let (bytes, count) = symbols[usize::from(index)];
+            // All four are copied, since a branch on the width would be guessed wrong at every other cell.
+            cells[length..][..4].copy_from_slice(&bytes);
+            length + usize::from(count)
+        });
+        self.row.clear();
+        self.row.push_str(simdutf8::basic::from_utf8(&cells[..length]).unwrap_or_default());
         let mut gap = "  ";
-        for index in met {
-            if let Some(symbol) = self.symbols[usize::from(index)].take().filter(|own| !own.is_ascii_digit()) {
+        for (index, symbol) in met {
+            symbols[usize::from(index)] = Symbol::default();
+            if !symbol.is_ascii_digit() {
                 self.row.push_str(std::mem::replace(&mut gap, " "));
-                self.row.extend([symbol, '=']);
+                self.row.push(symbol);
+                self.row.push('=');
                 self.row.push_str(self.layer.value(index));
             }
         }
@@ -113,23 +135,20 @@ impl<'a> Reader<'a> {
                 fault = fault.or(Some((0, format!("“{word}” should give one symbol one meaning, as in “g=grass”"))));
             }
         }
-        let (mut indices, mut digits): (Vec<u16>, [Option<u16>; 10]) = (Vec::with_capacity(width), [None; 10]);
-        for symbol in cells.chars() {
-            let index = match (self.meanings.get(symbol as usize), symbol.to_digit(10)) {
-                (Some(&Some(index)), _) => Some(index),
-                (_, Some(digit)) => {
-                    let known = &mut digits[digit as usize];
-                    *known = known.or_else(|| layer.intern(&symbol.to_string()));
-                    *known
-                }
-                _ => None,
-            };
-            indices.push(index.unwrap_or_else(|| {
+        let mut indices: Vec<u16> = Vec::with_capacity(width);
+        let mut rest = cells;
+        // Each round reads as far as the symbols have meanings, and then gives the next one its own.
+        while let Some(symbol) = self.read_known(&mut rest, &mut indices) {
+            let index = symbol.is_ascii_digit().then(|| layer.intern(&symbol.to_string())).flatten();
+            let index = index.unwrap_or_else(|| {
                 fault.get_or_insert_with(|| {
                     (indices.len(), format!("nothing after the cells says what “{symbol}” means"))
                 });
                 layer.intern(UNREADABLE).unwrap_or_default()
-            }));
+            });
+            self.meanings.resize(self.meanings.len().max(symbol as usize + 1), None);
+            self.meanings[symbol as usize] = Some(index);
+            given.push(symbol as usize);
         }
         given.into_iter().for_each(|symbol| self.meanings[symbol] = None);
         if indices.len() != width {
@@ -144,5 +163,22 @@ impl<'a> Reader<'a> {
             self.last = (text, indices);
         }
         fault
+    }
+
+    /// Stops before the first symbol that has no meaning, and returns it.
+    fn read_known(&self, rest: &mut &str, indices: &mut Vec<u16>) -> Option<char> {
+        let meaning = |code: usize| *self.meanings.get(code)?;
+        let ascii: [u16; 256] = std::array::from_fn(|code| meaning(code).filter(|_| code < 128).unwrap_or(u16::MAX));
+        let known = rest.bytes().position(|code| ascii[usize::from(code)] == u16::MAX).unwrap_or(rest.len());
+        indices.extend(rest.as_bytes()[..known].iter().map(|&code| ascii[usize::from(code)]));
+        *rest = &rest[known..];
+        for (at, symbol) in rest.char_indices() {
+            let Some(index) = meaning(symbol as usize) else {
+                *rest = &rest[at..];
+                return Some(symbol);
+            };
+            indices.push(index);
+        }
+        None
     }
 }

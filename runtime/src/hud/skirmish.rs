@@ -123,8 +123,9 @@ impl Skirmishing {
         let hovered = pointed.and_then(|at| {
             standing().filter(|own| gap(own, at) < unit * 0.45).min_by(|a, b| gap(a, at).total_cmp(&gap(b, at)))
         });
-        for own in standing().filter(|own| self.shows_ranges || hovered.is_some_and(|other| std::ptr::eq(*own, other)))
-        {
+        for own in standing().filter(|own| {
+            (self.shows_ranges && skirmish.outcome.is_none()) || hovered.is_some_and(|other| std::ptr::eq(*own, other))
+        }) {
             overlay(ui, lens, skirmish, own, &place, hovered.is_some_and(|other| std::ptr::eq(own, other)));
         }
         for own in standing().filter(|own| own.health < own.full_health(lens.art)) {
@@ -168,10 +169,18 @@ impl Skirmishing {
             let part = (age / SHOT_SECONDS).min(1.0);
             ui.painter().line_segment([at((part - 0.12).max(0.0)), at(part)], Stroke::new(1.8, look::TEXT));
         }
+        let mut taken: Vec<Rect> = Vec::new();
         for (place, text, colour, age) in &self.floats {
             let part = (age / FLOAT_SECONDS).min(1.0);
             let (place, fade) =
                 (lens.screen(*place) - vec2(0.0, unit * (0.75 + part.sqrt() * 0.5)), ((1.0 - part) * 3.5).min(1.0));
+            // In a crush, an older number hides a newer one until it has faded.
+            let size = ui.painter().layout_no_wrap(text.clone(), strong_font(14.0 * scale), *colour).size();
+            let rect = Align2::CENTER_BOTTOM.anchor_size(place, size).shrink2(vec2(-1.0, 3.0 * scale));
+            if taken.iter().any(|other| other.intersects(rect)) {
+                continue;
+            }
+            taken.extend((fade > 0.5).then_some(rect));
             for (offset, colour) in
                 [(vec2(-1.0, -1.0), look::NIGHT), (vec2(1.0, 1.3), look::NIGHT), (vec2(0.0, 0.0), *colour)]
             {

@@ -2,6 +2,7 @@
 
 use cartouche_editor::{Edit, EditError, SaveError};
 use cartouche_formats::FilePath;
+use cartouche_formats::map::{Cell, LayerId, Map};
 
 use super::{MAIN, poll_until, retype};
 use crate::folder::{Folder, text};
@@ -40,6 +41,46 @@ fn an_editor_that_is_killed_is_no_longer_counted() {
 }
 
 #[test]
+fn the_edits_of_an_editor_that_dies_are_offered_to_one_that_is_open_and_can_wait() {
+    let folder = Folder::starter();
+    let (mut dying, mut living) = (folder.open(), folder.open());
+    retype(&mut dying, "Good day", "Theirs");
+    retype(&mut living, "Good day", "Ours");
+    folder.wait_for_journal("Theirs");
+    drop(dying);
+    poll_until(&mut living, |editor| editor.recovery().is_some());
+    assert_eq!(Vec::from_iter(living.recovery().unwrap().files()), [(&FilePath::new(MAIN), true)]);
+    living.put_off_recovery();
+    living.discard();
+    drop(living);
+    let mut next = folder.open();
+    next.resolve_recovery(true).unwrap();
+    assert!(text(&next, MAIN).contains("Theirs"));
+}
+
+#[test]
+fn two_editors_strokes_on_one_map_can_both_stay_unless_they_clash() {
+    let paint = |editor: &mut cartouche_editor::Editor, x: i32, cover: &str| {
+        let mut map = Map::clone(editor.project().map("meadow").unwrap());
+        map.set(LayerId::COVER, Cell::new(x, 2), cover);
+        editor.perform("Paint", vec![Edit::map(&FilePath::map("meadow"), map)]).unwrap();
+    };
+    for (x, can_combine) in [(5, true), (4, false)] {
+        let folder = Folder::starter();
+        let (mut first, mut second) = (folder.open(), folder.open());
+        paint(&mut first, 4, "crops");
+        paint(&mut second, x, "rocks");
+        second.save().unwrap();
+        poll_until(&mut first, |editor| editor.conflict().is_some());
+        assert_eq!([first.can_combine_conflict(), first.combine_conflict().is_ok()], [can_combine; 2]);
+        assert_eq!(first.save().is_ok(), can_combine);
+        let map = folder.open().project().map("meadow").unwrap().clone();
+        let covers = [4, 5].map(|x| map.get(LayerId::COVER, Cell::new(x, 2)).to_string());
+        assert_eq!(covers, if can_combine { ["crops", "rocks"] } else { ["rocks", "none"] });
+    }
+}
+
+#[test]
 fn a_checkout_reloads_and_a_file_with_conflict_markers_is_reported_and_left_alone() {
     let folder = Folder::starter();
     let git = |commands: &[&str]| commands.iter().for_each(|words| _ = folder.git(".", words).succeeded());
@@ -66,10 +107,11 @@ fn a_checkout_reloads_and_a_file_with_conflict_markers_is_reported_and_left_alon
     poll_until(&mut editor, |editor| editor.is_conflict_merging());
     editor.resolve_conflict(true);
     editor.settle();
-    let fault = editor.analysis().diagnostics.iter().find(|own| own.code == "merge-conflict").unwrap();
+    let faults = Vec::from_iter(editor.analysis().diagnostics.iter().filter(|own| own.file.as_str() == MAIN));
+    let [fault] = faults[..] else { panic!("{faults:?}") };
     assert_eq!(marked.lines().nth(fault.position.line - 1), Some("<<<<<<< HEAD"));
     let edit = Edit::text_change(&FilePath::new(MAIN), &marked, "");
-    assert!(matches!(editor.perform("Type", vec![edit]), Err(EditError::Locked(_))));
+    assert!(matches!(editor.perform("Type", vec![edit]), Err(EditError::Merging(_))));
     while !text(&editor, MAIN).contains("Unsaved") {
         editor.undo().unwrap();
     }

@@ -118,7 +118,7 @@ fn over_a_thousand_seeds_connectors_match_and_the_floor_the_keys_and_the_objecti
         check(&sample, &level);
     }
     // Some barrels would have blocked a door, and are left out.
-    assert!(guards > 100 && barrels > 2 * bones && barrels < 4 * bones, "{guards} {barrels} {bones}");
+    assert!(guards > 100 && bones < barrels && barrels < 3 * bones, "{guards} {barrels} {bones}");
 }
 
 #[test]
@@ -167,12 +167,16 @@ fn a_set_that_cannot_make_a_level_names_the_piece_to_draw() {
         .cells()
         .filter(|cell| cell.y == 4)
         .for_each(|cell| _ = split.set(cartouche_formats::map::LayerId::COVER, cell, "wall"));
+    let mut holed = room("n", "");
+    holed.set(cartouche_formats::map::LayerId::COVER, Cell::new(8, 2), "none");
     let sets = [
         (vec![], "The project has no rooms"),
+        (vec![room("", "start")], "It is the start, and has no door."),
+        (vec![room("n", "start"), holed], "The gap at 8, 2 opens on nothing."),
         (vec![room("n", "")], "has no start room"),
         (vec![fixed("n", "start"), fixed("n s", "")], "Draw a room with only a door at the centre of its south wall."),
         (vec![fixed("el", "start"), fixed("w", "")], "Draw a room with only a door at the right of its west wall."),
-        (vec![fixed("n^", "start"), fixed("s", "")], "a middle door at the centre of its south wall."),
+        (vec![fixed("n^", "start"), fixed("s", "")], "a mid-height door at the centre of its south wall."),
         (
             vec![fixed("n ev", "start"), fixed("s", ""), fixed("n s", "")],
             "solid room, with no floor, with only a high vent at the centre of its west wall.",

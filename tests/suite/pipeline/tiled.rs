@@ -269,3 +269,13 @@ fn the_renderer_draws_imported_tiles_as_they_are_flipped() {
     let slopes = [[0, 0], [0, 1], [1, 1]].map(|cell| [slope(cell, [1, 0]), slope(cell, [0, 1])]);
     assert_eq!(slopes, [[[1, 0], [0, 1]], [[-1, 0], [0, 1]], [[0, 1], [-1, 0]]]);
 }
+
+#[test]
+fn entities_that_refer_to_each_other_still_do_after_a_trip_through_tiled() {
+    let folder = Folder::of(cartouche_editor::operations::Template::Sample);
+    folder.run("export . overby -o .out/overby.tmx").succeeded();
+    folder.run("import .out/overby.tmx --into . --name again").succeeded();
+    let map = folder.open().project().map("again").unwrap().clone();
+    let targets = map.entities().filter_map(|(_, own)| own.text("target"));
+    assert_eq!(Vec::from_iter(targets.map(|id| map.entity(&id.into()).is_some())), [true; 5]);
+}

@@ -45,7 +45,8 @@ fn the_player_is_killed_at_random_moments_and_resumes_each_time() {
         let mut player = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(player.stdout.take().unwrap()).lines().map(Result::unwrap);
         let resumed_at = unbroken.profile().statistics.moves;
-        assert!(lines.next().unwrap().starts_with(&format!("{}: ", resumed_at + 1)));
+        let first = lines.next().unwrap();
+        assert!([resumed_at, resumed_at + 1].iter().any(|moves| first.starts_with(&format!("{moves}: "))), "{first}");
         crate::folder::eventually(|| path.exists());
         lines.by_ref().take(random.usize(..200)).for_each(drop);
         std::thread::sleep(std::time::Duration::from_micros(random.u64(..30_000)));
@@ -53,8 +54,12 @@ fn the_player_is_killed_at_random_moments_and_resumes_each_time() {
         assert_eq!(String::from_utf8(player.wait_with_output().unwrap().stderr).unwrap(), "");
 
         let save = Save::read(&path, &build.project).unwrap();
-        wander(&mut unbroken, (save.profile.statistics.moves - resumed_at) as usize);
-        assert!(save == through_json(&unbroken.save()), "the save is not that at {}", unbroken.sight());
+        // Waiting is not counted as a move, so several states can have one count.
+        let moves = save.profile.statistics.moves;
+        while unbroken.profile().statistics.moves < moves || save != through_json(&unbroken.save()) {
+            assert!(unbroken.profile().statistics.moves <= moves, "the save is none before {}", unbroken.sight());
+            wander(&mut unbroken, 1);
+        }
         (in_talks, in_battles) =
             (in_talks + u32::from(save.state.line().is_some()), in_battles + u32::from(save.state.is_in_battle()));
     }

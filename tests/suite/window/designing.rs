@@ -22,7 +22,7 @@ impl Window {
 fn a_dropped_picture_becomes_a_kind_of_entity_with_a_field_of_its_own() {
     let (folder, desktop) = (Folder::starter(), Folder::with(&[]));
     desktop.write("Old idol.png", png(48, 96, |_, _| [200, 40, 200, 255]));
-    let mut window = Window::open(folder.path());
+    let mut window = Window::sized(folder.path(), None, vec2(1400.0, 1200.0), 1.0);
     window.drop_file(&desktop.join("Old idol.png"));
     window.click("Add");
     window.set_number("Scale", "150");
@@ -78,7 +78,7 @@ fn a_dropped_sheet_becomes_a_layer_of_tiles_that_can_be_locked() {
     window.click_cell(12, 6);
     assert!(window.shows("The floors layer is locked"));
     let layer = window.editor().project().map("meadow").unwrap().find_layer("floors").unwrap();
-    assert_eq!(window.cells_with("meadow", layer, "3,1").len(), 9);
+    assert_eq!(window.cells_with("meadow", layer, "3,1").len(), 1);
 }
 
 #[test]
@@ -109,6 +109,7 @@ fn a_piece_is_pasted_on_a_generated_map_which_is_then_resized() {
     let folder = Folder::starter();
     let mut window = Window::open(folder.path());
     window.click("Paint wall");
+    window.press(Key::B);
     window.click_cell(6, 6);
     window.press(Key::W);
     window.click_cell(6, 6);

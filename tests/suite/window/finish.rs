@@ -43,7 +43,10 @@ const DIALOGS: [&str; 26] = [
 impl Window {
     fn inspect(&mut self, name: &str, photos: Option<&PathBuf>) {
         self.0.remove_cursor();
-        self.settle();
+        crate::folder::eventually(|| {
+            self.settle();
+            photos.is_none() || !self.shows("Working it out")
+        });
         let is_control =
             |role: Role| matches!(role, Role::Button | Role::TextInput | Role::MultilineTextInput | Role::CheckBox);
         let unnamed = self.0.root().children_recursive().find(|node| {

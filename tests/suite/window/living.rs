@@ -42,6 +42,22 @@ fn a_seed_is_picked_locked_rerolled_and_kept() {
     let locked =
         Vec::from_iter(level.kept.iter().filter(|own| own.locked).map(|own| format!("Lock the room at {}", own.at)));
     assert_eq!((level.seed, level.fresh, locked), (12, true, vec![name]));
+
+    window.click("Levels tab");
+    window.click("Unlock 1 room");
+    assert!(!window.shows("Unlock"));
+    window.pick("Key and lock", "Bone key");
+    assert!(window.editor().knowledge().items.contains(&"$bone_key".into()) && window.has("Bone key"));
+}
+
+#[test]
+fn the_first_room_of_a_set_can_lie_outdoors() {
+    let folder = Folder::starter();
+    let mut window = Window::open(folder.path());
+    window.find(">New room");
+    window.write("glade");
+    ["Outdoors", "Create"].into_iter().for_each(|name| window.click(name));
+    assert_eq!(window.cells_with("glade", LayerId::COVER, "trees").len(), 32);
 }
 
 #[test]
@@ -57,6 +73,9 @@ fn a_route_is_drawn_on_the_map_and_a_spawn_table_in_the_inspector() {
     window.press(Key::Escape);
     let map = window.editor().project().map("field").unwrap().clone();
     assert_eq!(map.entity(&"own".into()).unwrap().route(map.grid()).unwrap(), [Cell::new(8, 3), Cell::new(8, 6)]);
+    window.drag(&[window.cell(8, 6), window.cell(7, 7)]);
+    let map = window.editor().project().map("field").unwrap().clone();
+    assert_eq!(map.entity(&"own".into()).unwrap().route(map.grid()).unwrap(), [Cell::new(8, 3), Cell::new(7, 7)]);
 
     click(&mut window, 9, 9);
     window.pick("Table", "junk");

@@ -178,3 +178,22 @@ fn an_accent_gains_a_variant_for_a_tier_that_it_lacks() {
     };
     assert_eq!([added(1, 3.0), added(3, 1.0)], [whole("Yes."), whole("No.")]);
 }
+
+#[test]
+fn a_quest_that_is_retitled_takes_its_variable_along_and_an_empty_line_is_pointed_out() {
+    let folder = Folder::starter();
+    folder.write(
+        "story/more.yarn",
+        "title: Quest\nkind: quest\n---\n<<declare $quest = 0>>\nIt has begun.\n===\n\
+         title: Talk\n---\n<<set $quest to 1>>\nGo.\n-> …\n===\ntitle: New\n---\n…\n===\n",
+    );
+    let mut editor = folder.open();
+    let blanks = editor.analysis().diagnostics.iter().filter(|own| own.code == "no-words");
+    assert_eq!(Vec::from_iter(blanks.map(|own| own.position.line)), [11]);
+    let old = cartouche_editor::story::Symbol::Card("Quest".into());
+    let edits = cartouche_editor::story::retitle(editor.project(), editor.art(), &old, "TheGrain").unwrap();
+    editor.perform_through_locks("Rename", edits).unwrap();
+    let (source, talk) = Source::find(editor.project(), "Talk").unwrap();
+    let phrase = cartouche_editor::story::phrase::statement(source.script, &talk.body[0], editor.knowledge());
+    assert_eq!(phrase, "the grain: It has begun.");
+}

@@ -1,7 +1,7 @@
 //! Edits to the story that several panels and commands make, and that move the selection.
 
 use cartouche_editor::story::{
-    CardId, CardKind, Source, Symbol, add_card, back_to_front, fresh_title, rename, title_from, variable_from,
+    CardId, CardKind, Source, Symbol, add_card, back_to_front, fresh_title, retitle, title_from, variable_from,
 };
 use cartouche_editor::{Edit, EditError, checks, operations, story};
 use cartouche_formats::{Diagnostic, FilePath, yarn};
@@ -92,7 +92,7 @@ impl Desk {
             return;
         }
         let (from, to) = (old.name(), new.name());
-        let edits = rename(self.editor.project(), self.editor.art(), &old, to);
+        let edits = retitle(self.editor.project(), self.editor.art(), &old, to);
         let made = edits.and_then(|edits| self.editor.perform_through_locks(&format!("Rename {from} to {to}"), edits));
         if self.report(made).is_none() {
             return;

@@ -88,10 +88,12 @@ fn field_fault(build: &Build, entity: &Entity) -> Option<Fault> {
         let (tables, name) = (&build.project.manifest()?.value().spawns, entity.text("table").unwrap_or_default());
         match tables.get(name) {
             None if name.is_empty() => "has no table to draw from.".into(),
-            None => format!(
-                "draws from “{name}”, which is no table.{}",
-                did_you_mean(name, tables.keys().map(String::as_str))
-            ),
+            None => match did_you_mean(name, tables.keys().map(String::as_str)) {
+                guess if guess.is_empty() => {
+                    format!("draws from “{name}”, which holds nothing. Add to it in the inspector.")
+                }
+                guess => format!("draws from “{name}”, which is no table.{guess}"),
+            },
             Some(table) => {
                 let unknown = table
                     .keys()

@@ -88,6 +88,10 @@ impl Analysis {
                 || stand_ins.variables.keys().any(|name| name.trim_start_matches('$') == &fact[1..])
         };
         knowledge::check(&build.project, &knowledge, &references, known_at_first, &mut diagnostics);
+        // Whatever else seems wrong with a file in the middle of a merge follows from that.
+        for (file, document) in build.project.documents().filter(|(_, own)| own.has_conflict_markers()) {
+            diagnostics.retain(|own| own.file != *file || document.diagnostics().contains(own));
+        }
         diagnostics.sort_by(|a, b| (a.severity, &a.file, a.position).cmp(&(b.severity, &b.file, b.position)));
         let waived = waivers::take(&build.project, &mut diagnostics);
         let (story_map, tally) = (StoryMap::of(&build, &knowledge), Tally::of(&build.project));

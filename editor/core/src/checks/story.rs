@@ -1,13 +1,13 @@
 //! Checks the headers and tags that Cartouche adds to Yarn.
 
-use cartouche_formats::yarn::{Kind, Node, Statement};
+use cartouche_formats::yarn::{Kind, Line, Node, Statement};
 use cartouche_formats::{Diagnostic, Span, did_you_mean};
 use cartouche_runtime::art::Shelf;
 use cartouche_runtime::knowledge::Topic;
 use cartouche_runtime::world::Build;
 
 use super::missing_picture;
-use crate::story::{LAST_HUB, References, Source, Status, Usage, is_exit, is_unmarked_hub};
+use crate::story::{EMPTY_WORDS, LAST_HUB, References, Source, Status, Usage, is_exit, is_unmarked_hub};
 
 type Fault = (&'static str, String);
 
@@ -37,6 +37,14 @@ pub(super) fn check(build: &Build, references: &References, diagnostics: &mut Ve
                     )),
                     &stranded.row.content,
                 );
+            }
+            let is_blank = |line: &&Line| script.slice(&line.words) == EMPTY_WORDS;
+            // A card that has only just been made has nothing else.
+            if build.project.manifest().is_some() && !node.lines().all(|line| is_blank(&line)) {
+                for line in node.lines().filter(is_blank) {
+                    let message = "This has no words yet, so the player sees “…”. Write them, or delete it.";
+                    warn(Some(("no-words", message.into())), &line.text);
+                }
             }
             for tag in node.lines().flat_map(|line| &line.tags) {
                 let message = script

@@ -16,7 +16,7 @@ pub(crate) use applying::apply_all;
 pub use backups::{Backup, Restoring, Stock};
 use cartouche_formats::stand_ins::StandIns;
 use cartouche_formats::yarn::Node;
-use cartouche_formats::{Document, FilePath, OpenError, Project};
+use cartouche_formats::{FilePath, OpenError, Project};
 use cartouche_runtime::art::Art;
 use cartouche_runtime::knowledge::Knowledge;
 pub use recovery::Recovery;
@@ -35,8 +35,7 @@ pub struct Editor {
     saved: Project,
     unsaved: BTreeSet<FilePath>,
     saves: u64,
-    /// What the disk now holds for files that changed both there and here.
-    conflicts: BTreeMap<FilePath, Option<Document>>,
+    conflicts: BTreeMap<FilePath, saving::Conflict>,
     history: History,
     transaction: Option<Step>,
     revision: u64,
@@ -52,6 +51,7 @@ pub struct Editor {
     journal: recovery::Journal,
     other_editors: usize,
     recovery: Option<Recovery>,
+    offers_recovery: bool,
     messages: Receiver<Message>,
     /// Files that the system says were touched, and that have not been compared yet.
     touched: BTreeSet<FilePath>,
@@ -109,7 +109,6 @@ impl Editor {
                 (None, Some(format!("Changes made by other programs will not show until you reopen: {error}")))
             }
         };
-        let mut notes = Vec::from_iter(unwatched);
         let mut editor = Self {
             saved: project.clone(),
             unsaved: BTreeSet::new(),
@@ -128,10 +127,11 @@ impl Editor {
             backups: backups::keeper(report.clone()),
             journal: recovery::Journal::new(&project, seat, report),
             other_editors: 0,
-            recovery: edits.then(|| Recovery::find(&project, &mut notes)).flatten(),
+            recovery: None,
+            offers_recovery: edits,
             messages,
             touched: BTreeSet::new(),
-            notes,
+            notes: Vec::from_iter(unwatched),
             voice_changes: 0,
             _watcher: watcher,
             project,
@@ -159,6 +159,7 @@ impl Editor {
     fn count_editors(&mut self) {
         let before = std::mem::replace(&mut self.other_editors, self.journal.seat.others());
         self.notes.extend((self.other_editors > before).then(|| ANOTHER_EDITOR.into()));
+        self.look_for_recovery();
     }
 
     pub fn project(&self) -> &Project {

@@ -108,7 +108,7 @@ fn modified(path: &Path) -> Option<SystemTime> {
 
 impl Recovery {
     /// The oldest copy that a dead editor left, so that restoring each in turn ends with the newest.
-    pub(super) fn find(saved: &Project, notes: &mut Vec<String>) -> Option<Self> {
+    fn find(saved: &Project, notes: &mut Vec<String>) -> Option<Self> {
         let mut paths = seat::files_in(&seat::private_folder(saved), EXTENSION);
         paths.sort_by_key(|path| modified(path));
         paths.into_iter().filter(|path| !seat::is_taken(path)).find_map(|path| {
@@ -127,7 +127,7 @@ impl Recovery {
         })
     }
 
-    /// Each file, and whether it has changed on disk since.
+    /// Each file, and whether it has changed since.
     pub fn files(&self) -> impl Iterator<Item = (&FilePath, bool)> {
         self.files.keys().map(|file| (file, self.overtaken.contains(file)))
     }
@@ -137,6 +137,20 @@ impl Editor {
     /// Edits on offer from a run that ended without saving or discarding them.
     pub fn recovery(&self) -> Option<&Recovery> {
         self.recovery.as_ref()
+    }
+
+    pub(super) fn look_for_recovery(&mut self) {
+        if self.offers_recovery && self.recovery.is_none() {
+            self.recovery = Recovery::find(&self.saved, &mut self.notes);
+            if let Some(Recovery { files, overtaken, .. }) = &mut self.recovery {
+                overtaken.extend(files.keys().filter(|file| self.unsaved.contains(file)).cloned());
+            }
+        }
+    }
+
+    /// Leaves the offer for the next time that the project is opened.
+    pub fn put_off_recovery(&mut self) {
+        (self.recovery, self.offers_recovery) = (None, false);
     }
 
     /// Takes the offered edits back, as one step that is not yet saved, or declines them.
@@ -152,7 +166,7 @@ impl Editor {
         self.perform("Restore unsaved edits", edits.collect())?;
         // The old copy goes only once this editor's own holds the edits.
         if self.journal.flush().and_then(|()| disk::remove(&path)).is_ok() {
-            self.recovery = Recovery::find(&self.saved, &mut self.notes);
+            self.look_for_recovery();
         }
         Ok(())
     }

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use cartouche_formats::disk::DiskError;
+use cartouche_formats::map::Map;
 use cartouche_formats::{Document, FilePath};
 
 use super::Editor;
-use crate::Edit;
 use crate::checks::CheckedArt;
 use crate::operations::write_documents;
+use crate::{Edit, EditError};
 
 /// A failed save keeps every edit.
 #[derive(Debug, thiserror::Error)]
@@ -21,6 +22,12 @@ pub enum SaveError {
     Conflict(FilePath),
     #[error("{0} holds the conflict markers of a merge, so nothing was saved. Settle them, then save again.")]
     Merging(FilePath),
+}
+
+/// A file that has changed both on disk and here.
+pub(super) struct Conflict {
+    on_disk: Option<Document>,
+    can_combine: bool,
 }
 
 impl Editor {
@@ -96,7 +103,8 @@ impl Editor {
                 continue;
             }
             if self.unsaved.contains(file) && on_disk.as_ref() != self.project.document(file) {
-                self.conflicts.insert(file.clone(), on_disk);
+                let can_combine = self.combined(file, on_disk.as_ref()).is_some();
+                self.conflicts.insert(file.clone(), Conflict { on_disk, can_combine });
             } else {
                 self.saved.replace(file, on_disk.clone());
                 reloads.push(Edit::File { file: file.clone(), document: on_disk });
@@ -126,8 +134,10 @@ impl Editor {
         };
         let is_merging =
             |edit: &&Edit| matches!(edit, Edit::File { document: Some(own), .. } if own.has_conflict_markers());
-        let note = if let Some(edit) = reloads.iter().find(is_merging) {
-            format!("A merge left conflict markers in {}. It is locked until they are settled.", edit.file())
+        let merging = Vec::from_iter(reloads.iter().filter(is_merging).map(|edit| edit.file().as_str()));
+        let note = if let [first, others @ ..] = &merging[..] {
+            let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+            format!("A merge left conflict markers in {first}{more}. It is locked until they are settled.")
         } else if reloads.iter().all(|edit| matches!(edit, Edit::File { document: None, .. })) {
             format!("Another program deleted {what}. Undo brings it back.")
         } else {
@@ -145,12 +155,33 @@ impl Editor {
 
     /// Whether what the disk holds for [`Self::conflict`] is a merge that is not finished.
     pub fn is_conflict_merging(&self) -> bool {
-        self.conflicts.values().next().and_then(Option::as_ref).is_some_and(Document::has_conflict_markers)
+        self.conflicts.values().next().and_then(|own| own.on_disk.as_ref()).is_some_and(Document::has_conflict_markers)
+    }
+
+    /// A map with both sides' edits, if none of them clash.
+    fn combined(&self, file: &FilePath, on_disk: Option<&Document>) -> Option<Map> {
+        let [base, ours, theirs] = [self.saved.document(file), self.project.document(file), on_disk]
+            .map(|document| document.filter(|own| !own.is_partial())?.map());
+        let merged = crate::git::merge(base?, ours?, theirs?);
+        merged.clashes.is_empty().then_some(merged.map)
+    }
+
+    pub fn can_combine_conflict(&self) -> bool {
+        self.conflicts.values().next().is_some_and(|own| own.can_combine)
+    }
+
+    /// Settles [`Self::conflict`] by taking the disk's edits in among the unsaved ones, as a step of the history.
+    pub fn combine_conflict(&mut self) -> Result<(), EditError> {
+        let Some((file, conflict)) = self.conflicts.first_key_value() else { return Ok(()) };
+        let map = self.combined(file, conflict.on_disk.as_ref()).ok_or_else(|| EditError::Stale(file.clone()))?;
+        self.perform(&format!("Merge {file}"), vec![Edit::map(file, map)])?;
+        self.resolve_conflict(false);
+        Ok(())
     }
 
     /// Settles [`Self::conflict`]. Taking the disk's version is a step of the history, so it can be undone.
     pub fn resolve_conflict(&mut self, take_disk: bool) {
-        let Some((file, document)) = self.conflicts.pop_first() else { return };
+        let Some((file, Conflict { on_disk: document, .. })) = self.conflicts.pop_first() else { return };
         self.saved.replace(&file, document.clone());
         if take_disk {
             self.reload(vec![Edit::File { file, document }]);

@@ -12,7 +12,7 @@ use glam::Vec2;
 use super::easel::Easel;
 use super::routes::{self, Route};
 use super::tools::{becomes, map_of};
-use super::{Area, ENTITIES, LARGEST_BRUSH, MapTools, Paint, Pointer, Tool, entities, shapes, walls};
+use super::{Area, ENTITIES, LARGEST_BRUSH, MapTools, Paint, Pointer, Tool, entities, shapes, walls, waypoints};
 use crate::{EditError, Editor};
 
 pub(super) struct Gesture {
@@ -33,6 +33,8 @@ enum Kind {
     Wall,
     /// The selected entities, from where they are in this map.
     Move(Map),
+    /// A point of the route of an entity.
+    Waypoint(Id, usize),
     /// The selected land, whose middle was at this cell.
     Carry(Cell),
     /// A selection is being drawn.
@@ -68,6 +70,11 @@ impl MapTools {
             (tool, _) if is_on_area && (tool == Tool::Select || tool.selects_land()) => {
                 editor.begin("Move the selection");
                 self.lift(&before, &art).map_or(Kind::Done, |lifted| Kind::Carry(lifted.at))
+            }
+            (Tool::Select, _) if let Some((id, index)) = self.waypoint_at(&before, pointer.cell) => {
+                self.check(&before, ENTITIES)?;
+                editor.begin(&format!("Move a point of the route of {}", self.selection_name(&before)));
+                Kind::Waypoint(id, index)
             }
             _ if let Some(id) = under.filter(|_| grabs) => self.grab(editor, &before, id, pointer.shift),
             (Tool::Select | Tool::Marquee | Tool::Lasso | Tool::Wand, _) => Kind::Enclose,
@@ -118,24 +125,6 @@ impl MapTools {
         let path = vec![within_reach(&before, pointer.cell)];
         self.gesture = Some(Gesture { before, start: pointer.clone(), path, kind });
         self.follow(editor, file, pointer)
-    }
-
-    /// Adds a point to the routes of the selected entities. A click on the last point takes it back.
-    fn extend_route(&mut self, editor: &mut Editor, file: &FilePath, map: &Map, cell: Cell) -> Result<(), EditError> {
-        self.check(map, ENTITIES)?;
-        let edits = self.selection.iter().filter(|_| map.contains(cell)).filter_map(|id| {
-            let (entity, grid) = (map.entity(id)?.clone(), map.grid());
-            let mut route = entity.route(grid).unwrap_or_default();
-            if route.pop_if(|last| *last == cell).is_none() {
-                route.push(cell);
-            }
-            Some(crate::Edit::Entity {
-                file: file.clone(),
-                id: id.clone(),
-                entity: Some(entity.with_route(grid, &route)),
-            })
-        });
-        editor.perform(&format!("Draw the route of {}", self.selection_name(map)), edits.collect())
     }
 
     fn grab(&mut self, editor: &mut Editor, map: &Map, id: &Id, adds: bool) -> Kind {
@@ -283,6 +272,7 @@ impl MapTools {
                 let by = if snaps { by } else { by + pointer.offset - start.offset };
                 entities::shift(&mut easel, &self.selection, by, snaps).then_some(easel.map)
             }
+            Kind::Waypoint(id, index) if before.contains(to) => Some(waypoints::moved(before, id, *index, to)),
             Kind::Carry(middle) if to != last => self.set_down(&art, grid.cell_at(grid.centre(*middle) + by)),
             Kind::Measure => {
                 self.ruler = Some([from, to]);

@@ -19,6 +19,7 @@ mod symmetry;
 pub mod templates;
 mod tools;
 mod walls;
+mod waypoints;
 
 pub use area::Area;
 pub use brush::{Brush, LARGEST_BRUSH, Tip};

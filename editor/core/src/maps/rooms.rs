@@ -11,24 +11,38 @@ use cartouche_runtime::world::walking_cost;
 
 use crate::{Edit, EditError, operations};
 
-const USUAL_SIDE: u32 = 9;
-
-fn wall(art: &Art) -> &str {
-    art.covers().find(|(_, cover)| cover.shape == Shape::Masonry && cover.blocks).map_or(NO_COVER, |(name, _)| name)
+/// How the first room of a set is made. The others follow it.
+#[derive(Clone, Copy)]
+pub struct FirstRoom {
+    pub size: [u32; 2],
+    pub is_outdoors: bool,
 }
 
-/// An empty, walled room like the others of its set. The first of a set is its start.
-pub fn blank(project: &Project, art: &Art, set: &str) -> Map {
+impl Default for FirstRoom {
+    fn default() -> Self {
+        Self { size: [9; 2], is_outdoors: false }
+    }
+}
+
+/// Walls indoors, and woods outside.
+fn border<'a>(art: &'a Art, biome: &str) -> &'a str {
+    let shape = if art.biome(biome).is_none_or(|own| own.indoors) { Shape::Masonry } else { Shape::Grove };
+    art.covers().find(|(_, cover)| cover.shape == shape && cover.blocks).map_or(NO_COVER, |(name, _)| name)
+}
+
+/// An empty, closed room like the others of its set. The first of a set is its start.
+pub fn blank(project: &Project, art: &Art, set: &str, first: FirstRoom) -> Map {
     let model = project.maps().map(|(_, map)| map).find(|map| map.room.as_ref().is_some_and(|room| room.set == set));
-    let size = model.map_or([USUAL_SIDE; 2], |own| [own.width(), own.height()]);
-    let biome = model.map_or("interior", |own| own.get(LayerId::BIOME, Cell::default()));
+    let size = model.map_or(first.size, |own| [own.width(), own.height()]);
+    let biome = if first.is_outdoors { LayerId::BIOME.blank() } else { "interior" };
+    let biome = model.map_or(biome, |own| own.get(LayerId::BIOME, Cell::default()));
     let (mut map, mut room) =
         (operations::blank_map(art, Grid::Square, size, biome, fastrand::u32(..10_000)), Room::default());
     for cell in map
         .cells()
         .filter(|cell| [cell.x, cell.y].contains(&0) || cell.x + 1 == size[0] as i32 || cell.y + 1 == size[1] as i32)
     {
-        map.set(LayerId::COVER, cell, wall(art));
+        map.set(LayerId::COVER, cell, border(art, biome));
     }
     (room.set, room.rotates, room.mirrors) = (set.into(), true, true);
     room.tags.extend(model.is_none().then(|| START_TAG.into()));

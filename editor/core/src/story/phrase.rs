@@ -170,6 +170,14 @@ pub fn statement(script: &Script, statement: &Statement, knowledge: &Knowledge) 
             let (name, amount) = (words(script.slice(variable)), condition(script.text(), value, knowledge));
             match (operator, &value.kind) {
                 (None, ExpressionKind::Bool(false)) => format!("forgets: {name}"),
+                (None, _)
+                    if let Some(quest) = knowledge.quests.iter().find(|own| own.variable == script.slice(variable))
+                        && let Some(stage) = quest
+                            .reached(value.number().map(|own| cartouche_formats::Value::Number(own.into())))
+                            .last() =>
+                {
+                    format!("{name}: {stage}")
+                }
                 (None, _) => format!("{name} becomes {amount}"),
                 (Some(Operator::Add), _) => format!("{name} +{amount}"),
                 (Some(Operator::Subtract), _) => format!("{name} −{amount}"),

@@ -8,9 +8,10 @@ use cartouche_formats::renames::{Named, Rename};
 use cartouche_formats::yarn::{self, Kind};
 use cartouche_formats::{Document, FilePath, Id, Project, did_you_mean};
 use cartouche_runtime::art::Art;
+use cartouche_runtime::knowledge::Knowledge;
 
 use super::references::Site;
-use super::{References, Source, Symbol, Usage, back_to_front, mentions};
+use super::{References, Source, Symbol, Usage, back_to_front, mentions, topics, variable_from};
 use crate::{Edit, EditError, operations, settings};
 
 /// The edits follow the name into locked cards too, so make them with [`crate::Editor::perform_through_locks`].
@@ -73,6 +74,22 @@ pub fn rename(project: &Project, art: &Art, old: &Symbol, new: &str) -> Result<V
         items.filter(is_old).for_each(|item| *item = name.into())
     });
     Ok(back_to_front(edits).into_iter().chain(keyed).chain(levels).chain(changed).chain(note).collect())
+}
+
+/// As [`rename`]. A topic, a goal or their like also takes along the variable that was named after it.
+pub fn retitle(project: &Project, art: &Art, old: &Symbol, new: &str) -> Result<Vec<Edit>, EditError> {
+    let (mut edits, variable) = (rename(project, art, old, new)?, variable_from(old.name()));
+    let card = Source::find(project, old.name()).filter(|_| matches!(old, Symbol::Card(_)));
+    if card.is_some_and(|(source, node)| {
+        node.value("kind").is_some_and(|kind| Knowledge::KINDS.contains(&kind))
+            && topics::declares(&source, node, &variable).is_some()
+    }) {
+        let mut renamed = project.clone();
+        crate::editor::apply_all(&mut renamed, edits.clone(), false, &mut Vec::new())?;
+        // It keeps its name if the new one is taken.
+        edits.extend(rename(&renamed, art, &Symbol::Variable(variable), &variable_from(new)).unwrap_or_default());
+    }
+    Ok(edits)
 }
 
 /// Adds to `renames.toml`, so that saves can follow.

@@ -95,7 +95,7 @@ impl StoryMap {
         let (cards, mut home) = (map.stops.len(), None);
         let mut beginnings: Vec<Vec<Target>> =
             map.stops.iter().map(|stop| ways[stop.name.as_str()].targets.clone()).collect();
-        for (name, own) in project.maps().filter(|(_, map)| map.battle.is_none()) {
+        for (name, own) in project.maps().filter(|(_, map)| map.battle.is_none() && map.room.is_none()) {
             let talks = own
                 .entities()
                 .filter_map(|(_, entity)| world::field(build.art.entity_kind(&entity.kind)?, entity, FieldType::Node));

@@ -14,7 +14,7 @@ pub fn variable_from(typed: &str) -> String {
     format!("${}{name}", if name.starts_with(|c: char| c.is_ascii_digit()) { "_" } else { "" })
 }
 
-fn declares<'a>(source: &Source<'_>, node: &'a Node, name: &str) -> Option<&'a Statement> {
+pub(super) fn declares<'a>(source: &Source<'_>, node: &'a Node, name: &str) -> Option<&'a Statement> {
     node.statements().find(
         |statement| matches!(&statement.kind, Kind::Declare { variable, .. } if source.script.slice(variable) == name),
     )

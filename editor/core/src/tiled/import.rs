@@ -267,7 +267,10 @@ impl Importer<'_> {
             let set = tile.as_ref().and_then(|tile| self.stock.tileset(tile.set.as_ref()?));
             let entity =
                 objects::entity(own, (key, order), tile.zip(set), (&self.tiling, self.map.grid()), self.stock.art);
-            self.map.replace_entity(&Id::random(), Some(entity));
+            // One that went out from here gets its id back, by which others refer to it. A copy made in Tiled does not.
+            let is_plain = |id: &&str| !id.is_empty() && id.chars().all(|own| own.is_ascii_alphanumeric() || "_-".contains(own));
+            let id = entity.text("cartouche-id").filter(is_plain).map(Id::from).filter(|id| self.map.entity(id).is_none());
+            self.map.replace_entity(&id.unwrap_or_else(Id::random), Some(entity));
         }
         Ok(())
     }
@@ -311,7 +314,13 @@ impl Default for Legend {
 
 impl Legend {
     /// `None` when it is full.
+    #[inline]
     fn index(&mut self, number: u32, tile: impl FnOnce() -> Option<Tile>) -> Option<u16> {
+        self.low.get(number as usize).copied().flatten().or_else(|| self.add(number, tile))
+    }
+
+    #[cold]
+    fn add(&mut self, number: u32, tile: impl FnOnce() -> Option<Tile>) -> Option<u16> {
         let slot = self.low.get_mut(number as usize).unwrap_or_else(|| self.high.entry(number).or_default());
         if slot.is_none() {
             *slot = tile().map_or(0, |tile| self.values.insert_full(tile.to_string()).0).try_into().ok();

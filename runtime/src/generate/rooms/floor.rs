@@ -40,6 +40,20 @@ impl<'a> Floor<'a> {
         self.cells.contains(&cell) && self.map.level(cell) == connector.height.level()
     }
 
+    /// The openings that have no connector, in the sides that are mostly walled.
+    fn gaps(&self) -> impl Iterator<Item = Cell> {
+        let (right, bottom) = (self.map.width() as i32 - 1, self.map.height() as i32 - 1);
+        let rows = [0, bottom].map(|y| Vec::from_iter((0..=right).map(|x| Cell::new(x, y))));
+        let columns = [0, right].map(|x| Vec::from_iter((0..=bottom).map(|y| Cell::new(x, y))));
+        let is_floor = |cell: &&Cell| self.cells.contains(cell);
+        let walled =
+            rows.into_iter().chain(columns).filter(move |side| 2 * side.iter().filter(is_floor).count() < side.len());
+        walled.filter_map(|side| {
+            let mut openings = side.split(|cell| !self.cells.contains(cell));
+            openings.find(|own| !own.is_empty() && own.iter().all(|cell| !self.doors.contains(cell))).map(|own| own[0])
+        })
+    }
+
     /// By four-way steps.
     pub fn reach(&self, from: Cell, is_barred: impl Fn(Cell) -> bool) -> Vec<Cell> {
         let steps = |&from: &Cell| {
@@ -77,7 +91,8 @@ pub fn faults(build: &Build, map: &Map) -> Vec<(Cell, String)> {
     let from = floor.doors.first().or(floor.cells.first());
     let reached = BTreeSet::from_iter(from.into_iter().flat_map(|&from| floor.reach(from, |_| false)));
     let cut_off = floor.cells.difference(&reached).next().zip(from).map(|(&cell, from)| {
-        (cell, format!("The floor at {cell} cannot be walked to from {from}. Join it, or wall it up."))
+        let steps = if map.level(cell) == map.level(*from) { "" } else { " with steps of one height each" };
+        (cell, format!("The floor at {cell} cannot be walked to from {from}. Join it{steps}, or wall it up."))
     });
     let is_lopsided = |own: &&Entity| {
         build.art.entity_kind(&own.kind).and_then(|kind| kind.footprint).is_some_and(|[width, _]| width % 2 == 0)
@@ -92,5 +107,7 @@ pub fn faults(build: &Build, map: &Map) -> Vec<(Cell, String)> {
                 ),
             )
         });
-    shut.chain(cut_off).chain(lopsided).collect()
+    let gaps =
+        floor.gaps().map(|cell| (cell, format!("The gap at {cell} opens on nothing. Give it a door, or wall it up.")));
+    shut.chain(cut_off).chain(gaps).chain(lopsided).collect()
 }

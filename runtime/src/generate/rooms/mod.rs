@@ -104,7 +104,7 @@ pub fn build(build: &Build, level: &Level) -> Result<Built, RoomError> {
     let (mut search, mut attempt) = (layout::Search::new(&set, level), 0);
     loop {
         attempt += 1;
-        let layout = search.run(&mut dice)?;
+        let layout = search.run(&mut dice).map_err(|error| set.doorless_start().unwrap_or(error))?;
         if layout.is_objective_far() || attempt >= ATTEMPTS {
             let mut site = assemble::Site::new(build, &set, level, &layout);
             match locks::lock(&mut site, level, &layout) {

@@ -122,6 +122,14 @@ impl<'a> RoomSet<'a> {
         if starts { Ok(set) } else { Err(RoomError::NoStart(name.into())) }
     }
 
+    /// That no level can leave its start, if that is so.
+    pub fn doorless_start(&self) -> Option<RoomError> {
+        let mut starts = self.variants.iter().filter(|own| own.role == Role::Start);
+        let first = starts.clone().next().filter(|_| starts.all(|own| count(&own.walls) == 0))?;
+        let fault = "It is the start, and has no door. Click a slot of its plan in the inspector.".into();
+        Some(RoomError::Room { room: self.rooms[first.room].0.into(), fault })
+    }
+
     pub fn has_floor(&self, variant: &Variant) -> bool {
         !self.rooms[variant.room].1.cells.is_empty()
     }
@@ -134,23 +142,24 @@ impl<'a> RoomSet<'a> {
             .flat_map(|(side, wall)| (0..9).map(move |slot| (side, slot, wall[slot])));
         let named = slots.filter(|(.., kind)| *kind != 0).map(|(side, slot, number)| {
             let (kind, storey) = (self.kinds[usize::from(number / 2 - 1)], Storey::ALL[slot / 3]);
-            let height = if storey == Storey::Low { String::new() } else { format!("{storey:?} ") };
+            let height = ["", "mid-height ", "high "][storey as usize];
             let state = if kind != DOOR && number % 2 == 1 { "walkable " } else { "" };
             let place = format!("at the {:?} of its {side:?} wall", Place::ALL[slot % 3]);
-            format!("a {}{state}{kind} {}", height.to_lowercase(), place.to_lowercase())
+            format!("a {height}{state}{kind} {}", place.to_lowercase())
         });
         let sort = if walls.iter().copied().any(is_walked) { "room" } else { "solid room, with no floor," };
         format!("a {sort} with only {}", Vec::from_iter(named).join(" and "))
     }
 
-    /// Of patterns that one room could be turned into, only the first is named.
+    /// Of patterns that one room could be turned or mirrored into, only the first is named.
     pub fn audit(&self, used: &BTreeSet<usize>, wanted: Vec<Walls>) -> Audit {
         let rotates = self.variants.iter().any(|own| own.turns > 0);
+        let mirrors = self.variants.iter().any(|own| own.mirrored);
         let mut seen: BTreeSet<Walls> = BTreeSet::new();
         let is_new = |walls: &Walls| {
-            seen.insert(
-                (0..if rotates { 4 } else { 1 }).map(|turns| turned(*walls, false, turns)).min().unwrap_or(*walls),
-            )
+            let ways = (0..if rotates { 4 } else { 1 })
+                .flat_map(|turns| [false, mirrors].map(|own| turned(*walls, own, turns)));
+            seen.insert(ways.min().unwrap_or(*walls))
         };
         let lacking = wanted.into_iter().filter(is_new).map(|walls| self.describe(&walls)).collect();
         let why = |room: usize| {
@@ -166,6 +175,7 @@ impl<'a> RoomSet<'a> {
                 Some(side) if own.iter().all(|own| unmet(own).is_some()) => {
                     format!("No room matches its {} wall.", format!("{:?}", Facing::ALL[side]).to_lowercase())
                 }
+                _ if used.is_empty() => "No level can be built yet.".into(),
                 _ => "It never fitted, or its weight is too low.".into(),
             }
         };

@@ -55,7 +55,9 @@ pub fn build(blocks: &mut Vec<Block>, patch: &Patch, palette: &Palette, map: &Ma
     if is_arch(cell) {
         let lintel = |next: &Cell| {
             let (from, to) = (middle + Vec3::Z * ARCH_RISE, middle.lerp(top(*next), 0.7) + Vec3::Z * ARCH_RISE);
-            Block { from, to, size: vec3(HALF_WIDTH, 0.24, ground), colour: coping }
+            // An arch that runs toward the camera is slim, or it would hide the way through.
+            let half_width = HALF_WIDTH * (1.0 - 0.7 * (to - from).truncate().normalize().y.abs());
+            Block { from, to, size: vec3(half_width, 0.24, ground), colour: coping }
         };
         return blocks.extend(links.iter().map(lintel));
     }

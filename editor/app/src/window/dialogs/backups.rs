@@ -27,6 +27,7 @@ pub struct Backups {
 fn ago(time: SystemTime) -> String {
     match time.elapsed().unwrap_or_default().as_secs() as usize {
         seconds @ ..60 => counted(seconds, "second") + " ago",
+        seconds @ ..600 => format!("{} min {} s ago", seconds / 60, seconds % 60),
         seconds @ ..7200 => counted(seconds / 60, "minute") + " ago",
         seconds @ ..172_800 => counted(seconds / 3600, "hour") + " ago",
         seconds => counted(seconds / 86_400, "day") + " ago",
@@ -77,7 +78,7 @@ impl Backups {
         list(ui, "times", |ui| {
             for (index, (backup, files)) in self.list.iter().enumerate() {
                 let (symbol, what) =
-                    if backup.was_saved { (icon::FLOPPY_DISK, "Saved") } else { (icon::HARD_DRIVE, "Found on disk") };
+                    if backup.was_saved { (icon::FLOPPY_DISK, "Saved") } else { (icon::HARD_DRIVE, "Saved over") };
                 let label = format!("{what} {}", ago(backup.time));
                 let detail = if files.is_empty() { "same as now".into() } else { counted(files.len(), "file") };
                 let row = Row::new(symbol, &label).detail(&detail).selected(index == chosen).show(ui);
@@ -100,7 +101,7 @@ impl Backups {
                 let tick = if is_spared { icon::SQUARE } else { icon::CHECK_SQUARE };
                 let detail = match restoring {
                     _ if is_spared => "stays as it is",
-                    Restoring::Changes => "goes back",
+                    Restoring::Changes => "is replaced",
                     Restoring::BringsBack => "comes back",
                     Restoring::Removes => "is removed",
                 };

@@ -7,9 +7,14 @@ use egui_phosphor::regular as icon;
 use super::form::{buttons, dialog};
 use super::{Answer, Leaving};
 use crate::window::desk::Desk;
+use crate::window::theme::tokens;
 use crate::window::widgets::{self, Row};
 
 const MOST_LISTED: usize = 8;
+const RESTORE: &str = "Restore";
+const LATER: &str = "Ask next time";
+const COMBINE: &str = "Keep both";
+const RELOAD: &str = "Reload from disk";
 
 /// Whether the project has a question that must be answered before anything else.
 pub fn is_due(desk: &Desk) -> bool {
@@ -33,22 +38,31 @@ fn list<'a>(ui: &mut Ui, files: impl Iterator<Item = (&'a FilePath, &'a str)>) {
 
 /// Returns whether there was a question. Escape does not dismiss one, since either answer matters.
 pub fn ask_what_is_due(context: &Context, desk: &mut Desk) -> bool {
-    let mut choice: Option<usize> = None;
+    let mut choice: Option<&str> = None;
     if let Some(recovery) = desk.editor.recovery() {
         dialog(context, "Restore unsaved edits?", |ui| {
-            ui.label("Cartouche closed before these were saved. Restoring them is one step, which you can undo.");
+            ui.label("An editor closed before these were saved. Restoring them is one step, which you can undo.");
             list(
                 ui,
-                recovery
-                    .files()
-                    .map(|(file, is_overtaken)| (file, if is_overtaken { "has changed on disk since" } else { "" })),
+                recovery.files().map(|(file, is_overtaken)| (file, if is_overtaken { "changed since" } else { "" })),
             );
-            choice = buttons(ui, &["Restore", "Discard them"]);
+            let replaces = recovery.files().any(|(_, is_overtaken)| is_overtaken);
+            if replaces {
+                let warning = "A file that has changed since is replaced whole, and loses that newer work.";
+                widgets::callout(ui, icon::WARNING, tokens(ui).warning, warning, |_| {});
+            }
+            // Enter takes the first, which must lose nothing.
+            let labels = if replaces { [LATER, RESTORE, "Discard them"] } else { [RESTORE, LATER, "Discard them"] };
+            choice = buttons(ui, &labels).map(|index| labels[index]);
             Answer::Stay
         });
-        if let Some(choice) = choice {
-            let resolved = desk.editor.resolve_recovery(choice == 0);
-            desk.report(resolved);
+        match choice {
+            Some(LATER) => desk.editor.put_off_recovery(),
+            Some(choice) => {
+                let resolved = desk.editor.resolve_recovery(choice == RESTORE);
+                desk.report(resolved);
+            }
+            None => {}
         }
     } else if let Some(file) = desk.editor.conflict() {
         dialog(context, "Changed by another program", |ui| {
@@ -60,10 +74,19 @@ pub fn ask_what_is_due(context: &Context, desk: &mut Desk) -> bool {
                 false => "Keeping yours replaces the version on disk when you next save.",
             };
             widgets::note(ui, &format!("Reloading can be undone. {keeping}"));
-            choice = buttons(ui, &["Keep my edits", "Reload from disk"]);
+            let labels = &[COMBINE, "Keep my edits", RELOAD][usize::from(!desk.editor.can_combine_conflict())..];
+            (labels[0] == COMBINE).then(|| widgets::note(ui, "The two sets of edits do not clash, so both can stay."));
+            choice = buttons(ui, labels).map(|index| labels[index]);
             Answer::Stay
         });
-        choice.into_iter().for_each(|choice| desk.editor.resolve_conflict(choice == 1));
+        match choice {
+            Some(COMBINE) => {
+                let combined = desk.editor.combine_conflict();
+                desk.report(combined);
+            }
+            Some(choice) => desk.editor.resolve_conflict(choice == RELOAD),
+            None => {}
+        }
     } else {
         return false;
     }

@@ -58,6 +58,9 @@ impl Scene<'_> {
             if self.is_selected[index] {
                 add_quad(&mut mesh, corners(rect.expand(1.6 / self.zoom)), tokens.accent);
             }
+            if self.desk.testing.trail.current.as_ref() == Some(&card.id.title) {
+                add_quad(&mut mesh, corners(rect.expand(3.0 / self.zoom)), tokens.good);
+            }
             let strength = if self.desk.filter.passes(card.status, card.open_comments) { strength } else { 0.0 };
             let fill = tokens.raised.lerp_to_gamma(face::colour_of(tokens, card), strength);
             add_quad(

@@ -3,7 +3,6 @@
 use cartouche_editor::packs::Section;
 use cartouche_editor::story::{CardKind, Source, Symbol, phrase, title_from};
 use cartouche_editor::{Edit, settings};
-use cartouche_formats::command::Sort;
 use cartouche_formats::map::{Entity, Map};
 use cartouche_formats::pack::FieldType;
 use cartouche_formats::{Colour, Value};
@@ -68,11 +67,17 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, map: &Map, selected: &Selected,
         }
         FieldType::Unit => pick(ui, labelled, "None", "Find a unit", &|ui, _| lists::defined(ui, desk, Section::Units)),
         FieldType::Army => {
-            pick(ui, labelled, "None", "Find an army", &|ui, _| lists::defined(ui, desk, Section::Armies))
+            // An encounter must have someone to fight, and borrows the army that a battle map would.
+            let borrowed = art.definitions().armies.keys().nth(Side::Defender as usize);
+            let borrowed = borrowed.filter(|_| selected.first().kind == world::ENCOUNTER_KIND);
+            let none = borrowed.map_or("None".into(), |own| format!("{}, by default", label(own)));
+            pick(ui, labelled, &none, "Find an army", &|ui, _| lists::defined(ui, desk, Section::Armies))
         }
-        FieldType::Item => pick(ui, labelled, "Nothing", "Find an item. Dialogue → New item makes one", &|_, _| {
-            lists::choices(desk, Sort::Item)
-        }),
+        FieldType::Item => {
+            let picked = pick(ui, labelled, "Nothing", lists::ITEM_HINT, &|_, typed| lists::items(desk, typed));
+            edits.extend(picked.iter().filter_map(Value::as_text).flat_map(|item| lists::declare_item(desk, item)));
+            picked
+        }
         FieldType::Side => pick(ui, labelled, "Either", "Which side?", &|_, _| {
             Side::BOTH.map(|side| Item::new(icon::FLAG, label(side.name()), side.name().into())).into()
         }),

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use cartouche_editor::settings;
-use cartouche_editor::story::{CardKind, Source, Status, Symbol};
+use cartouche_editor::story::{CardKind, Source, Status, Symbol, add_declaring_card, variable_from};
+use cartouche_editor::{Edit, settings};
 use cartouche_formats::Id;
 use cartouche_formats::Project;
 use cartouche_formats::command::Sort;
@@ -161,4 +161,19 @@ pub fn choices(desk: &Desk, sort: Sort) -> Vec<Item<String>> {
         .iter()
         .map(|name| Item::new(symbol, name, name.clone()))
         .collect()
+}
+
+pub const ITEM_HINT: &str = "Find an item, or name a new one";
+
+/// With an offer of a new one, which [`declare_item`] makes.
+pub fn items(desk: &Desk, typed: &str) -> Vec<Item<String>> {
+    let name = variable_from(typed).split_off(1);
+    let offer = Item::new(icon::PLUS, format!("A new item, “{typed}”"), name.clone()).offer();
+    choices(desk, Sort::Item).into_iter().chain((!declare_item(desk, &name).is_empty()).then_some(offer)).collect()
+}
+
+/// Nothing, for a name that the story has already.
+pub fn declare_item(desk: &Desk, name: &str) -> Vec<Edit> {
+    let card = |home: Source<'_>| add_declaring_card(desk.editor.project(), &home, CardKind::Item, name).ok();
+    desk.source().and_then(card).map(|(_, edits)| edits).unwrap_or_default()
 }

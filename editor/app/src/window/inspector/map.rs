@@ -80,7 +80,7 @@ fn in_play(ui: &mut Ui, desk: &mut Desk, map: &Map) {
     }
     if map.battle.is_none() {
         let (mut has_fog, mut sight) = (map.sight.is_some(), map.sight.unwrap_or(USUAL_SIGHT));
-        widgets::toggle(ui, "Fog", "Hide what is unexplored", &mut has_fog);
+        widgets::toggle(ui, "Fog", "Fog of war", &mut has_fog);
         if has_fog {
             Slider::new("Sight", 1.0..=24.0).row(ui, &mut sight);
         }

@@ -14,12 +14,13 @@ use crate::window::widgets::Item;
 /// Where the first fact of a story goes.
 const FIRST_TOPIC: &str = "Lore";
 
-const TEACH: &[&str] = &["teach "];
+const TEACH: &[&str] = &["teach ", "fact "];
 const WEIGH: &[&str] = &["serves ", "costs "];
 const GO: &[&str] = &["go on to ", "go on ", "go to ", "go "];
 const REMEMBER: &[&str] = &["remember "];
 /// These make nothing new.
 const TEST: &[&str] = &["only if ", "other lines ", "if "];
+const KEEP: &[&str] = &["give ", "quest ", "award "];
 
 pub enum Addition {
     Option,
@@ -46,12 +47,18 @@ impl Writing<'_> {
     /// Everything, for a row's menu. Words that begin with a verb are offered only as what that verb makes.
     pub(super) fn all_offers(&self, ui: &Ui, typed: &str) -> Vec<Item<Addition>> {
         let option = Item::new(icon::CARET_CIRCLE_RIGHT, "Add an option", Addition::Option).detail("Ctrl+Enter");
-        let meant = [TEACH, WEIGH, GO, REMEMBER, TEST].into_iter().find(|verbs| without_verb(typed, verbs) != typed);
+        let meant =
+            [TEACH, WEIGH, GO, REMEMBER, TEST, KEEP].into_iter().find(|verbs| without_verb(typed, verbs) != typed);
         let name = |verbs: &[&str]| if meant.is_none_or(|meant| meant == verbs) { typed } else { "" };
         let mut others = self.others(ui, typed);
-        others.retain(|item| !item.is_offer() || !name(REMEMBER).is_empty());
+        others.retain(|item| {
+            !item.is_offer() || !name(REMEMBER).is_empty() || (meant == Some(KEEP) && typed.contains(' '))
+        });
+        let prompts = ["Fact", "Quest"].into_iter().filter(|noun| noun.eq_ignore_ascii_case(typed)).map(|noun| {
+            Item::new(icon::PLUS, format!("{noun}…"), Addition::Option).blocked(Some("Go on to type its name."))
+        });
         let lists = [
-            vec![option],
+            prompts.chain([option]).collect(),
             self.facts(name(TEACH), "Teach "),
             self.goals(name(WEIGH)),
             self.cards(ui, name(GO), "Go on to "),

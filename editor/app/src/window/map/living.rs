@@ -1,8 +1,9 @@
 //! Drawn over the map: a room's connectors, whether a building fits, routes, and what guards see.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
-use cartouche_editor::maps::Pointer;
+use cartouche_editor::maps::{Pointer, survey};
 use cartouche_formats::map::room::DOOR;
 use cartouche_formats::map::{Cell, Entity, Facing};
 use cartouche_formats::{FilePath, Id};
@@ -38,7 +39,7 @@ pub fn show(ui: &Ui, desk: &Desk, lens: &Lens<'_>, file: &FilePath, pointer: Opt
         let is_stuck =
             || !stuck.is_empty() && entity.route(grid).into_iter().flatten().any(|cell| stuck.contains(&cell));
         if is_selected || desk.view.overlay == Some(Overlay::Guards) || is_stuck() {
-            rounds(ui, lens, entity, &stuck, is_selected);
+            rounds(ui, lens, entity, &stuck, is_selected, Some(desk.editor.revision()));
         }
         (is_selected && desk.tools.selection.len() == 1 && !desk.tools.tool.paints())
             .then(|| fit(ui, lens, entity, Some(id)));
@@ -86,14 +87,24 @@ fn fit(ui: &Ui, lens: &Lens<'_>, entity: &Entity, id: Option<&Id>) {
 }
 
 /// An entity's route or range and, of a guard, what it sees from each place where it stops.
-pub fn rounds(ui: &Ui, lens: &Lens<'_>, entity: &Entity, stuck: &BTreeSet<Cell>, is_selected: bool) {
+/// With the project's `revision`, the route is drawn as it is walked. Without, it is taken to be straight.
+pub fn rounds(
+    ui: &Ui,
+    lens: &Lens<'_>,
+    entity: &Entity,
+    stuck: &BTreeSet<Cell>,
+    is_selected: bool,
+    revision: Option<u64>,
+) {
     let (grid, land, Some(behaviour)) = (lens.map.grid(), Land { map: lens.map, art: lens.art }, Behaviour::of(entity))
     else {
         return;
     };
     let route = entity.route(grid).filter(|_| behaviour.has_route()).unwrap_or_default();
     let back = (behaviour == Behaviour::Patrol && !route.is_empty()).then_some(entity.cell);
-    let stops = Vec::from_iter([entity.cell].into_iter().chain(route.iter().copied()).chain(back));
+    let stops = Vec::from_iter(
+        [entity.cell].into_iter().chain(route.iter().copied().filter(|cell| !stuck.contains(cell))).chain(back),
+    );
     if behaviour == Behaviour::Wander {
         marks::outline(
             ui,
@@ -108,8 +119,9 @@ pub fn rounds(ui: &Ui, lens: &Lens<'_>, entity: &Entity, stuck: &BTreeSet<Cell>,
         let seen = BTreeSet::from_iter(looks.flat_map(|(from, facing)| Watch::of(entity, from, facing).cells(land)));
         fill(ui, lens, seen, ON_MAP.error.gamma_multiply(0.3));
     }
-    let legs = stops.windows(2).take(if route.len() == 1 { 1 } else { usize::MAX });
-    let points = legs.flat_map(|leg| draped(lens, grid.centre(leg[0]), grid.centre(leg[1])));
+    let stops = &stops[..if route.len() == 1 { stops.len().min(2) } else { stops.len() }];
+    let way = revision.map_or_else(|| stops.into(), |revision| walked(ui, lens, stops, revision));
+    let points = way.windows(2).flat_map(|leg| draped(lens, grid.centre(leg[0]), grid.centre(leg[1])));
     line(ui, points.collect(), if is_selected { ON_MAP.accent } else { ON_MAP.strong }, true);
     for (number, cell) in (1..).zip(route).filter(|(_, cell)| is_selected || stuck.contains(cell)) {
         match stuck.contains(&cell) {
@@ -117,4 +129,24 @@ pub fn rounds(ui: &Ui, lens: &Lens<'_>, entity: &Entity, stuck: &BTreeSet<Cell>,
             false => tag(ui, lens.screen(grid.centre(cell)), &number.to_string(), ON_MAP.accent),
         }
     }
+}
+
+/// Each cell on the way through some stops. It is found again only after an edit.
+fn walked(ui: &Ui, lens: &Lens<'_>, stops: &[Cell], revision: u64) -> Arc<[Cell]> {
+    type Ways = (u64, HashMap<(usize, Vec<Cell>), Arc<[Cell]>>);
+    let find = || {
+        let occupied = survey::occupied(lens.map, lens.art);
+        let legs = stops.windows(2).flat_map(|leg| {
+            world::find_path(lens.map, lens.art, leg[0], leg[1], false, |cell| occupied.contains(&cell))
+                .unwrap_or_else(|| vec![leg[1]])
+        });
+        stops[..1].iter().copied().chain(legs).collect()
+    };
+    ui.data_mut(|data| {
+        let ways: &mut Ways = data.get_temp_mut_or_default(egui::Id::new("routes"));
+        if ways.0 != revision {
+            *ways = (revision, HashMap::new());
+        }
+        ways.1.entry((std::ptr::from_ref(lens.map).addr(), stops.into())).or_insert_with(find).clone()
+    })
 }

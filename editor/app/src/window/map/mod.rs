@@ -23,4 +23,5 @@ pub use minimap::Chart;
 pub use overlay::Overlay;
 pub use palette::{Palette, sheet, swatches};
 pub use plinth::Plinth;
+pub use toolbars::lock_notice;
 pub use view::MapView;

@@ -21,6 +21,7 @@ mod voices;
 mod watch;
 mod words;
 
+use cartouche_editor::story::Symbol;
 use egui::Ui;
 pub use find::Finding;
 pub use problems::{finding_mark, mark as problem_mark, waive_button};
@@ -62,6 +63,12 @@ impl Panels {
     /// `has_keys` is false while a field, a menu or a dialog has them.
     pub fn show(&mut self, ui: &mut Ui, pane: Pane, desk: &mut Desk, has_keys: bool) {
         let canvas_has_keys = has_keys && !self.preview.has_keys(desk);
+        let is_locked = |file: &_| desk.editor.project().document(file).is_some_and(|own| own.is_partial());
+        match desk.script.clone().filter(is_locked) {
+            Some(file) if matches!(pane, Pane::Graph | Pane::Script) => map::lock_notice(ui, desk, &file),
+            Some(_) if pane == Pane::Inspector && matches!(desk.symbol(), Some(Symbol::Card(_))) => ui.disable(),
+            _ => {}
+        }
         match pane {
             Pane::Project => project::show(ui, desk),
             Pane::Palette => self.palette.show(ui, desk),

@@ -116,6 +116,11 @@ fn file_row(ui: &mut Ui, desk: &mut Desk, file: &FilePath, row: Row<'_>) {
     let badge = problem.map(|problem| super::problem_mark(ui, problem));
     let response =
         row.selected(desk.aside.is_none() && open.as_ref() == Some(file)).badge(badge).badge(unsaved).show(ui);
+    let last_shown = egui::Id::new("open file");
+    if open.as_ref() == Some(file) && ui.data(|data| data.get_temp(last_shown)).as_ref() != Some(file) {
+        ui.data_mut(|data| data.insert_temp(last_shown, file.clone()));
+        response.scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
+    }
     if response.clicked() {
         desk.go_to(Place { file: file.clone(), spot: Spot::Whole });
     }

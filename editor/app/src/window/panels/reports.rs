@@ -59,11 +59,12 @@ impl Reports {
             }
             let runs = inbox.letters.iter().filter(|letter| letter.report.occasion == Occasion::Run).count();
             let tip = "The player also writes down each whole sitting. These count toward coverage.";
-            self.shows_runs ^= Button::new(icon::FOOTPRINTS, &format!("Show {}", counted(runs, "run")))
-                .on(self.shows_runs)
-                .tip(tip)
-                .show(ui)
-                .clicked();
+            self.shows_runs ^= runs > 0
+                && Button::new(icon::FOOTPRINTS, &format!("Show {}", counted(runs, "run")))
+                    .on(self.shows_runs)
+                    .tip(tip)
+                    .show(ui)
+                    .clicked();
         });
         let letters: Vec<&Letter> =
             inbox.letters.iter().filter(|letter| self.shows_runs || letter.report.occasion != Occasion::Run).collect();

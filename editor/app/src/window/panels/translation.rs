@@ -108,7 +108,7 @@ impl Translating {
         let Some((survey, (_, states))) =
             survey.as_ref().and_then(|own| Some((own, own.states.iter().find(|(code, _)| code == language)?)))
         else {
-            return;
+            return widgets::working(ui);
         };
         self.toolbars(ui, desk, survey, language, states);
         let sought = self.sought.trim().to_lowercase();

@@ -156,12 +156,21 @@ pub fn empty<R>(ui: &mut Ui, symbol: &str, advice: &str, button: impl FnOnce(&mu
     );
     let ui =
         &mut ui.new_child(egui::UiBuilder::new().max_rect(column).layout(egui::Layout::top_down(egui::Align::Center)));
-    ui.add_space((room.height() / 2.0 - 44.0).max(0.0));
-    let (_, rect) = ui.allocate_space(egui::Vec2::splat(30.0));
-    paint_icon(ui, rect.center(), symbol, 26.0, tokens(ui).faint);
+    if room.height() < 5.0 * ROW {
+        ui.add_space((room.height() / 2.0 - 16.0).max(0.0));
+    } else {
+        ui.add_space(room.height() / 2.0 - 44.0);
+        let (_, rect) = ui.allocate_space(egui::Vec2::splat(30.0));
+        paint_icon(ui, rect.center(), symbol, 26.0, tokens(ui).faint);
+    }
     note(ui, advice);
     ui.add_space(GAP / 2.0);
     button(ui)
+}
+
+/// What a panel shows until its first result has come.
+pub fn working(ui: &mut Ui) {
+    empty(ui, egui_phosphor::regular::HOURGLASS, "Working it out…", |_| {})
 }
 
 /// A panel's scrolling, padded body.

@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, built: &Built, locked: &mut BTreeSet<C
     };
     let is_key = |item: Option<&str>| map.level.iter().flat_map(|own| &own.keys).any(|own| Some(own.as_str()) == item);
     for (_, entity) in map.entities() {
-        living::rounds(ui, &lens, entity, &BTreeSet::new(), false);
+        living::rounds(ui, &lens, entity, &BTreeSet::new(), false, None);
         let symbol =
             entity.text(NEEDS_FIELD).map(|_| icon::KEYHOLE).or(is_key(entity.text("gives")).then_some(icon::KEY));
         symbol.into_iter().for_each(|symbol| badge(lens.screen(grid.centre(entity.cell)), symbol, ON_MAP.knowledge));

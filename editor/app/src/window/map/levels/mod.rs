@@ -9,7 +9,6 @@ use std::sync::Arc;
 use cartouche_editor::maps::rooms::keep;
 use cartouche_editor::{Place, Spot};
 use cartouche_formats::FilePath;
-use cartouche_formats::command::Sort;
 use cartouche_formats::map::Cell;
 use cartouche_formats::map::room::Level;
 use cartouche_runtime::generate::rooms::{self, Audit, Built, RoomError, set_names};
@@ -22,7 +21,7 @@ use crate::window::background::Background;
 use crate::window::command::Command;
 use crate::window::desk::Desk;
 use crate::window::dock::Pane;
-use crate::window::inspector::{choices, or_none};
+use crate::window::inspector::{ITEM_HINT, declare_item, items, or_none};
 use crate::window::theme::tokens;
 use crate::window::widgets::{self, Button, Item, Row, Slider, counted, picker};
 
@@ -71,7 +70,7 @@ impl Levels {
             let (analysis, level) = inputs();
             move || rooms::audit(&analysis.build, &level)
         });
-        let Some(sheet) = sheet else { return };
+        let Some(sheet) = sheet else { return widgets::working(ui) };
         let built = sheet.levels.get(self.chosen).or(sheet.levels.first()).map(|(own, _)| own);
         self.actions(ui, desk, built.and_then(|own| own.as_ref().ok()));
         let whole = ui.available_rect_before_wrap();
@@ -91,26 +90,25 @@ impl Levels {
         });
     }
 
-    fn recipe(&mut self, ui: &mut Ui, desk: &Desk, sets: &[&str]) {
+    fn recipe(&mut self, ui: &mut Ui, desk: &mut Desk, sets: &[&str]) {
         let level = &mut self.level;
         widgets::toolbar(ui, |ui| {
             let button = Button::new(icon::FOLDER_SIMPLE, &level.set).named("Set of rooms").plain().show(ui);
-            let items = |_: &Ui, _: &str| sets.iter().map(|&own| Item::new(icon::FOLDER_SIMPLE, own, own)).collect();
-            if let Some(set) = picker(&button, "Find a set", items).filter(|own| *own != level.set) {
+            let offered = |_: &Ui, _: &str| sets.iter().map(|&own| Item::new(icon::FOLDER_SIMPLE, own, own)).collect();
+            if let Some(set) = picker(&button, "Find a set", offered).filter(|own| *own != level.set) {
                 (level.set, level.kept, self.locked, self.name) = (set.into(), Vec::new(), BTreeSet::new(), None);
             }
             Slider::new("Rooms", 2.0..=100.0).titled().width(130.0).show(ui, &mut level.rooms);
             let treasure = level
                 .treasure
                 .as_deref()
-                .map_or("Dead ends: a chest".into(), |own| format!("Dead ends: {}", label(own)));
+                .map_or("Dead ends: an empty chest".into(), |own| format!("Dead ends: {}", label(own)));
             let button = Button::new(icon::TREASURE_CHEST, &treasure)
                 .named("Treasure")
                 .tip("What lies at each dead end")
                 .show(ui);
-            if let Some(item) =
-                picker(&button, "Find an item", |_, _| or_none("An empty chest", choices(desk, Sort::Item)))
-            {
+            if let Some(item) = picker(&button, ITEM_HINT, |_, typed| or_none("An empty chest", items(desk, typed))) {
+                declare(desk, &item);
                 level.treasure = Some(item).filter(|own| !own.is_empty());
             }
             level.keys.retain(|key| {
@@ -119,8 +117,8 @@ impl Levels {
             let button = Button::new(icon::PLUS, "Key and lock")
                 .tip("Bars the way to the objective, and hides an item that opens it")
                 .show(ui);
-            let key =
-                picker(&button, "Find an item. Dialogue → New item makes one", |_, _| choices(desk, Sort::Item));
+            let key = picker(&button, ITEM_HINT, |_, typed| items(desk, typed));
+            key.iter().for_each(|item| declare(desk, item));
             level.keys.extend(key.filter(|own| !level.keys.contains(own)));
         });
     }
@@ -134,12 +132,15 @@ impl Levels {
                     .for_each(|built| self.level.kept = built.keeping(|own| self.locked.contains(&own.at)));
                 (self.level.seed, self.chosen) = (self.level.seed.wrapping_add(sheet::SEEDS), 0);
             }
-            let unlock = format!("Unlock {}", counted(self.locked.len(), "room"));
-            if (!self.locked.is_empty() || !self.level.kept.is_empty())
-                && Button::new(icon::LOCK_SIMPLE_OPEN, &unlock).show(ui).clicked()
+            let is_stuck = built.is_none() && !self.level.kept.is_empty();
+            let unlock = format!("Unlock {}", if is_stuck { "all".into() } else { counted(self.locked.len(), "room") });
+            if (is_stuck || !self.locked.is_empty()) && Button::new(icon::LOCK_SIMPLE_OPEN, &unlock).show(ui).clicked()
             {
                 self.locked.clear();
-                built.is_none().then(|| self.level.kept.clear());
+                self.level.kept.retain_mut(|own| {
+                    own.locked = false;
+                    !is_stuck
+                });
             }
             let Some(built) = built else { return };
             ui.separator();
@@ -147,6 +148,7 @@ impl Levels {
                 self.name.as_ref().filter(|name| desk.editor.project().map(name).is_some()).and_then(|name| {
                     let is_fresh = desk.editor.project().map(name).is_some_and(|map| map.is_fresh());
                     Button::new(icon::SWAP, &format!("Replace {name}"))
+                        .tip("What was painted or placed on that map by hand is lost")
                         .plain()
                         .show(ui)
                         .clicked()
@@ -171,13 +173,22 @@ impl Levels {
             for (name, is_fresh) in new.into_iter().chain([replace]).flatten() {
                 let mut map = built.map.clone();
                 map.level.iter_mut().for_each(|own| Arc::make_mut(own).fresh = is_fresh);
+                let replaces = desk.editor.project().map(&name).is_some();
                 if desk.perform(&format!("Keep the level {name}"), keep(desk.editor.project(), &name, map)) {
+                    if replaces {
+                        desk.say(format!("Replaced {name}, with any edits made to it by hand. Undo brings them back."));
+                    }
+                    desk.commands.push(Command::Fit);
                     open(desk, &name);
                     self.name = Some(name);
                 }
             }
         });
     }
+}
+
+fn declare(desk: &mut Desk, item: &str) {
+    desk.perform("Add an item", Ok(declare_item(desk, item)));
 }
 
 fn open(desk: &mut Desk, map: &str) {

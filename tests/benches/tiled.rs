@@ -8,6 +8,8 @@ use std::fmt::Write;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
+// For the editor's allocator.
+use cartouche as _;
 use cartouche_editor::{Edit, operations};
 use cartouche_formats::map::{Cell, LARGEST_SIDE, LayerId, Map};
 use cartouche_formats::{FilePath, Project};

@@ -60,12 +60,17 @@ impl<'a> Printer<'a> {
                 met.push((index, symbol));
             }
         }
-        let length = indices.iter().fold(0, |length, &index| {
-            let (bytes, count) = symbols[usize::from(index)];
-            // All four are copied, since a branch on the width would be guessed wrong at every other cell.
-            cells[length..][..4].copy_from_slice(&bytes);
-            length + usize::from(count)
-        });
+        let length = if met.iter().all(|(_, symbol)| symbol.is_ascii()) {
+            cells.iter_mut().zip(indices).for_each(|(cell, &index)| *cell = symbols[usize::from(index)].0[0]);
+            indices.len()
+        } else {
+            indices.iter().fold(0, |length, &index| {
+                let (bytes, count) = symbols[usize::from(index)];
+                // All four are copied, since a branch on the width would be guessed wrong at every other cell.
+                cells[length..][..4].copy_from_slice(&bytes);
+                length + usize::from(count)
+            })
+        };
         self.row.clear();
         self.row.push_str(simdutf8::basic::from_utf8(&cells[..length]).unwrap_or_default());
         let mut gap = "  ";
@@ -119,7 +124,8 @@ impl<'a> Reader<'a> {
             layer.set_row(y, &self.last.1);
             return None;
         }
-        let (cells, legend) = text.trim_start().split_once([' ', '\t']).unwrap_or((text.trim(), ""));
+        let row = text.trim();
+        let (cells, legend) = row.split_at(memchr::memchr2(b' ', b'\t', row.as_bytes()).unwrap_or(row.len()));
         let (mut fault, mut given): (Option<(usize, String)>, Vec<usize>) = (None, Vec::new());
         for word in legend.split_ascii_whitespace() {
             let mut characters = word.chars();

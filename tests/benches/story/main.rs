@@ -135,15 +135,15 @@ fn main() -> Fallible<()> {
         window.click(field.center());
         let typing = keystrokes(window)?;
         window.settle();
-        window.frame(vec![Event::Text("!".into())]);
         let began = Instant::now();
+        window.frame(vec![Event::Text("!".into())]);
         window.app.editor().settle();
         let checks = began.elapsed().as_secs_f64() * 1000.0;
         let shown = window.frame(Vec::new());
         window.press(Modifiers::NONE, Key::Escape);
         Ok(vec![
             ("Keystroke in a card", typing),
-            ("Its checks, in the background", checks),
+            ("From it until its checks are done", checks),
             ("The frame that shows them", shown),
         ])
     })?;

@@ -23,7 +23,9 @@ impl Window {
     pub fn open(project: &Path) -> Fallible<Self> {
         let (context, setup) = (Context::default(), egui_kittest::wgpu::default_wgpu_setup());
         let gpu = egui_kittest::wgpu::create_render_state(setup, Default::default());
-        let app = Launch::new(project, Default::default(), None)?.start(&context, gpu);
+        let mut app = Launch::new(project, Default::default(), None)?.start(&context, gpu);
+        // The proof of one project would take the processor from the frames of the others.
+        app.prove_after_edits(false);
         let mut window = Self { app, context, frames: 0 };
         window.settle();
         Ok(window)

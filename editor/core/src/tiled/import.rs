@@ -268,8 +268,10 @@ impl Importer<'_> {
             let entity =
                 objects::entity(own, (key, order), tile.zip(set), (&self.tiling, self.map.grid()), self.stock.art);
             // One that went out from here gets its id back, by which others refer to it. A copy made in Tiled does not.
-            let is_plain = |id: &&str| !id.is_empty() && id.chars().all(|own| own.is_ascii_alphanumeric() || "_-".contains(own));
-            let id = entity.text("cartouche-id").filter(is_plain).map(Id::from).filter(|id| self.map.entity(id).is_none());
+            let is_plain =
+                |id: &&str| !id.is_empty() && id.chars().all(|own| own.is_ascii_alphanumeric() || "_-".contains(own));
+            let id =
+                entity.text("cartouche-id").filter(is_plain).map(Id::from).filter(|id| self.map.entity(id).is_none());
             self.map.replace_entity(&id.unwrap_or_else(Id::random), Some(entity));
         }
         Ok(())

@@ -16,7 +16,7 @@ use cartouche_formats::{FilePath, Project};
 use cost::{CARTOUCHE, measure, medians};
 use serde_json::Value;
 
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 9;
 
 /// Four layers as CSV, over a set of 256 tiles.
 fn tmx(side: u32, mut tile: impl FnMut(usize, Cell) -> usize) -> anyhow::Result<String> {
@@ -39,15 +39,21 @@ fn cells(file: &Path) -> anyhow::Result<Vec<Value>> {
     Ok(map["layers"].as_array_mut().context("no layers")?.iter_mut().map(|layer| layer["data"].take()).collect())
 }
 
-fn print(work: &str, [seconds, memory, peer_seconds, peer_memory]: [f64; 4]) {
+/// The kernel's time for fresh memory varies widely in a virtual machine, so the least is given beside the median.
+fn race(work: &str, mut round: impl FnMut(usize) -> anyhow::Result<[f64; 4]>) -> anyhow::Result<()> {
+    let mut least = [f64::MAX; 4];
+    let [seconds, memory, peer_seconds, peer_memory] =
+        medians(ROUNDS, |index| round(index).inspect(|own| least = std::array::from_fn(|at| least[at].min(own[at]))))?;
     println!("{work}: {seconds:.2} CPU s, {memory:.0} MB. Tiled: {peer_seconds:.2} CPU s, {peer_memory:.0} MB.");
     println!("  That is {:.3} of its time, and {:.2} of its memory.", seconds / peer_seconds, memory / peer_memory);
+    println!("  The quickest rounds took {:.2} s and {:.2} s: {:.3}.", least[0], least[2], least[0] / least[2]);
+    Ok(())
 }
 
 fn convert(folder: &Path) -> anyhow::Result<()> {
     let mut dice = fastrand::Rng::with_seed(1);
     std::fs::write(folder.join("in.tmx"), tmx(1024, |_, _| dice.usize(1..=256))?)?;
-    let figures = medians(ROUNDS, |round| {
+    race("1024², TMX to TMJ", |round| {
         measure(folder, CARTOUCHE, &format!("new {round}"))?;
         let import = measure(folder, CARTOUCHE, &format!("import in.tmx --into {round} --name large"))?;
         let export = measure(folder, CARTOUCHE, &format!("export {round} large -o {round}.tmj"))?;
@@ -55,7 +61,6 @@ fn convert(folder: &Path) -> anyhow::Result<()> {
         Ok([import[0] + export[0], import[1].max(export[1]), peer[0], peer[1]])
     })?;
     ensure!(cells(&folder.join("0.tmj"))? == cells(&folder.join("peer.tmj"))?, "the two wrote different cells");
-    print("1024², TMX to TMJ", figures);
     Ok(())
 }
 
@@ -77,13 +82,11 @@ fn open_and_save(folder: &Path) -> anyhow::Result<()> {
         folder.join("in.tmx"),
         tmx(LARGEST_SIDE, |layer, cell| 1 + map.layer(noisy::LAYERS[layer].0).index(cell))?,
     )?;
-    let figures = medians(ROUNDS, |_| {
+    race("2048², opened and saved", |_| {
         let ours = measure(folder, own.to_str().context("an odd path")?, "resave own")?;
         let peer = measure(folder, "tiled", "--export-map tmx in.tmx peer.tmx")?;
         Ok([ours[0], ours[1], peer[0], peer[1]])
-    })?;
-    print("2048², opened and saved", figures);
-    Ok(())
+    })
 }
 
 fn main() -> anyhow::Result<()> {

@@ -25,7 +25,8 @@ impl Block {
     pub fn print(&self, out: &mut String) {
         // Each with its comma, and its length. All eight bytes are copied, which spares a branch on that.
         static LOW: LazyLock<Vec<([u8; 8], usize)>> = LazyLock::new(|| {
-            let spell = |text: String| (std::array::from_fn(|at| text.bytes().nth(at).unwrap_or(0)), text.len());
+            let spell =
+                |text: String| (std::array::from_fn(|at| text.as_bytes().get(at).copied().unwrap_or(0)), text.len());
             (0..4096).map(|number| spell(format!("{number},"))).collect()
         });
         let (low, mut digits, mut line) = (&LOW[..], itoa::Buffer::new(), Vec::<u8>::new());

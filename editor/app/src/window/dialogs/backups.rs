@@ -78,7 +78,7 @@ impl Backups {
         list(ui, "times", |ui| {
             for (index, (backup, files)) in self.list.iter().enumerate() {
                 let (symbol, what) =
-                    if backup.was_saved { (icon::FLOPPY_DISK, "Saved") } else { (icon::HARD_DRIVE, "Saved over") };
+                    if backup.was_saved { (icon::FLOPPY_DISK, "Saved") } else { (icon::HARD_DRIVE, "Before the save") };
                 let label = format!("{what} {}", ago(backup.time));
                 let detail = if files.is_empty() { "same as now".into() } else { counted(files.len(), "file") };
                 let row = Row::new(symbol, &label).detail(&detail).selected(index == chosen).show(ui);

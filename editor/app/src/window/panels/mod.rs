@@ -69,6 +69,8 @@ impl Panels {
             Some(_) if pane == Pane::Inspector && matches!(desk.symbol(), Some(Symbol::Card(_))) => ui.disable(),
             _ => {}
         }
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap()));
+        ui.shrink_clip_rect(ui.max_rect());
         match pane {
             Pane::Project => project::show(ui, desk),
             Pane::Palette => self.palette.show(ui, desk),

@@ -153,6 +153,13 @@ fn locked_rooms_stay_as_they_are_while_the_rest_is_rerolled() {
 }
 
 #[test]
+fn a_room_that_cannot_be_read_is_named() {
+    let folder = project(rooms(), "");
+    folder.write("maps/cap.toml", "");
+    folder.run("generate rooms . --name deep --rooms 12").failed(1, "maps/cap.toml may be a room");
+}
+
+#[test]
 fn a_set_that_cannot_make_a_level_names_the_piece_to_draw() {
     let fixed = |doors: &str, tag: &str| {
         let mut map = room(doors, tag);

@@ -54,6 +54,14 @@ impl Rooms {
     pub fn run(self) -> Outcome {
         self.name.iter().try_for_each(|name| check_file_name(name))?;
         let build = Build::new(Project::open(&self.project)?).0;
+        let maps = build.project.documents().filter(|(file, own)| file.map_name().is_some() && own.is_partial());
+        if let Some(fault) = maps.flat_map(|(_, own)| own.diagnostics()).next() {
+            eprintln!(
+                "error: {} may be a room, and cannot be read at line {}. {}",
+                fault.file, fault.position.line, fault.message
+            );
+            return Ok(Verdict::ContentHasErrors);
+        }
         match self.level(&build)?.and_then(|level| self.make(&build, &level)) {
             Ok(outcome) => outcome,
             Err(error) => {

@@ -161,17 +161,16 @@ fn with_no_room_or_a_read_only_folder_no_file_of_many_changes() {
 
 #[test]
 fn a_save_that_was_cut_short_is_taken_back_except_where_a_file_has_changed_since() {
-    let step = |file: &str, existed: bool, new: Option<&str>| {
-        let new = new.map(|text| cartouche_formats::disk::digest(text.as_bytes()));
-        serde_json::json!({ "file": file, "existed": existed, "new": new })
-    };
+    let step = |file: &str, existed: bool, new: Option<(usize, u32)>| serde_json::json!({ "file": file, "existed": existed, "new": new });
+    // The length and the CRC-32 of “// new”.
+    let new = Some((6, 0x30399cfc));
     let plan = serde_json::json!([
-        step("swapped.yarn", true, Some("// new")),
-        step("added.yarn", false, Some("// new")),
+        step("swapped.yarn", true, new),
+        step("added.yarn", false, new),
         step("removed.yarn", true, None),
-        step("retyped.yarn", true, Some("// new")),
-        step("waiting.yarn", true, Some("// new")),
-        step("../outside.yarn", false, Some("// new")),
+        step("retyped.yarn", true, new),
+        step("waiting.yarn", true, new),
+        step("../outside.yarn", false, new),
     ]);
     let folder = Folder::with(&[("game/.cartouche/x.saving", &plan.to_string()), ("outside.yarn", "// new")]);
     for (file, text) in [("swapped", "new"), ("added", "new"), ("retyped", "later"), ("waiting", "old")] {

@@ -189,7 +189,8 @@ impl Reference {
     }
 
     pub fn home<'a>(&'a self, project: &'a Project) -> &'a str {
-        self.node(project).map_or(self.file.stem(), Node::title)
+        let file = if self.file == FilePath::manifest() { "Project settings" } else { self.file.stem() };
+        self.node(project).map_or(file, Node::title)
     }
 
     pub fn passage(&self, project: &Project, knowledge: &Knowledge) -> Passage {

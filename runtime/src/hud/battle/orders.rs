@@ -276,7 +276,7 @@ impl Fighting {
                 ui,
                 row(116.0) + vec2(across * scale, 0.0),
                 Align2::CENTER_CENTER,
-                side.name().to_uppercase(),
+                if self.has_second_player { side.name() } else { ["yours", "theirs"][side as usize] }.to_uppercase(),
                 11.0,
                 look::SIDES[side as usize].lerp_to_gamma(look::TEXT, 0.35),
             );

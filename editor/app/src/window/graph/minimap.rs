@@ -7,7 +7,7 @@ use egui::{
 
 use super::camera::Camera;
 use super::face;
-use super::sheet::Sheet;
+use super::sheet::{Placed, Sheet};
 use crate::window::theme::tokens;
 use crate::window::widgets;
 
@@ -21,9 +21,19 @@ pub struct Minimap {
 }
 
 impl Minimap {
-    pub fn show(&mut self, ui: &Ui, canvas: Rect, sheet: &Sheet, camera: &mut Camera) {
+    pub fn show(&mut self, ui: &Ui, canvas: Rect, sheet: &Sheet, camera: &mut Camera, selected: Option<usize>) {
         let bounds = sheet.geometry.bounds;
         if camera.view().contains_rect(bounds) || canvas.size().min_elem() < 3.0 * SIZE.y {
+            return;
+        }
+        // It gives way to the card that is being written, unless it is in use.
+        let corner = Rect::from_min_max(canvas.max - SIZE, canvas.max);
+        let covers = |card: &Placed| card.rect.intersects(camera.sheet_from_screen(canvas) * corner);
+        let is_in_use = ui
+            .ctx()
+            .layer_id_at(ui.input(|input| input.pointer.latest_pos().unwrap_or_default()))
+            .is_some_and(|own| own.id == egui::Id::new("minimap"));
+        if !is_in_use && selected.and_then(|index| sheet.cards.get(index)).is_some_and(covers) {
             return;
         }
         let area = Rect::from_center_size(bounds.center(), SIZE * (bounds.size() / SIZE).max_elem() * 1.08);

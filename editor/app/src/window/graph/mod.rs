@@ -93,7 +93,7 @@ impl Graph {
             gestures::follow_keys(ui, desk, sheet);
         }
         if desk.shows_minimap && desk.mode != Mode::Play {
-            minimap.show(ui, canvas, sheet, camera);
+            minimap.show(ui, canvas, sheet, camera, selected);
         }
         if desk.mode != Mode::Play {
             toolbars(ui, canvas, desk);

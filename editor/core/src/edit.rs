@@ -50,6 +50,13 @@ pub enum EditError {
     Refused(String),
 }
 
+impl EditError {
+    /// Why a document that was not read in full cannot be changed.
+    pub fn of_partial(file: &FilePath, document: &Document) -> Self {
+        if document.has_conflict_markers() { Self::Merging(file.clone()) } else { Self::Locked(file.clone()) }
+    }
+}
+
 /// Where something is, so that the window can show it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Place {
@@ -102,8 +109,7 @@ impl Edit {
         if let Some(document) = project.document(self.file()).filter(|own| own.is_partial())
             && !matches!(self, Self::File { .. })
         {
-            let error = if document.has_conflict_markers() { EditError::Merging } else { EditError::Locked };
-            return Err(error(self.file().clone()));
+            return Err(EditError::of_partial(self.file(), document));
         }
         Ok(match self {
             Self::Map { file, mut map, spot } => {

@@ -38,11 +38,12 @@ pub fn blank(project: &Project, art: &Art, set: &str, first: FirstRoom) -> Map {
     let biome = model.map_or(biome, |own| own.get(LayerId::BIOME, Cell::default()));
     let (mut map, mut room) =
         (operations::blank_map(art, Grid::Square, size, biome, fastrand::u32(..10_000)), Room::default());
+    let border = border(art, biome);
     for cell in map
         .cells()
         .filter(|cell| [cell.x, cell.y].contains(&0) || cell.x + 1 == size[0] as i32 || cell.y + 1 == size[1] as i32)
     {
-        map.set(LayerId::COVER, cell, border(art, biome));
+        map.set(LayerId::COVER, cell, border);
     }
     (room.set, room.rotates, room.mirrors) = (set.into(), true, true);
     room.tags.extend(model.is_none().then(|| START_TAG.into()));

@@ -85,7 +85,7 @@ pub fn retitle(project: &Project, art: &Art, old: &Symbol, new: &str) -> Result<
             && topics::declares(&source, node, &variable).is_some()
     }) {
         let mut renamed = project.clone();
-        crate::editor::apply_all(&mut renamed, edits.clone(), false, &mut Vec::new())?;
+        operations::apply(&mut renamed, edits.clone())?;
         // It keeps its name if the new one is taken.
         edits.extend(rename(&renamed, art, &Symbol::Variable(variable), &variable_from(new)).unwrap_or_default());
     }

@@ -1,7 +1,6 @@
 //! The bars that float over the map canvas.
 
-use cartouche_editor::EditError;
-use cartouche_editor::{Place, Spot, operations};
+use cartouche_editor::{EditError, Place, Spot, operations};
 use cartouche_formats::FilePath;
 use cartouche_formats::look::Projection;
 use egui::{Align2, Rect, Ui};
@@ -66,8 +65,8 @@ fn menu(ui: &mut Ui, desk: &mut Desk, button: Button<'_>, commands: &[Command]) 
 pub fn lock_notice(ui: &mut Ui, desk: &mut Desk, file: &FilePath) {
     let Some(document) = desk.editor.project().document(file).filter(|own| own.is_partial()) else { return };
     let Some(map) = document.map().filter(|_| !document.has_conflict_markers()).cloned() else {
-        let cause = if document.has_conflict_markers() { EditError::Merging } else { EditError::Locked };
-        return widgets::callout(ui, icon::LOCK_SIMPLE, tokens(ui).error, &cause(file.clone()).to_string(), |_| {});
+        let cause = EditError::of_partial(file, document).to_string();
+        return widgets::callout(ui, icon::LOCK_SIMPLE, tokens(ui).error, &cause, |_| {});
     };
     let text = "This map could not be read in full, so it is locked and its file is left as it is. Mend the file (see Problems), or go on in a copy of what was read.";
     if widgets::callout(ui, icon::LOCK_SIMPLE, tokens(ui).error, text, |ui| {

@@ -107,8 +107,10 @@ impl Document {
     }
 
     /// As [`Self::parse`], from the bytes on disk.
-    pub fn decode(file: &FilePath, bytes: &[u8]) -> Option<Self> {
-        let (text, problem) = disk::decode(file, bytes);
+    pub fn decode(file: &FilePath, bytes: Vec<u8>) -> Option<Self> {
+        let (text, problem) = disk::decode(file, &bytes);
+        // A large map's cells then take the room that they had.
+        drop(bytes);
         let problem = problem.or_else(|| conflict_markers(file, &text));
         let mut document = Self::parse(file, text)?;
         if let Some(problem) = problem {

@@ -112,7 +112,7 @@ impl Project {
         let is_map = file.map_name().or(file.stamp_name()).is_some();
         let megabytes = if is_map { LARGEST_MAP_MEGABYTES } else { LARGEST_TEXT_MEGABYTES };
         match disk::read_up_to(&file.under(&self.root), megabytes) {
-            Ok(bytes) => Document::decode(file, &bytes),
+            Ok(bytes) => Document::decode(file, bytes),
             Err(error) if error.is_not_found() => None,
             Err(error) => Document::unreadable(file, error.to_string()),
         }

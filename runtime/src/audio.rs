@@ -1,7 +1,6 @@
 //! Plays a pack's music and effects through kira.
 
 use std::io::Cursor;
-use std::sync::Arc;
 use std::time::Duration;
 
 use cartouche_formats::FilePath;
@@ -81,7 +80,7 @@ impl<B: Backend> Mixer<B> {
     /// Call it in every frame. A piece starts from its beginning when it is new or its file has changed, and loops.
     pub fn set_music(&mut self, wanted: Option<&Sound>) -> Result<(), AudioError> {
         let is_same = match (&mut self.music, wanted) {
-            (Some((old, _)), Some(new)) if Arc::ptr_eq(&old.bytes, &new.bytes) || old == new => {
+            (Some((old, _)), Some(new)) if old == new => {
                 old.clone_from(new);
                 true
             }

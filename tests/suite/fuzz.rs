@@ -121,7 +121,7 @@ fn fuzz_documents(name: &str, is_wanted: fn(&FilePath) -> bool) {
     let sound = Vec::from_iter(files.iter().map(|(_, document)| document.text().as_bytes().to_vec()));
     fuzz(name, 10, &sound, damage, |index, bytes| {
         let (file, mut project) = (files[index].0, project.clone());
-        let document = Document::decode(file, bytes).unwrap();
+        let document = Document::decode(file, bytes.to_vec()).unwrap();
         assert!(std::str::from_utf8(bytes).ok().is_none_or(|text| text == document.text()));
         let is_sound = !document.diagnostics().iter().any(|own| own.is_error());
         document.map().filter(|_| is_sound).into_iter().for_each(|map| assert_reads_back(map));

@@ -16,7 +16,7 @@ pub(super) const ALWAYS_WRITTEN: usize = 4;
 
 impl Map {
     pub(super) fn standard_text(&self) -> String {
-        let mut text = String::new();
+        let mut text = String::with_capacity(self.origin.as_ref().map_or(0, |origin| origin.text.len() * 9 / 8));
         // Writing to a `String` cannot fail.
         let _ = self.write_to(&mut text);
         text

@@ -174,6 +174,8 @@ pub(super) fn tags(cursor: &mut Cursor<'_>) -> Result<Vec<Span>, Fault> {
                 "A # begins a tag, which needs a name. Write \\# to show the sign.",
             ));
         }
+        // Most lines have just one.
+        tags.reserve_exact(usize::from(tags.is_empty()));
         tags.push(tag);
     }
     Ok(tags)

@@ -7,14 +7,14 @@ use cartouche_formats::pack::PackFile;
 use cartouche_formats::{Diagnostic, FilePath, Project, Settings, disk};
 use include_dir::{Dir, include_dir};
 
-use super::{Art, PICTURE_EXTENSIONS, Picture, Pictures, SOUND_EXTENSIONS, Shelf, without_variant};
+use super::{Art, Bytes, PICTURE_EXTENSIONS, Picture, Pictures, SOUND_EXTENSIONS, Shelf, without_variant};
 
 static FOLDER: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/pack");
 
 static BUILT_IN: LazyLock<(Art, Vec<Diagnostic>)> = LazyLock::new(|| {
     let embedded = FOLDER.dirs().flat_map(Dir::files).map(|file| {
         let path = file.path().to_string_lossy().replace('\\', "/");
-        (FilePath::new(&format!("packs/built-in/{path}")), file.contents().into())
+        (FilePath::new(&format!("packs/built-in/{path}")), file.contents().to_vec().into())
     });
     let (mut art, file) = (Art::default(), FilePath::pack("built-in"));
     art.lay_over(embedded.collect(), true);
@@ -25,7 +25,7 @@ static BUILT_IN: LazyLock<(Art, Vec<Diagnostic>)> = LazyLock::new(|| {
 });
 
 /// One pack's pictures and sounds, each named from the project's folder as `packs/<pack>/…`.
-type Files = Vec<(FilePath, Arc<[u8]>)>;
+type Files = Vec<(FilePath, Bytes)>;
 
 impl Art {
     /// Whether a file in a pack is a picture or a sound.
@@ -39,43 +39,30 @@ impl Art {
     }
 
     /// The built-in pack, then each folder of the project's `packs` in the order of their names.
+    /// A picture or a sound is read when it is first wanted.
     pub fn load(project: &Project) -> (Self, Vec<Diagnostic>) {
         Self::default().reloaded(project, |_| true)
     }
 
-    /// As [`Self::load`], but of the files that it already holds it reads only those that have been touched.
+    /// As [`Self::load`], but it keeps the files that it holds, unless they have been touched.
     pub fn reloaded(&self, project: &Project, is_touched: impl Fn(&FilePath) -> bool) -> (Self, Vec<Diagnostic>) {
-        let pictures = self
-            .pictures
-            .values()
-            .flat_map(BTreeMap::values)
-            .flatten()
-            .map(|own| (&own.file, &own.bytes, own.is_built_in));
-        let held = pictures.chain(self.sounds.values().map(|own| (&own.file, &own.bytes, own.is_built_in)));
-        let held: BTreeMap<&FilePath, &Arc<[u8]>> = held
-            .filter(|(file, _, is_built_in)| !is_built_in && !is_touched(file))
-            .map(|(file, bytes, _)| (file, bytes))
-            .collect();
+        let held: BTreeMap<&FilePath, &Bytes> = self.own_files().filter(|(file, _)| !is_touched(file)).collect();
         let mut packs: BTreeMap<String, Files> = BTreeMap::new();
-        let mut diagnostics: Vec<Diagnostic> = Vec::new();
-        for file in disk::list(project.root(), &project.root().join("packs")) {
-            if !Self::is_asset(&file) {
-                continue;
-            }
+        for file in disk::list(project.root(), &project.root().join("packs")).into_iter().filter(Self::is_asset) {
             let pack = file.as_str().split('/').nth(1).unwrap_or_default().to_owned();
-            match held
-                .get(&file)
-                .map_or_else(|| disk::read(&file.under(project.root())).map(Arc::from), |&bytes| Ok(bytes.clone()))
-            {
-                Ok(bytes) => packs.entry(pack).or_default().push((file, bytes)),
-                Err(error) => diagnostics.push(Diagnostic::warning(&file, "unreadable", error.to_string())),
-            }
+            let bytes = held.get(&file).map_or_else(|| Bytes::at(file.under(project.root())), |&own| own.clone());
+            packs.entry(pack).or_default().push((file, bytes));
         }
         let mut art = Self::built_in();
         packs.into_values().for_each(|files| art.lay_over(files, false));
-        let (art, faults) = art.redefined(project);
-        diagnostics.extend(faults);
-        (art, diagnostics)
+        art.redefined(project)
+    }
+
+    /// The pictures and then the sounds that are not built in.
+    pub(crate) fn own_files(&self) -> impl Iterator<Item = (&FilePath, &Bytes)> {
+        let pictures = self.pictures.values().flat_map(BTreeMap::values).flatten().filter(|own| !own.is_built_in);
+        let sounds = self.sounds.values().filter(|own| !own.is_built_in);
+        pictures.map(|own| (&own.file, &own.bytes)).chain(sounds.map(|own| (&own.file, &own.bytes)))
     }
 
     /// The same pictures, with what the project's packs define now. It reads no file.
@@ -89,8 +76,7 @@ impl Art {
     }
 
     fn lay_over(&mut self, mut files: Files, is_built_in: bool) {
-        let is_sound =
-            |(file, _): &mut (FilePath, Arc<[u8]>)| SOUND_EXTENSIONS.iter().any(|own| file.has_extension(own));
+        let is_sound = |(file, _): &mut (FilePath, Bytes)| SOUND_EXTENSIONS.iter().any(|own| file.has_extension(own));
         files.extract_if(.., is_sound).for_each(|(file, bytes)| self.add_sound(file, bytes, is_built_in));
         files.sort_by_key(|(file, _)| (without_variant(file.stem()).1, file.clone()));
         for &shelf in Shelf::ALL {
@@ -190,7 +176,7 @@ mod tests {
 
     #[test]
     fn a_projects_pack_overrides_by_name_and_reports_what_it_lacks() {
-        let file = |name: &str| (FilePath::new(&format!("packs/ours/sprites/{name}.svg")), b"<svg/>"[..].into());
+        let file = |name: &str| (FilePath::new(&format!("packs/ours/sprites/{name}.svg")), b"<svg/>".to_vec().into());
         let (mut art, mut problems, pack) = (Art::built_in(), Vec::new(), FilePath::pack("ours"));
         art.lay_over(vec![file("oak-10"), file("oak-2"), file("mill")], false);
         art.define(&pack, &Settings::read(&pack, "[entities.barge]\nsprite = \"barge\"\n".into()).0, &mut problems);

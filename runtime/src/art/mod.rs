@@ -1,5 +1,6 @@
 //! The art that a project sees: the built-in pack, with the project's own packs laid over it.
 
+mod bytes;
 mod load;
 mod portraits;
 mod sounds;
@@ -7,6 +8,7 @@ mod sounds;
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
+pub use bytes::Bytes;
 use cartouche_formats::FilePath;
 use cartouche_formats::pack::{Biome, Cover, CoverLook, EntityKind, Ground, PackFile, Sprite};
 pub use sounds::{Channel, SOUND_EXTENSIONS, Sound};
@@ -62,13 +64,13 @@ impl Shelf {
 #[non_exhaustive]
 pub struct Picture {
     pub file: FilePath,
-    pub bytes: Arc<[u8]>,
+    pub bytes: Bytes,
     pub is_built_in: bool,
 }
 
 impl Picture {
     /// The extension of `file` tells the format.
-    pub fn new(file: FilePath, bytes: Arc<[u8]>) -> Self {
+    pub fn new(file: FilePath, bytes: Bytes) -> Self {
         Self { file, bytes, is_built_in: false }
     }
 }

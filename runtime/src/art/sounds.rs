@@ -5,7 +5,7 @@ use std::sync::Arc;
 use cartouche_formats::disk::{self, DiskError};
 use cartouche_formats::{FilePath, Project};
 
-use super::Art;
+use super::{Art, Bytes};
 
 pub const SOUND_EXTENSIONS: [&str; 4] = ["ogg", "wav", "mp3", "flac"];
 
@@ -20,7 +20,7 @@ pub enum Channel {
 #[non_exhaustive]
 pub struct Sound {
     pub file: FilePath,
-    pub bytes: Arc<[u8]>,
+    pub bytes: Bytes,
     pub is_built_in: bool,
 }
 
@@ -49,7 +49,7 @@ impl Art {
         self.sounds.iter().filter(move |((own, _), _)| *own == channel).map(|((_, name), sound)| (name.as_str(), sound))
     }
 
-    pub(super) fn add_sound(&mut self, file: FilePath, bytes: Arc<[u8]>, is_built_in: bool) {
+    pub(super) fn add_sound(&mut self, file: FilePath, bytes: Bytes, is_built_in: bool) {
         let folder = file.as_str().split('/').nth(2);
         if let Some(channel) = Channel::BOTH.into_iter().find(|channel| folder == Some(channel.folder())) {
             Arc::make_mut(&mut self.sounds).insert((channel, file.stem().into()), Sound { file, bytes, is_built_in });

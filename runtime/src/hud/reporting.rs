@@ -90,7 +90,7 @@ impl Reporting {
             *self = Self::Idle;
             ui.ctx().request_repaint();
         }
-        path.inspect(|path| game.mention(format!("The report is saved as {}", path.display())))
+        path
     }
 }
 

@@ -159,6 +159,10 @@ impl Screen {
         self.menu.show(ui, (stage, Kit(scale)), game, host, &mut self.preferences, &mut response);
         response.report =
             outer.home.and_then(|home| self.reporting.show(ui, Kit(scale), game, home, &self.preferences.profile));
+        if response.report.is_some() {
+            let place = if outer.can_edit { "It is under Reports." } else { "The menu, on Esc, names its folder." };
+            game.mention(format!("The report is saved. {place}"));
+        }
 
         let chose = (game.profile().statistics.choices != choices).then(|| "choose".into());
         let effects: Vec<String> = game

@@ -99,7 +99,7 @@ impl Finding {
     fn at(at: &Written<'_>, kind: Kind, message: String) -> Self {
         let warning = at.script.locate(Diagnostic::warning(at.file, kind.name(), message), &at.span);
         let (line, line_id) =
-            (at.phrase.map(|own| own.origin.clone()), at.phrase.and_then(|own| own.origin.id.clone()));
+            (at.phrase.map(|own| own.origin().clone()), at.phrase.and_then(|own| own.id()).map(String::from));
         Self { node: Some(at.node.title().into()), line, line_id, ..Self::new(kind, warning) }
     }
 
@@ -265,7 +265,7 @@ impl Examiner<'_> {
 
     fn line(&mut self, at: &Written<'_>, shown: usize, is_option: bool) {
         let (noun, verb) = if is_option { ("option", "open") } else { ("line", "shown") };
-        let (text, is_cut_off) = (at.phrase.map_or("", |own| &own.origin.text), self.inquiry.is_out_of_reach(shown));
+        let (text, is_cut_off) = (at.phrase.map_or("", |own| own.text()), self.inquiry.is_out_of_reach(shown));
         match self.inquiry.can(shown) {
             Ok(true) => self.dead_line = None,
             Ok(false) => {

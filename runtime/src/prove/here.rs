@@ -61,7 +61,7 @@ pub enum Unreached {
 }
 
 fn spot_of(build: &Build, line: &Origin) -> Result<Spot, Unreached> {
-    phrases(build).find(|(_, phrase)| phrase.origin.is(line)).map(|(spot, _)| spot).ok_or(Unreached::NoSuchLine)
+    phrases(build).find(|(_, phrase)| phrase.origin().is(line)).map(|(spot, _)| spot).ok_or(Unreached::NoSuchLine)
 }
 
 impl From<Doubt> for Unreached {
@@ -114,7 +114,7 @@ pub fn what_holds(build: &Build, scope: &Scope, line: &Origin, control: &Control
             let options = instruction.phrases().enumerate();
             groups.push(
                 options
-                    .map(|(index, own)| (&own.origin, questions.ask(Spot::Chosen(body, at, index), Formula::new())))
+                    .map(|(index, own)| (own.origin(), questions.ask(Spot::Chosen(body, at, index), Formula::new())))
                     .collect(),
             );
         }

@@ -109,12 +109,9 @@ impl<'a> Questions<'a> {
                     .into_iter()
                     .for_each(|guard| questions.about_condition(&whole, Spot::Before(body, at), guard, inline));
                 for (index, phrase) in instruction.phrases().enumerate() {
-                    let start = node.span.start + phrase.offset;
-                    let line = Written {
-                        span: start..start + phrase.origin.text.len(),
-                        phrase: Some(phrase),
-                        ..whole.clone()
-                    };
+                    let start = node.span.start + phrase.span.start;
+                    let line =
+                        Written { span: start..start + phrase.text().len(), phrase: Some(phrase), ..whole.clone() };
                     let (spot, is_option) =
                         (Spot::Shown(body, at, index), matches!(instruction, Instruction::Options(_)));
                     let shown = questions.ask(spot, Formula::new());
@@ -155,7 +152,7 @@ impl<'a> Questions<'a> {
             self.subjects.push(Subject::Assumption(line.clone(), asked));
         }
         for topic in build.knowledge.topics.iter().filter(|topic| !topic.keywords.is_empty()) {
-            let text = phrase.origin.text.to_lowercase();
+            let text = phrase.text().to_lowercase();
             if let Some(keyword) = topic.keywords.iter().find(|own| has_word(&text, &own.to_lowercase()))
                 && !teaches(line, topic)
             {

@@ -42,7 +42,7 @@ struct Run {
 pub fn simulate(build: &Build, start: &Start, runs: usize, seed: u64, control: &Control) -> Simulation {
     let bodies = &build.program.bodies;
     let (spots, origins): (Vec<Spot>, Vec<&Origin>) =
-        phrases(build).map(|(spot, phrase)| (spot, &phrase.origin)).unzip();
+        phrases(build).map(|(spot, phrase)| (spot, phrase.origin())).unzip();
     let taken = spots.into_iter().map(|spot| match spot {
         Spot::Shown(body, at, index)
             if matches!(bodies[body].code[at], crate::story::code::Instruction::Options(_)) =>

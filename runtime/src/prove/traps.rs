@@ -95,7 +95,7 @@ impl Inquiry<'_> {
         if let Answer::Yes(table) = &answer {
             let chosen =
                 table.last_move().and_then(|own| if let Input::Choose(option) = own { Some(option) } else { None });
-            let spot = chosen.and_then(|option| phrases(self.build).find(|(_, own)| own.origin.is(option)));
+            let spot = chosen.and_then(|option| phrases(self.build).find(|(_, own)| own.origin().is(option)));
             let spot = spot.and_then(|(spot, _)| {
                 if let Spot::Shown(body, at, index) = spot { Some(Spot::Chosen(body, at, index)) } else { None }
             });

@@ -45,17 +45,43 @@ impl Instruction {
     }
 }
 
+/// A node's title and text, which its phrases share so that compiling copies no line by itself.
+#[derive(Debug)]
+pub(crate) struct Wording {
+    pub title: String,
+    pub text: String,
+}
+
 /// A line or an option, before its values are filled in.
 #[derive(Clone, Debug)]
 pub(crate) struct Phrase {
+    /// None, for a line that says just what is written.
     pub pieces: Vec<Piece>,
     pub tags: Vec<String>,
-    pub origin: Origin,
-    /// Where its text begins, from the start of its node.
-    #[cfg_attr(not(feature = "prove"), allow(dead_code))]
-    pub offset: usize,
+    pub node: Arc<Wording>,
+    /// Where its text and its id stand, from the start of its node.
+    pub span: Span,
+    pub id_span: Option<Span>,
+    /// How many lines of its node stand before it with the same text.
+    pub twins: usize,
+    pub origin: OnceLock<Box<Origin>>,
     /// The line that it shows, once it has been shown, if that is the same each time.
     pub shown: OnceLock<Arc<Line>>,
+}
+
+impl Phrase {
+    /// As the script has it.
+    pub fn text(&self) -> &str {
+        &self.node.text[self.span.clone()]
+    }
+
+    pub fn id(&self) -> Option<&str> {
+        self.id_span.clone().map(|span| &self.node.text[span])
+    }
+
+    pub fn origin(&self) -> &Origin {
+        self.origin.get_or_init(|| Origin::new(&self.node.title, self.id(), self.text(), self.twins).into())
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -77,12 +77,13 @@ impl Program {
         self.symbols.slots.get(name).map(|slot| &slot.variable)
     }
 
-    /// The cases that a variable can hold, each as `Enum.Case`; none unless it holds an enum.
-    pub fn cases(&self, variable: &str) -> Vec<String> {
+    /// The cases that a variable can hold, each as `Enum.Case` with its raw value; none unless it holds an enum.
+    pub fn cases(&self, variable: &str) -> Vec<(String, cartouche_formats::Value)> {
         let Some(Type::Enum(index)) = self.symbols.slots.get(variable).map(|slot| slot.holds) else {
             return Vec::new();
         };
-        self.symbols.enums[index].keys().map(|case| format!("{}.{case}", self.symbols.enums.keys()[index])).collect()
+        let name = &self.symbols.enums.keys()[index];
+        self.symbols.enums[index].iter().map(|(case, raw)| (format!("{name}.{case}"), raw.clone())).collect()
     }
 
     /// Checks a condition that stands alone, such as an entity's. The error is a sentence for the user.

@@ -9,7 +9,7 @@ use cartouche_formats::yarn::Node;
 use cartouche_formats::{Diagnostic, FilePath, Project};
 
 use super::{blocks, field, walking_cost};
-use crate::art::{Art, Channel, Shelf};
+use crate::art::Art;
 use crate::knowledge::{Knowledge, label};
 use crate::story::{self, Program, full_hash};
 
@@ -72,11 +72,8 @@ impl Build {
         let texts = self
             .documents()
             .map(|(file, document)| full_hash(format!("{file}\n{}", document.text().replace("\r\n", "\n")).as_bytes()));
-        let pictures = Shelf::ALL.iter().flat_map(|&shelf| self.art.pictures(shelf)).flat_map(|(_, variants)| variants);
-        let sounds = Channel::BOTH.into_iter().flat_map(|channel| self.art.sounds(channel));
-        let assets = (pictures.filter(|own| !own.is_built_in).map(|own| &own.bytes))
-            .chain(sounds.filter(|(_, own)| !own.is_built_in).map(|(_, own)| &own.bytes));
-        let hashes: Vec<u8> = texts.chain(assets.map(|bytes| full_hash(bytes))).flat_map(u64::to_le_bytes).collect();
+        let assets = self.art.own_files().map(|(_, bytes)| full_hash(bytes));
+        let hashes: Vec<u8> = texts.chain(assets).flat_map(u64::to_le_bytes).collect();
         format!("{:012x}", full_hash(&hashes) >> 16)
     }
 

@@ -85,25 +85,22 @@ impl Build {
         let has = |kind: &str, side: Side| {
             map.entities().any(|(_, entity)| entity.kind == kind && Side::of_troop(entity) == side)
         };
-        // The party comes wherever it has room. A side with nobody at all borrows one of the pack's first two armies.
+        // The party comes wherever it has room.
         let party = self
             .project
             .start()
             .army
             .filter(|_| has(DEPLOYMENT_KIND, Side::Attacker) || !has(TROOP_KIND, Side::Attacker));
-        let stand_in = |side: Side| {
-            self.art
-                .definitions()
-                .armies
-                .keys()
-                .nth(side as usize)
-                .filter(|_| !has(TROOP_KIND, side))
-                .map(String::as_str)
-        };
+        let stand_in = |side: Side| self.stand_in_army(side).filter(|_| !has(TROOP_KIND, side));
         let attacker =
             Setup::army(&self.art, matchup.attacker.as_deref().or(party.as_deref()).or(stand_in(Side::Attacker)))?;
         let defender = Setup::army(&self.art, matchup.defender.as_deref().or(stand_in(Side::Defender)))?;
         Ok(Setup::new(map, [attacker, defender]))
+    }
+
+    /// A side with nobody at all borrows one of the packs' first two armies.
+    pub fn stand_in_army(&self, side: Side) -> Option<&str> {
+        self.art.definitions().armies.keys().nth(side as usize).map(String::as_str)
     }
 
     pub fn battle_map(&self, name: &str) -> Result<&Map, FightError> {

@@ -224,3 +224,16 @@ fn every_built_in_definition_survives_being_copied_and_comments_survive_a_change
     editor.save().unwrap();
     assert_eq!(folder.read("packs/custom/pack.toml"), before.replace("#52806c", "#010203"));
 }
+
+#[test]
+fn a_picture_is_read_when_it_is_first_wanted_and_one_that_cannot_be_is_named() {
+    let folder = Folder::starter();
+    folder.write("packs/ours/sprites/late.svg", "before");
+    let (art, _) = cartouche_runtime::art::Art::load(&cartouche_formats::Project::open(folder.path()).unwrap());
+    folder.write("packs/ours/sprites/late.svg", "after");
+    assert_eq!(*art.variants(cartouche_runtime::art::Shelf::Sprites, "late")[0].bytes, *b"after");
+
+    std::fs::File::create(folder.join("packs/ours/sprites/late.svg")).unwrap().set_len(600 << 20).unwrap();
+    let checked = folder.run("check .");
+    assert!(format!("{}{}", checked.out, checked.err).contains("late.svg: it is larger than the limit of 512 MB"));
+}

@@ -1,6 +1,7 @@
 //! Never losing work: saves, crashes, backups, other editors and old files.
 
 mod backups;
+mod desktop;
 mod formats;
 mod kills;
 mod saving;

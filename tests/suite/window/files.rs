@@ -113,10 +113,27 @@ fn a_backup_is_restored_from_the_file_menu() {
     eventually(|| cartouche_editor::Backup::list(window.editor().project()).len() == 2);
     window.click("File menu");
     window.click("Restore a backup…");
+    assert!(window.shows("−  Rowan: Unsaved words.") && window.shows("+  Rowan: An empty meadow"));
+    assert!(window.shows("On disk today at") || window.shows("On disk yesterday at 23:59"));
     window.click(MAIN);
     window.click("Restore");
     assert!(window.shows("tick a file of it"));
     window.click(MAIN);
     window.click("Restore");
     assert!(text(window.editor(), MAIN) == before && window.has("1 file unsaved"));
+}
+
+#[test]
+fn a_name_that_is_still_being_typed_is_offered_back_with_all_that_refers_to_it() {
+    let folder = Folder::starter();
+    let mut crashed = Window::open(folder.path());
+    crashed.find("Somebody ought to paint");
+    crashed.fill_in("Title", "the tinker");
+    assert!(crashed.has("A new name unsaved") && text(crashed.editor(), MAIN).contains("title: Pedlar"));
+    folder.wait_for_journal("title: TheTinker");
+    drop(crashed);
+    let mut window = Window::open(folder.path());
+    window.click("Restore");
+    assert!(text(window.editor(), "maps/meadow.toml").contains("talk = \"TheTinker\""));
+    assert_eq!(window.editor().analysis().error_count(), 0);
 }

@@ -21,7 +21,9 @@ fn rooms_are_drawn_from_nothing_until_a_level_closes() {
     draw(&mut window, "fork", &["North", "East", "West"]);
     window.click("Build levels");
     window.wait_for("Draw a room with only a door at the centre");
-    draw(&mut window, "end", &["South"]);
+    window.wait_for("Add a room with only");
+    let lacking = window.names().into_iter().find(|own| own.starts_with("Add a room with only a door at the centre"));
+    window.pick(&lacking.unwrap(), "end");
     window.click("Build levels");
     window.wait_for("Lock the room at 0, 0");
 }
@@ -94,4 +96,39 @@ fn a_skirmish_is_fought_in_the_preview() {
     window.wait_for("Charge (C)");
     window.press(Key::T);
     window.wait_for("They run.");
+}
+
+#[test]
+fn a_high_door_lays_its_steps_and_takes_them_back() {
+    let folder = Folder::starter();
+    let mut window = Window::open(folder.path());
+    window.find(">New room");
+    window.enter("loft");
+    for (slot, heights) in [("high", [5, 4, 3, 2, 1]), ("middle", [3, 2, 1, 1, 1]), ("middle", [1; 5])] {
+        window.click(&format!("North wall, centre, {slot}"));
+        let room = window.editor().project().map("loft").unwrap().clone();
+        assert_eq!([0, 1, 2, 3, 4].map(|y| room.level(Cell::new(4, y))), heights);
+        assert_eq!(window.editor().analysis().diagnostics, []);
+    }
+}
+
+#[test]
+fn a_settlement_is_found_by_name_and_takes_the_land_that_it_is_laid_on() {
+    for (name, building) in [("village", "inn"), ("farm", "barn"), ("fort", "keep")] {
+        let folder = Folder::starter();
+        let art = cartouche_runtime::art::Art::built_in();
+        let mut desert =
+            cartouche_editor::operations::blank_map(&art, cartouche_formats::map::Grid::Square, [20, 20], "desert", 1);
+        desert.fill(LayerId::HEIGHT, "3");
+        folder.write("maps/waste.toml", &*desert.text());
+        let mut window = Window::open(folder.path());
+        window.find("waste");
+        window.find(&format!("stamp a {name}"));
+        window.click_at(window.cell(10, 10), PointerButton::Primary, 1);
+        let map = window.editor().project().map("waste").unwrap().clone();
+        assert!(map.entities().any(|(_, own)| own.kind == building), "{name}");
+        assert!(map.layer(LayerId::BIOME).is_all("desert") && map.layer(LayerId::HEIGHT).is_all("3"));
+        assert!(map.cells().all(|cell| ["sand", "road"].contains(&&**map.get(LayerId::GROUND, cell))));
+        assert_eq!(window.editor().analysis().diagnostics, []);
+    }
 }

@@ -79,3 +79,10 @@ fn random_playthroughs_are_charted() {
     window.wait_for("The median of 200 playthroughs is 5 steps.");
     assert!(window.shows("No ending, after Start: ") && window.has("Gold.: Vault  ·  never"));
 }
+
+#[test]
+fn a_finding_quotes_its_condition_in_the_words_of_the_cards() {
+    let (folder, mut window) = open();
+    folder.change("a.yarn", "At the gate.\n", "At the gate. <<if $blades >= 1 or not $heard>>\n");
+    window.wait_for("“Blades: rumour or does not know: heard” is always true here.");
+}

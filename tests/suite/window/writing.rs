@@ -97,3 +97,16 @@ fn a_problem_leads_to_its_place_where_it_can_be_mended() {
     assert_eq!(text(window.editor(), "b.yarn"), "title: Far\n---\nHi.\n<<jump Town>>\n===\n");
     assert!(window.shows("No problems"));
 }
+
+#[test]
+fn a_bare_slash_leads_with_what_can_be_added_and_begins_the_typing() {
+    let folder = Folder::starter();
+    let mut window = Window::open(folder.path());
+    window.find("An empty meadow");
+    window.press(Key::Enter);
+    window.write("/");
+    assert!(window.rect("Teach a fact…").top() < window.rect("Move up").top());
+    window.click("Teach a fact…");
+    window.enter("the ford");
+    assert!(text(window.editor(), "story/main.yarn").contains("<<set $the_ford to true>>"));
+}

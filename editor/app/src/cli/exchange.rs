@@ -176,7 +176,7 @@ impl Merge {
         let name = self.files.get(3).unwrap_or(&self.files[1]).display();
         let mut maps: Vec<Map> = Vec::new();
         for (path, side) in self.files.iter().zip(["The base", "Our version", "Their version"]) {
-            let document = Document::decode(&FilePath::map("merged"), &disk::read(path)?).context("It is no map.")?;
+            let document = Document::decode(&FilePath::map("merged"), disk::read(path)?).context("It is no map.")?;
             if let Some(fault) = document.diagnostics().iter().find(|own| own.is_error()) {
                 let cause =
                     if document.text().is_empty() { "Both sides added a map of this name." } else { &fault.message };

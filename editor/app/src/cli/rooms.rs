@@ -54,14 +54,6 @@ impl Rooms {
     pub fn run(self) -> Outcome {
         self.name.iter().try_for_each(|name| check_file_name(name))?;
         let build = Build::new(Project::open(&self.project)?).0;
-        let maps = build.project.documents().filter(|(file, own)| file.map_name().is_some() && own.is_partial());
-        if let Some(fault) = maps.flat_map(|(_, own)| own.diagnostics()).next() {
-            eprintln!(
-                "error: {} may be a room, and cannot be read at line {}. {}",
-                fault.file, fault.position.line, fault.message
-            );
-            return Ok(Verdict::ContentHasErrors);
-        }
         match self.level(&build)?.and_then(|level| self.make(&build, &level)) {
             Ok(outcome) => outcome,
             Err(error) => {
@@ -91,7 +83,7 @@ impl Rooms {
             }
             (_, Some(set), _) => level.set.clone_from(set),
             (.., [only]) => level.set = (*only).into(),
-            (.., []) => return Ok(Err(RoomError::NoRooms)),
+            (.., []) => {}
             (.., all) => bail!("Say which set of rooms with --set: {}.", all.join(", ")),
         }
         if let Some(fault) =
@@ -128,7 +120,7 @@ impl Rooms {
 }
 
 fn text_of(Audit { lacking, unpicked, .. }: &Audit) -> String {
-    let lines = lacking.iter().map(|own| format!("lacking  {own}\n"));
+    let lines = lacking.iter().map(|own| format!("lacking  {}\n", own.words));
     let lines = lines.chain(unpicked.iter().map(|(room, why)| format!("never picked  {room}: {why}\n")));
     format!("{}{} lacking, {} never picked.", String::from_iter(lines), lacking.len(), unpicked.len())
 }

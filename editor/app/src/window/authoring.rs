@@ -79,25 +79,33 @@ impl Desk {
         }
     }
 
-    /// Renames whatever was being given a new name, with every reference to it.
-    pub fn finish_retitling(&mut self) {
-        let Some((old, typed)) = self.retitling.take() else { return };
-        let typed = typed.trim();
-        let new = old.named(&match old {
+    /// What is being given a new name, and that name as the project would spell it, once it differs.
+    pub fn new_name(&self) -> Option<(Symbol, String)> {
+        let (old, typed) = self.retitling.as_ref().map(|(old, typed)| (old, typed.trim()))?;
+        let name = match old {
             Symbol::Card(_) => title_from(typed),
             Symbol::Variable(_) if !yarn::is_name(typed.trim_start_matches('$')) => variable_from(typed),
             _ => typed.into(),
-        });
-        if typed.is_empty() || new == old {
-            return;
-        }
+        };
+        let new = old.named(&name);
+        (!typed.is_empty() && new != *old).then(|| (old.clone(), new.name().into()))
+    }
+
+    /// Renames whatever was being given a new name, with every reference to it.
+    pub fn finish_retitling(&mut self) {
+        self.new_name().into_iter().for_each(|(old, name)| self.retitle(&old, &old.named(&name)));
+        self.retitling = None;
+        self.editor.foresee(None);
+    }
+
+    fn retitle(&mut self, old: &Symbol, new: &Symbol) {
         let (from, to) = (old.name(), new.name());
-        let edits = retitle(self.editor.project(), self.editor.art(), &old, to);
+        let edits = retitle(self.editor.project(), self.editor.art(), old, to);
         let made = edits.and_then(|edits| self.editor.perform_through_locks(&format!("Rename {from} to {to}"), edits));
         if self.report(made).is_none() {
             return;
         }
-        match (&old, &mut self.aside) {
+        match (old, &mut self.aside) {
             (Symbol::Card(_), _) => {
                 self.cards.iter_mut().filter(|own| own.title == from).for_each(|own| own.title = to.into())
             }
@@ -106,7 +114,7 @@ impl Desk {
             }
             _ => {}
         }
-        self.finding.symbol.iter_mut().filter(|own| **own == old).for_each(|own| *own = new.clone());
+        self.finding.symbol.iter_mut().filter(|own| *own == old).for_each(|own| *own = new.clone());
     }
 
     /// Waives a warning or, with no reason, brings it back.

@@ -181,6 +181,7 @@ impl Desk {
         });
         if let Some(map) = self.map.as_ref().and_then(|file| project.document(file)?.map()) {
             self.tools.selection.retain(|id| map.entity(id).is_some());
+            self.tools.suit(map);
         }
     }
 

@@ -73,6 +73,9 @@ pub struct Dock {
     play: Tree<Pane>,
 }
 
+/// These need more room than the strip that they share with the problems.
+const LISTS: [Pane; 2] = [Pane::Find, Pane::Here];
+
 /// A column's share of the width, and from the top each group of tabs with its share of the height.
 type Column = (f32, &'static [(f32, &'static [Pane])]);
 
@@ -147,12 +150,8 @@ impl Dock {
     pub fn raise(&mut self, mode: Mode, pane: Pane) {
         let tree = self.tree(mode);
         tree.make_active(|_, tile| *tile == Tile::Pane(pane));
-        // A list of results needs more room than the strip that it shares with the problems.
-        if let Some(tabs) = tree
-            .tiles
-            .find_pane(&pane)
-            .filter(|_| matches!(pane, Pane::Find | Pane::Here))
-            .and_then(|tile| tree.tiles.parent_of(tile))
+        if let Some(tabs) =
+            tree.tiles.find_pane(&pane).filter(|_| LISTS.contains(&pane)).and_then(|tile| tree.tiles.parent_of(tile))
             && let Some(Tile::Container(Container::Linear(column))) =
                 tree.tiles.parent_of(tabs).and_then(|tile| tree.tiles.get_mut(tile))
             && column.dir == LinearDir::Vertical
@@ -175,7 +174,23 @@ impl Dock {
         title: &dyn Fn(Pane) -> String,
         content: &mut dyn FnMut(&mut Ui, Pane),
     ) {
+        let hidden = LISTS.map(|pane| (!self.is_raised(mode, pane)).then_some(pane));
         self.tree(mode).ui(&mut Look { tokens: tokens(ui), title, content }, ui);
+        for pane in hidden.into_iter().flatten() {
+            self.is_raised(mode, pane).then(|| self.raise(mode, pane));
+        }
+    }
+
+    /// The foot of the layout's main panels, where a message hides no list of problems.
+    pub fn foot(&mut self, mode: Mode) -> Option<egui::Pos2> {
+        let tiles = &self.tree(mode).tiles;
+        let group = |pane: Pane| tiles.parent_of(tiles.find_pane(&pane)?);
+        let shows_problems = |group: &TileId| match tiles.get_container(*group) {
+            Some(Container::Tabs(tabs)) => tabs.active == tiles.find_pane(&Pane::Problems),
+            _ => false,
+        };
+        let mut groups = [Pane::Canvas, Pane::Graph, Pane::Preview].into_iter().filter_map(group);
+        Some(tiles.rect(groups.find(|group| !shows_problems(group))?)?.center_bottom())
     }
 }
 

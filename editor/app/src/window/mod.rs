@@ -111,7 +111,7 @@ impl eframe::App for App {
         });
         bars::status(&mut ui.new_child(egui::UiBuilder::new().max_rect(status.inner)), &mut self.desk);
         self.show_dialogs();
-        self.toasts.show(ui, &mut self.desk.messages);
+        self.toasts.show(ui, &mut self.desk.messages, self.dock.foot(self.desk.mode));
         self.finish_frame();
     }
 
@@ -269,6 +269,7 @@ impl App {
         if !context.memory(|memory| memory.has_focus(inspector::title_field())) {
             self.desk.finish_retitling();
         }
+        self.desk.editor.foresee(self.desk.new_name());
         let is_typing = context.text_edit_focused();
         if !is_typing && !context.input(|input| input.pointer.any_down()) {
             self.desk.editor.end_run();
@@ -278,7 +279,7 @@ impl App {
         if !self.desk.commands.is_empty() || !self.desk.messages.is_empty() {
             context.request_repaint();
         }
-        let mark = if self.desk.editor.unsaved().is_empty() { "" } else { "• " };
+        let mark = if self.desk.editor.unsaved().is_empty() && self.desk.new_name().is_none() { "" } else { "• " };
         let title = format!("{mark}{} – Cartouche", self.desk.editor.project().name());
         if self.title != title {
             context.send_viewport_cmd(ViewportCommand::Title(title.clone()));

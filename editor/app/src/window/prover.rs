@@ -55,7 +55,8 @@ impl Desk {
         }
         if has_changed {
             let (project, knowledge) = (self.editor.project(), self.editor.knowledge());
-            prover.findings = prover.proved.as_ref().map(|(_, proved)| proved.findings(project, knowledge).into());
+            let findings = prover.proved.as_ref().map(|(_, proved)| proved.findings(project, knowledge));
+            prover.findings = findings.map(|own| own.in_words(project, knowledge).into());
         }
         let is_due = prover.is_asked || (!prover.is_off && prover.latest.is_some_and(|(.., was_begun)| !was_begun));
         if is_due && self.is_quiet(context) {

@@ -12,7 +12,7 @@ pub const SMALL: f32 = 11.5;
 pub const PROSE: f32 = 14.5;
 pub const HEADING: f32 = 17.0;
 /// The opacity of what no playthrough reaches.
-pub const DEAD: f32 = 0.42;
+pub const DEAD: f32 = 0.55;
 
 pub struct Tokens {
     /// The bars, and the seams between panels.
@@ -209,7 +209,8 @@ fn apply(style: &mut Style, tokens: &Tokens) {
     visuals.popup_shadow = Shadow { offset: [0, 4], blur: 14, spread: 0, color: tokens.shadow };
     visuals.window_shadow = visuals.popup_shadow;
     visuals.selection.bg_fill = tokens.accent.gamma_multiply(0.3);
-    visuals.selection.stroke = Stroke::new(1.0, tokens.accent);
+    // It is the colour of selected text.
+    visuals.selection.stroke = Stroke::new(1.0, tokens.strong);
     visuals.text_cursor.stroke = Stroke::new(1.5, tokens.accent);
     // A blinking cursor would keep the window drawing for ever.
     visuals.text_cursor.blink = false;

@@ -3,18 +3,17 @@
 use std::sync::{Arc, OnceLock};
 
 use cartouche_formats::{Diagnostic, FilePath, Project};
-use cartouche_runtime::art::{Art, Channel, Picture, Shelf, Sound};
+use cartouche_runtime::art::{Art, Bytes, Channel, Picture, Shelf, Sound};
 use cartouche_runtime::{audio, render};
 
 #[derive(Clone, Default)]
 pub struct CheckedArt {
     pub art: Arc<Art>,
-    unreadable: Vec<Diagnostic>,
     of_definitions: Vec<Diagnostic>,
     decoding: Arc<Decoding>,
 }
 
-/// Files that are decoded when their faults are first asked for, which in the editor is on the checker's thread.
+/// Files that are read and decoded when their faults are first asked for, which in the editor is on the checker's thread.
 #[derive(Default)]
 struct Decoding {
     pictures: Vec<Picture>,
@@ -24,11 +23,17 @@ struct Decoding {
 
 impl Decoding {
     fn faults(&self) -> &[Diagnostic] {
+        let unreadable =
+            |file: &FilePath, bytes: &Bytes| Some(Diagnostic::warning(file, "unreadable", bytes.fault()?.to_string()));
         let of_picture = |own: &Picture| {
-            Some(Diagnostic::warning(&own.file, "bad-picture", render::natural_size(own).err()?.to_string()))
+            let bad =
+                || Some(Diagnostic::warning(&own.file, "bad-picture", render::natural_size(own).err()?.to_string()));
+            unreadable(&own.file, &own.bytes).or_else(bad)
         };
-        let of_sound =
-            |own: &Sound| Some(Diagnostic::warning(&own.file, "bad-sound", audio::check(own).err()?.to_string()));
+        let of_sound = |own: &Sound| {
+            let bad = || Some(Diagnostic::warning(&own.file, "bad-sound", audio::check(own).err()?.to_string()));
+            unreadable(&own.file, &own.bytes).or_else(bad)
+        };
         self.faults.get_or_init(|| {
             self.pictures.iter().filter_map(of_picture).chain(self.sounds.iter().filter_map(of_sound)).collect()
         })
@@ -44,10 +49,9 @@ impl CheckedArt {
     pub(crate) fn reloaded(&self, project: &Project, is_touched: impl Fn(&FilePath) -> bool) -> Self {
         let is_stale = |file: &FilePath| {
             let names_it = |faults: &Vec<Diagnostic>| faults.iter().any(|fault| fault.file == *file);
-            is_touched(file) || names_it(&self.unreadable) || self.decoding.faults.get().is_none_or(names_it)
+            is_touched(file) || self.decoding.faults.get().is_none_or(names_it)
         };
-        let (art, diagnostics) = self.art.reloaded(project, is_stale);
-        let (of_definitions, unreadable) = diagnostics.into_iter().partition(|fault| fault.file.pack_name().is_some());
+        let (art, of_definitions) = self.art.reloaded(project, is_stale);
         let pictures = Shelf::ALL.iter().flat_map(|&shelf| art.pictures(shelf)).flat_map(|(_, variants)| variants);
         let sounds = Channel::BOTH.into_iter().flat_map(|channel| art.sounds(channel)).map(|(_, sound)| sound);
         let decoding = Decoding {
@@ -55,7 +59,7 @@ impl CheckedArt {
             sounds: sounds.filter(|own| !own.is_built_in && is_stale(&own.file)).cloned().collect(),
             faults: OnceLock::new(),
         };
-        Self { art: art.into(), unreadable, of_definitions, decoding: decoding.into() }
+        Self { art: art.into(), of_definitions, decoding: decoding.into() }
     }
 
     /// The same pictures, with what the project's packs define now.
@@ -74,7 +78,7 @@ impl CheckedArt {
     }
 
     pub(super) fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.unreadable.iter().chain(self.decoding.faults()).chain(&self.of_definitions)
+        self.decoding.faults().iter().chain(&self.of_definitions)
     }
 }
 

@@ -6,7 +6,7 @@ use cartouche_formats::command::Sort;
 use cartouche_formats::map::{Cell, Entity, LayerId, Map};
 use cartouche_formats::{Diagnostic, FilePath, did_you_mean};
 use cartouche_runtime::generate::rooms::{self, NOTHING, SPAWN_KIND};
-use cartouche_runtime::world::{Behaviour, Build, Commands, NEEDS_FIELD, find_path, misfit, name_of};
+use cartouche_runtime::world::{Behaviour, Build, Commands, find_path, misfit, name_of};
 
 use crate::maps::survey;
 
@@ -30,8 +30,9 @@ pub(super) fn check_map(build: &Build, file: &FilePath, map: &Map, diagnostics: 
     for (id, entity) in map.entities() {
         let of_building = misfit(map, &build.art, entity, Some(id))
             .map(|(own, _)| ("misfit", entity.cell, format!("does not fit. {own}")));
-        let of_route = Behaviour::of(entity)
-            .map(|own| route_faults(build, map, entity, own, occupied.get_or_insert_with(|| barred(build, map))));
+        let of_route = Behaviour::of(entity).map(|own| {
+            route_faults(build, map, entity, own, occupied.get_or_insert_with(|| survey::barred(map, &build.art)))
+        });
         for (code, cell, fault) in
             of_building.into_iter().chain(of_route.into_iter().flatten()).chain(field_fault(build, entity))
         {
@@ -44,13 +45,6 @@ pub(super) fn check_map(build: &Build, file: &FilePath, map: &Map, diagnostics: 
 
 /// A code, a cell, and the end of a sentence that begins with the entity.
 type Fault = (&'static str, Cell, String);
-
-/// With the locks open.
-fn barred(build: &Build, map: &Map) -> HashSet<Cell> {
-    let mut cells = survey::occupied(map, &build.art);
-    map.entities().filter(|(_, own)| own.text(NEEDS_FIELD).is_some()).for_each(|(_, own)| _ = cells.remove(&own.cell));
-    cells
-}
 
 fn route_faults(
     build: &Build,

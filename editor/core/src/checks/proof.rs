@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use cartouche_formats::yarn::{Kind as Form, Node, Statement};
+use cartouche_formats::yarn::{Expression, Kind as Form, Node, Statement};
 use cartouche_formats::{Diagnostic, Project, Span};
 use cartouche_runtime::knowledge::Knowledge;
 use cartouche_runtime::prove::{Control, Finding, Kind, Proof, Scope, prove};
 use cartouche_runtime::world::Build;
 
 use super::{Waived, waivers};
-use crate::story::{CardId, Source};
+use crate::story::{CardId, Source, phrase, plain_words};
 
 pub struct Proved {
     project: Project,
@@ -97,6 +97,21 @@ fn home<'a>(project: &'a Project, warning: &Diagnostic) -> Option<(CardId, &'a N
 }
 
 impl Findings {
+    /// Quotes conditions in plain words, and lines without their markup, as the cards show them.
+    pub fn in_words(mut self, project: &Project, knowledge: &Knowledge) -> Self {
+        let waived = self.waived.iter_mut().map(|own| &mut own.warning);
+        for warning in self.proof.findings.iter_mut().map(|own| &mut own.warning).chain(waived) {
+            let Some((script, span)) = project.script(&warning.file).zip(warning.span.as_ref()) else { continue };
+            let written = script.text().get(span.clone()).unwrap_or_default();
+            let words = match Expression::parse(written) {
+                Ok(_) if written.contains(['$', '(']) => phrase::condition_text(written, knowledge),
+                _ => plain_words(written),
+            };
+            warning.message = warning.message.replace(&format!("“{written}”"), &format!("“{words}”"));
+        }
+        self
+    }
+
     /// Those that do not merely follow from another.
     pub fn chief(&self) -> impl Iterator<Item = &Finding> {
         self.proof.findings.iter().filter(|own| !own.is_sequel)

@@ -151,17 +151,16 @@ impl Backup {
         changed.chain(added.map(|(file, _)| (file.clone(), Restoring::Removes))).collect()
     }
 
+    /// A file as it was, if it was there.
+    pub fn document(&self, file: &FilePath) -> Result<Option<Document>, DiskError> {
+        let Some(Some(digest)) = self.files.get(file) else { return Ok(None) };
+        let (path, mut text) = (text_path(self.path.parent().unwrap_or(&self.path), digest), String::new());
+        let unpacked = GzDecoder::new(&disk::read(&path)?[..]).read_to_string(&mut text);
+        unpacked.map(|_| Document::parse(file, text)).map_err(|cause| DiskError::new("read", &path, cause))
+    }
+
     /// The edits that make these files as they were.
     pub fn restore<'a>(&self, files: impl IntoIterator<Item = &'a FilePath>) -> Result<Vec<Edit>, DiskError> {
-        let unpack = |digest: &String| {
-            let (path, mut text) = (text_path(self.path.parent().unwrap_or(&self.path), digest), String::new());
-            let unpacked = GzDecoder::new(&disk::read(&path)?[..]).read_to_string(&mut text);
-            unpacked.map(|_| text).map_err(|cause| DiskError::new("read", &path, cause))
-        };
-        let edit = |file: &FilePath| {
-            let text = self.files.get(file).and_then(Option::as_ref).map(unpack).transpose()?;
-            Ok(Edit::File { file: file.clone(), document: text.and_then(|text| Document::parse(file, text)) })
-        };
-        files.into_iter().map(edit).collect()
+        files.into_iter().map(|file| Ok(Edit::File { file: file.clone(), document: self.document(file)? })).collect()
     }
 }

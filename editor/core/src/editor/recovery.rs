@@ -1,18 +1,20 @@
 //! Keeps a copy of unsaved edits on disk, and offers it back after a crash.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 use cartouche_formats::disk::{self, DiskError};
 use cartouche_formats::{Document, FilePath, Project};
+use cartouche_runtime::art::Art;
 use serde::{Deserialize, Serialize};
 
 use super::seat::{self, Seat};
 use super::{Editor, Message};
+use crate::story::{Symbol, retitle};
 use crate::worker::Worker;
-use crate::{Edit, EditError};
+use crate::{Edit, EditError, operations};
 
 const EXTENSION: &str = "unsaved";
 /// The rest between two writes, so that a stroke is not written once for each cell.
@@ -20,8 +22,27 @@ const REST: Duration = Duration::from_millis(300);
 /// An edit may wait for one write, a rest and its own write. The rest shrinks to keep all three within this.
 const LONGEST_WAIT: Duration = Duration::from_millis(1500);
 
-/// Each unsaved file, with `None` for one that was removed.
-pub(super) type Entry = BTreeMap<FilePath, Option<Document>>;
+#[derive(Default)]
+pub(super) struct Entry {
+    /// Each unsaved file, with `None` for one that was removed.
+    pub files: BTreeMap<FilePath, Option<Document>>,
+    /// What is being given a new name, the name so far, and where.
+    pub renaming: Option<(Symbol, String, Project, Arc<Art>)>,
+}
+
+impl Entry {
+    /// With the new name given, unless it would be refused.
+    fn texts(&self) -> BTreeMap<FilePath, Option<String>> {
+        let renamed = self.renaming.as_ref().and_then(|(old, name, project, art)| {
+            let (edits, mut project) = (retitle(project, art, old, name).ok()?, project.clone());
+            let files = BTreeSet::from_iter(edits.iter().map(|edit| edit.file().clone()));
+            operations::apply(&mut project, edits).ok()?;
+            Some(Vec::from_iter(files.into_iter().map(|file| (file.clone(), project.document(&file).cloned()))))
+        });
+        let files = self.files.clone().into_iter().chain(renamed.into_iter().flatten());
+        files.map(|(file, document)| (file, document.map(|own| own.text().into()))).collect()
+    }
+}
 
 /// Edits that an earlier run did not save.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -87,12 +108,11 @@ impl Book {
     fn write(&self) -> Result<bool, DiskError> {
         let path = self.path.lock().unwrap_or_else(PoisonError::into_inner);
         let Some(entry) = self.waiting.lock().unwrap_or_else(PoisonError::into_inner).take() else { return Ok(false) };
-        if entry.is_empty() {
+        let files = entry.texts();
+        if files.is_empty() {
             return if path.exists() { disk::remove(&path).map(|()| false) } else { Ok(false) };
         }
-        let files = entry.iter().map(|(file, document)| (file.clone(), document.as_ref().map(|own| own.text().into())));
-        let recovery =
-            Recovery { lone_script: self.lone_script.clone(), files: files.collect(), ..Recovery::default() };
+        let recovery = Recovery { lone_script: self.lone_script.clone(), files, ..Recovery::default() };
         let json = serde_json::to_vec(&recovery).map_err(|error| DiskError::new("write", &path, error.into()));
         let written = path.parent().map_or(Ok(()), seat::prepare).and_then(|()| disk::write(&path, &json?));
         // It is tried again at the next edit or save.
@@ -134,6 +154,13 @@ impl Recovery {
 }
 
 impl Editor {
+    /// Tells the journal of a new name that is still being typed, which it keeps as if it had been given.
+    pub fn foresee(&mut self, renaming: Option<(Symbol, String)>) {
+        if std::mem::replace(&mut self.renaming, renaming) != self.renaming {
+            self.note_unsaved();
+        }
+    }
+
     /// Edits on offer from a run that ended without saving or discarding them.
     pub fn recovery(&self) -> Option<&Recovery> {
         self.recovery.as_ref()

@@ -53,8 +53,9 @@ impl Editor {
             !document.is_some_and(Document::is_partial) && document != self.saved.document(file)
         };
         self.unsaved = files.filter(differs).cloned().collect();
-        self.journal
-            .keep(self.unsaved.iter().map(|file| (file.clone(), self.project.document(file).cloned())).collect());
+        let files = self.unsaved.iter().map(|file| (file.clone(), self.project.document(file).cloned())).collect();
+        let renaming = self.renaming.clone().map(|(old, name)| (old, name, self.project.clone(), self.art().clone()));
+        self.journal.keep(super::recovery::Entry { files, renaming });
     }
 
     /// Writes all the files that differ from the disk, or none of them.

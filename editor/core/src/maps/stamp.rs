@@ -12,7 +12,7 @@ use super::area::{Area, block, bounds};
 use super::easel::Easel;
 
 /// The layer that marks which of the cells belong to the stamp.
-const SHAPE: &str = "stamp";
+pub(super) const SHAPE: &str = "stamp";
 
 /// It is kept as a small map: in a file under `stamps/`, and as that file's text on the clipboard.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,14 +22,14 @@ pub struct Stamp {
     pub(super) turn: Mat2,
     /// The template that its entities are to be instances of.
     pub template: Option<String>,
-    /// The only layer that it lays.
-    only: Option<String>,
+    /// The layers that it lays. With none, it lays all.
+    only: Vec<String>,
 }
 
 impl Stamp {
     /// A whole map, unless it has a layer that marks its shape.
     pub fn new(map: &Map) -> Self {
-        Self { map: map.detached(), turn: Mat2::IDENTITY, template: None, only: None }
+        Self { map: map.detached(), turn: Mat2::IDENTITY, template: None, only: Vec::new() }
     }
 
     /// A block of the sheet or the tileset that `corner` is of, as far as a column and a row.
@@ -41,12 +41,16 @@ impl Stamp {
             let tile = Tile { column: (first.x + cell.x) as u16, row: (first.y + cell.y) as u16, ..corner.clone() };
             map.set(own, cell, &tile.to_string());
         }
-        Self { only: Some(layer.into()), ..Self::new(&map) }
+        Self::of_layers(&map, &[layer])
+    }
+
+    pub(super) fn of_layers(map: &Map, layers: &[&str]) -> Self {
+        Self { only: layers.iter().map(|&own| own.into()).collect(), ..Self::new(map) }
     }
 
     /// The corners that [`Self::of_tiles`] was given for this layer.
     pub fn tiles(&self, layer: &str) -> Option<[Cell; 2]> {
-        let own = self.map.find_layer(layer).filter(|_| self.only.as_deref() == Some(layer))?;
+        let own = self.map.find_layer(layer).filter(|_| self.only == [layer])?;
         let tiles = self.map.cells().filter_map(|cell| self.map.get(own, cell).parse::<Tile>().ok());
         bounds(tiles.map(|tile| Cell::new(tile.column.into(), tile.row.into())))
     }
@@ -131,7 +135,7 @@ impl Stamp {
         cover.retain(|&(cell, _)| easel.limits.admits(&before, cell));
         for (own_layer, layer) in self.map.layers().filter(|(_, layer)| {
             layer.name() != SHAPE
-                && self.only.as_deref().is_none_or(|only| only == layer.name())
+                && (self.only.is_empty() || self.only.iter().any(|only| only == layer.name()))
                 && easel.limits.allows(layer.name())
         }) {
             if before.find_layer(layer.name()).is_none() && cover.iter().all(|&(_, own)| &**layer.get(own) == BLANK) {
@@ -145,6 +149,12 @@ impl Stamp {
                     .and_then(|_| value.parse::<cartouche_formats::map::Tile>().ok())
                     .map(|tile| tile.turned(self.turn).to_string());
                 let value = match ids.get(value) {
+                    // The cell keeps its biome, which has a name of its own for this ground.
+                    _ if own_layer == LayerId::GROUND && !self.only.is_empty() => easel.art.ground_after(
+                        value,
+                        self.map.get(LayerId::BIOME, own),
+                        before.get(LayerId::BIOME, cell),
+                    ),
                     _ if own_layer != LayerId::REGION => tile.as_deref().unwrap_or(value),
                     Some(id) => id.as_str(),
                     None if before.entity(&value.into()).is_some() => value,

@@ -5,7 +5,7 @@ use std::collections::{HashSet, VecDeque};
 use cartouche_formats::map::{Cell, Entity, Map};
 use cartouche_formats::pack::FieldType;
 use cartouche_runtime::art::Art;
-use cartouche_runtime::world::{START_KIND, blocks, cells_of, field, find_path, step_cost, walking_cost};
+use cartouche_runtime::world::{NEEDS_FIELD, START_KIND, blocks, cells_of, field, find_path, step_cost, walking_cost};
 
 use super::Area;
 
@@ -18,6 +18,13 @@ pub fn occupied(map: &Map, art: &Art) -> HashSet<Cell> {
         .filter(|(_, entity)| blocks(art, entity) && !may_go(entity))
         .flat_map(|(_, entity)| cells_of(art, map.grid(), entity))
         .collect()
+}
+
+/// As [`occupied`], with the locks open. A route is held to these.
+pub fn barred(map: &Map, art: &Art) -> HashSet<Cell> {
+    let mut cells = occupied(map, art);
+    map.entities().filter(|(_, own)| own.text(NEEDS_FIELD).is_some()).for_each(|(_, own)| _ = cells.remove(&own.cell));
+    cells
 }
 
 /// The cells that can be walked to from the start; `None` if the map has no start.

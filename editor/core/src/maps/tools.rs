@@ -174,6 +174,14 @@ impl MapTools {
         (self.selection, self.area, self.lifted, self.linking) = (BTreeSet::new(), None, None, None);
     }
 
+    /// Puts down a paint for a layer of the team's own that a map does not have.
+    pub fn suit(&mut self, map: &Map) {
+        if !self.paint.is_entity() && map.find_layer(self.paint.layer_name()).is_none() {
+            self.stamp.take_if(|stamp| stamp.tiles(self.paint.layer_name()).is_some());
+            (self.tool, self.paint) = (Tool::Select, Self::default().paint);
+        }
+    }
+
     /// Forgets all that belongs to the map that was open.
     pub fn leave_map(&mut self) {
         self.deselect();

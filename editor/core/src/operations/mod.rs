@@ -135,8 +135,8 @@ pub fn add_script(project: &Project, name: &str) -> Result<Edit, EditError> {
 
 /// The edit that removes a file. One that was not read in full is refused, since undo could not bring it back.
 pub fn remove_file(project: &Project, file: &FilePath) -> Result<Edit, EditError> {
-    if project.document(file).is_some_and(Document::is_partial) {
-        return Err(EditError::Locked(file.clone()));
+    if let Some(document) = project.document(file).filter(|own| own.is_partial()) {
+        return Err(EditError::of_partial(file, document));
     }
     if let Some(title) =
         project.script(file).and_then(|script| crate::story::locked_card(script, &(0..script.text().len())))

@@ -127,7 +127,9 @@ impl<'a> Routes<'a> {
             self.reachable(targets(source, &node.body).collect(), |other| self.kind(other) != CardKind::Hub);
         let is_early =
             |other: &usize| *other == index || (before_hub.contains(other) && !self.from_maps.contains(other));
-        if consequences.is_empty() && entities.is_empty() {
+        if options.iter().all(|choice| shown_words(name(choice)).is_empty()) {
+            // It is not written yet, and one warning says enough.
+        } else if consequences.is_empty() && entities.is_empty() {
             warn(
                 "dilemma-forgotten",
                 format!(

@@ -75,12 +75,10 @@ impl Format {
 pub fn export(build: &Build, language: &str, path: &Path) -> Result<usize, OperationError> {
     check_code(language)?;
     let (project, sources, format) = (&build.project, sources(build), Format::of(path, "written")?);
-    if let Some(file) = project
-        .translation(language)
-        .map(|(code, _)| FilePath::strings(code))
-        .filter(|file| project.document(file).is_some_and(|own| own.is_partial()))
+    if let Some(file) = project.translation(language).map(|(code, _)| FilePath::strings(code))
+        && let Some(document) = project.document(&file).filter(|own| own.is_partial())
     {
-        return Err(EditError::Locked(file).into());
+        return Err(EditError::of_partial(&file, document).into());
     }
     let rows = rows(project, &sources, language);
     let bytes = match format {

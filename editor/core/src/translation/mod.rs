@@ -209,7 +209,7 @@ pub fn change<'a>(
     let (code, none) = (code.unwrap_or(language), Strings::default());
     let (file, text) = (FilePath::strings(code), strings.map_or(&none, |own| own).csv_with(code, changes));
     match project.document(&file) {
-        Some(old) if old.is_partial() => Err(EditError::Locked(file)),
+        Some(old) if old.is_partial() => Err(EditError::of_partial(&file, old)),
         Some(old) => Ok(Edit::text_change(&file, &old.text(), &text)),
         None => Ok(Edit::File { document: Document::parse(&file, text), file }),
     }

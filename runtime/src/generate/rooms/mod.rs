@@ -7,13 +7,14 @@ mod layout;
 mod locks;
 mod set;
 
+use cartouche_formats::FilePath;
 use cartouche_formats::map::room::{Level, Piece};
 use cartouche_formats::map::{Cell, Map};
 pub use floor::faults;
 #[cfg(feature = "prove")]
 pub(crate) use furnish::possible_entities;
 pub use furnish::{NOTHING, SPAWN_KIND};
-pub use set::{Audit, set_names};
+pub use set::{Audit, Lack, set_names};
 
 use crate::noise::Dice;
 use crate::world::Build;
@@ -33,6 +34,8 @@ pub enum RoomError {
     NoSet { set: String, hint: String },
     #[error("The room “{room}” cannot be used. {fault}")]
     Room { room: String, fault: String },
+    #[error("{file} may be a room, and cannot be read at line {line}. {fault}")]
+    Unreadable { file: FilePath, line: usize, fault: String },
     #[error("The set “{0}” has no start room. Draw a room with a door, and give it the tag “start”.")]
     NoStart(String),
     #[error("The level cannot be closed. Draw {0}.")]

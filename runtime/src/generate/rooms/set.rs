@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use cartouche_formats::map::room::{DOOR, OBJECTIVE_TAG, Place, START_TAG, Storey};
+use cartouche_formats::map::room::{Connector, DOOR, OBJECTIVE_TAG, Place, START_TAG, Storey};
 use cartouche_formats::map::{Facing, Map};
 use cartouche_formats::{Project, did_you_mean};
 use indexmap::IndexSet;
@@ -46,10 +46,18 @@ pub(super) struct RoomSet<'a> {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Audit {
-    /// Each room that was wanted and is not there, in words, the most wanted first.
-    pub lacking: Vec<String>,
+    /// Each room that was wanted and is not there, the most wanted first.
+    pub lacking: Vec<Lack>,
     /// The names of the rooms that are never picked, each with why.
     pub unpicked: Vec<(String, String)>,
+}
+
+/// A room that a set could do with.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Lack {
+    pub words: String,
+    pub connectors: Vec<Connector>,
 }
 
 /// A wall from its other side.
@@ -81,12 +89,22 @@ pub fn set_names(project: &Project) -> Vec<&str> {
 
 impl<'a> RoomSet<'a> {
     pub fn gather(build: &'a Build, name: &str) -> Result<Self, RoomError> {
+        let damaged = build.project.documents().filter(|(file, own)| file.map_name().is_some() && own.is_partial());
+        // A room says that it is one before its layers begin.
+        let mut doubtful = damaged.filter(|(_, own)| own.text().contains("[room]") || !own.text().contains("[layers]"));
+        if let Some(fault) = doubtful.find_map(|(_, own)| own.diagnostics().first()) {
+            let (file, line) = (fault.file.clone(), fault.position.line);
+            return Err(RoomError::Unreadable { file, line, fault: fault.message.clone() });
+        }
         let members = build.project.maps().filter_map(|(own, map)| Some((own, &**map, map.room.as_deref()?)));
         let members = Vec::from_iter(members.filter(|(.., room)| room.set == name));
         let size = |map: &Map| [map.width() as i32, map.height() as i32];
         let alike = |map: &Map| members.iter().filter(|(_, other, _)| size(other) == size(map)).count();
         let Some((_, usual, _)) = members.iter().rev().max_by_key(|(_, map, _)| alike(map)) else {
-            return Err(RoomError::NoSet { set: name.into(), hint: did_you_mean(name, set_names(&build.project)) });
+            return Err(match set_names(&build.project) {
+                sets if sets.is_empty() => RoomError::NoRooms,
+                sets => RoomError::NoSet { set: name.into(), hint: did_you_mean(name, sets) },
+            });
         };
         let mut set = Self { rooms: Vec::new(), variants: Vec::new(), size: size(usual), kinds: IndexSet::new() };
         for &(name, map, room) in &members {
@@ -134,18 +152,24 @@ impl<'a> RoomSet<'a> {
         !self.rooms[variant.room].1.cells.is_empty()
     }
 
-    /// As in "a room with only a door at the centre of its north wall".
-    pub fn describe(&self, walls: &Walls) -> String {
+    /// Each with whether it is walked through.
+    fn connectors(&self, walls: &Walls) -> impl Iterator<Item = (Connector, bool)> {
         let slots = Facing::ALL
             .into_iter()
             .zip(walls)
             .flat_map(|(side, wall)| (0..9).map(move |slot| (side, slot, wall[slot])));
-        let named = slots.filter(|(.., kind)| *kind != 0).map(|(side, slot, number)| {
-            let (kind, storey) = (self.kinds[usize::from(number / 2 - 1)], Storey::ALL[slot / 3]);
-            let height = ["", "mid-height ", "high "][storey as usize];
-            let state = if kind != DOOR && number % 2 == 1 { "walkable " } else { "" };
-            let place = format!("at the {:?} of its {side:?} wall", Place::ALL[slot % 3]);
-            format!("a {height}{state}{kind} {}", place.to_lowercase())
+        slots.filter(|(.., number)| *number != 0).map(|(wall, slot, number)| {
+            let kind = self.kinds[usize::from(number / 2 - 1)].into();
+            (Connector { wall, place: Place::ALL[slot % 3], height: Storey::ALL[slot / 3], kind }, number % 2 == 1)
+        })
+    }
+
+    /// As in "a room with only a door at the centre of its north wall".
+    pub fn describe(&self, walls: &Walls) -> String {
+        let named = self.connectors(walls).map(|(Connector { wall, place, height, kind }, is_open)| {
+            let height = ["", "mid-height ", "high "][height as usize];
+            let state = if kind != DOOR && is_open { "walkable " } else { "" };
+            format!("a {height}{state}{kind} {}", format!("at the {place:?} of its {wall:?} wall").to_lowercase())
         });
         let sort = if walls.iter().copied().any(is_walked) { "room" } else { "solid room, with no floor," };
         format!("a {sort} with only {}", Vec::from_iter(named).join(" and "))
@@ -161,7 +185,11 @@ impl<'a> RoomSet<'a> {
                 .flat_map(|turns| [false, mirrors].map(|own| turned(*walls, own, turns)));
             seen.insert(ways.min().unwrap_or(*walls))
         };
-        let lacking = wanted.into_iter().filter(is_new).map(|walls| self.describe(&walls)).collect();
+        let lack = |walls: Walls| Lack {
+            words: self.describe(&walls),
+            connectors: self.connectors(&walls).map(|own| own.0).collect(),
+        };
+        let lacking = wanted.into_iter().filter(is_new).map(lack).collect();
         let why = |room: usize| {
             let own = Vec::from_iter(self.variants.iter().filter(|own| own.room == room));
             let is_met = |side: usize, wall: Wall| {

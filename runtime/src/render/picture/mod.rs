@@ -9,7 +9,7 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2};
 use image::{ImageFormat, ImageReader, RgbaImage, imageops};
 
-use crate::art::Picture;
+use crate::art::{Bytes, Picture};
 
 const LONGEST_SIDE: u32 = 8192;
 
@@ -31,7 +31,7 @@ pub fn rasterise(picture: &Picture, longest_side: Option<u32>) -> Result<RgbaIma
 
 /// As [`rasterise`], for an SVG that belongs to no pack.
 pub fn rasterise_svg(bytes: &[u8], longest_side: u32) -> Result<RgbaImage, PictureError> {
-    Decoded::svg(bytes.into())?.pixels(0, Some(longest_side))
+    Decoded::svg(bytes.to_vec().into())?.pixels(0, Some(longest_side))
 }
 
 /// The size in pixels that a picture gives itself, once every frame of it has been found readable.
@@ -74,9 +74,9 @@ pub(super) struct Decoded {
 }
 
 enum Source {
-    Svg(Box<resvg::usvg::Tree>, Arc<[u8]>),
+    Svg(Box<resvg::usvg::Tree>, Bytes),
     Png(RgbaImage),
-    Aseprite(Arc<[u8]>),
+    Aseprite(Bytes),
 }
 
 impl Decoded {
@@ -94,7 +94,7 @@ impl Decoded {
         Ok(Self { facts: Facts { size, ..Facts::default() }.into(), source: Source::Png(image) })
     }
 
-    pub fn svg(bytes: Arc<[u8]>) -> Result<Self, PictureError> {
+    pub fn svg(bytes: Bytes) -> Result<Self, PictureError> {
         let tree = svg::parse(&bytes, None)?;
         Ok(Self { facts: svg::facts(&tree)?.into(), source: Source::Svg(tree.into(), bytes) })
     }

@@ -52,16 +52,19 @@ pub fn build(blocks: &mut Vec<Block>, patch: &Patch, palette: &Palette, map: &Ma
     let half_width = if is_mass { 0.3 } else { HALF_WIDTH };
     let size = vec3(half_width, HEIGHT + FOUNDATION, ground);
 
+    // A gate that is seen from its end has no arch and low posts, which would hide the way through.
+    let is_end_on = |next: Cell| (grid.centre(next) - grid.centre(cell)).normalize().y.abs() > 0.95;
     if is_arch(cell) {
         let lintel = |next: &Cell| {
             let (from, to) = (middle + Vec3::Z * ARCH_RISE, middle.lerp(top(*next), 0.7) + Vec3::Z * ARCH_RISE);
-            // An arch that runs toward the camera is slim, or it would hide the way through.
-            let half_width = HALF_WIDTH * (1.0 - 0.7 * (to - from).truncate().normalize().y.abs());
-            Block { from, to, size: vec3(half_width, 0.24, ground), colour: coping }
+            Block { from, to, size: vec3(HALF_WIDTH, 0.24, ground), colour: coping }
         };
-        return blocks.extend(links.iter().map(lintel));
+        return blocks.extend(links.iter().filter(|&&next| !is_end_on(next)).map(lintel));
     }
     for &next in &links {
+        if is_arch(next) && is_end_on(next) && links.len() > 1 {
+            continue;
+        }
         let end = middle.midpoint(top(next));
         let along = (end - middle).truncate().normalize();
         blocks.push(Block { from: middle - (along * half_width * 0.55).extend(0.0), to: end, size, colour: stone });
@@ -90,7 +93,12 @@ pub fn build(blocks: &mut Vec<Block>, patch: &Patch, palette: &Palette, map: &Ma
         is_wall(beyond) && !is_arch(beyond) && grid.neighbours(*next).filter(|&own| is_wall(own)).count() <= 2
     };
     let is_due = !indoors && (cell.x + cell.y) % TURRET_SPACING == 0 && links.iter().all(runs_on);
-    let (is_joint, rise) = (is_joint || flanks || is_due, if flanks { ARCH_RISE + 0.16 } else { 0.26 });
+    let is_joint = is_joint || flanks || is_due;
+    let rise = match links.iter().find(|&&next| is_arch(next)) {
+        Some(&gate) if is_end_on(gate) => 0.04,
+        Some(_) => ARCH_RISE + 0.16,
+        None => 0.26,
+    };
     if is_mass {
         blocks.push(Block::post(middle, size, stone));
     } else if is_joint && indoors {

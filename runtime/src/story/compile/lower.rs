@@ -10,11 +10,11 @@ use cartouche_formats::{Span, Value, did_you_mean};
 
 use super::marks::Marks;
 use super::{Report, Source, check, nodes};
-use crate::story::code::{Formula, Guard, Instruction, Operation, Phrase, Piece, Target, Way};
+use crate::story::Program;
+use crate::story::code::{Formula, Guard, Instruction, Operation, Phrase, Piece, Target, Way, Wording};
 use crate::story::landmark::{Fingerprint, Landmark, Role};
 use crate::story::program::Block;
 use crate::story::symbols::Type;
-use crate::story::{Origin, Program};
 
 /// Each source comes with the index of its body.
 pub(super) fn lower<'a>(
@@ -33,6 +33,7 @@ pub(super) fn lower<'a>(
             landmarks: Vec::with_capacity(source.node.body.len()),
             blocks: Vec::new(),
             twins: twins(source),
+            wording: Wording { title: source.node.title().into(), text: source.slice(&source.node.span).into() }.into(),
         };
         let entry = lowering.entry();
         lowering.block(&source.node.body);
@@ -75,6 +76,7 @@ struct Lowering<'a> {
     blocks: Vec<Block>,
     /// By where each line starts.
     twins: HashMap<usize, usize>,
+    wording: Arc<Wording>,
 }
 
 impl Lowering<'_> {
@@ -242,17 +244,19 @@ impl Lowering<'_> {
 
     fn phrase(&mut self, line: &yarn::Line) -> Phrase {
         let source = self.source;
-        let id = source.script.line_id(line);
+        let (id, start) = (source.script.line_id(line), source.node.span.start);
+        let within_node = |span: &Span| span.start - start..span.end - start;
         Phrase {
-            pieces: line.parts.iter().map(|part| self.piece(part).unwrap_or_else(Piece::Text)).collect(),
+            pieces: match &line.parts[..] {
+                [Part::Text(text)] if text == source.slice(&line.text) => Vec::new(),
+                parts => parts.iter().map(|part| self.piece(part).unwrap_or_else(Piece::Text)).collect(),
+            },
+            node: self.wording.clone(),
+            span: within_node(&line.text),
+            id_span: line.tags.iter().find(|tag| Some(source.slice(tag)) == id).map(within_node),
+            twins: self.twins.get(&line.text.start).copied().filter(|_| id.is_none()).unwrap_or(0),
+            origin: Default::default(),
             shown: Default::default(),
-            offset: line.text.start - source.node.span.start,
-            origin: Origin::new(
-                source.node.title(),
-                id,
-                source.slice(&line.text),
-                self.twins.get(&line.text.start).copied().filter(|_| id.is_none()).unwrap_or(0),
-            ),
             tags: line
                 .tags
                 .iter()

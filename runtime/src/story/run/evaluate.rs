@@ -175,14 +175,17 @@ impl Evaluator<'_> {
             return Ok(line.clone());
         }
         let mut values: Vec<String> = Vec::new();
-        let text = self.fill(&phrase.pieces, |value| values.push(value.into()))?;
+        let text = match phrase.pieces.is_empty() {
+            true => phrase.text().into(),
+            false => self.fill(&phrase.pieces, |value| values.push(value.into()))?,
+        };
         // Those two kinds of markup follow the runner's language.
         let is_fixed = values.is_empty() && !text.contains("plural") && !text.contains("ordinal");
         let line = markup::read(&text, self.host.language.as_deref().unwrap_or("en"));
         let line = Line {
-            id: phrase.origin.id.clone(),
+            id: phrase.id().map(String::from),
             tags: phrase.tags.clone(),
-            origin: phrase.origin.clone(),
+            origin: phrase.origin().clone(),
             values,
             ..line
         };

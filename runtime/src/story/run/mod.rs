@@ -27,7 +27,7 @@ pub(crate) use watch::Spot;
 pub(crate) use watch::{Ask, Watch};
 
 use super::code::{Instruction, Operation, Phrase, Piece};
-use super::symbols::{Type, tidy};
+use super::symbols::tidy;
 use super::{Choice, Event, Line, Origin, Program, Saliency};
 
 #[derive(Clone)]
@@ -190,13 +190,6 @@ impl Runner {
         self.peek(&[Operation::Load(slot)]).ok().map(tidy)
     }
 
-    /// The cases that a variable can hold, each with the raw value that [`Self::set`] takes; none unless it holds an enum.
-    pub fn cases(&self, variable: &str) -> Vec<(&str, Value)> {
-        let symbols = &self.program.symbols;
-        let Some(Type::Enum(index)) = symbols.slots.get(variable).map(|slot| slot.holds) else { return Vec::new() };
-        symbols.enums[index].iter().map(|(case, raw)| (case.as_str(), raw.clone())).collect()
-    }
-
     pub fn set(&mut self, variable: &str, value: Value) -> Result<(), RunError> {
         let symbols = &self.program.symbols;
         let (index, _, slot) =
@@ -271,7 +264,7 @@ impl Runner {
 fn locate<'a>(program: &'a Program, line: &Origin) -> Option<(usize, usize, &'a Phrase)> {
     program.titles.get(&line.node)?.iter().find_map(|way| {
         let mut code = program.bodies[way.to].code.iter().enumerate();
-        code.find_map(|(at, instruction)| Some((way.to, at, instruction.phrases().find(|own| own.origin.is(line))?)))
+        code.find_map(|(at, instruction)| Some((way.to, at, instruction.phrases().find(|own| own.origin().is(line))?)))
     })
 }
 

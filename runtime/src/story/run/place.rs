@@ -272,5 +272,5 @@ fn outline(body: &Body) -> impl Iterator<Item = Fingerprint> {
 
 /// The ids of the line or the options that an instruction shows.
 fn ids(instruction: &Instruction) -> impl Iterator<Item = &str> {
-    instruction.phrases().filter_map(|phrase| phrase.origin.id.as_deref())
+    instruction.phrases().filter_map(|phrase| phrase.id())
 }

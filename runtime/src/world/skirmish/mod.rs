@@ -143,6 +143,9 @@ impl Game {
             }
         }
         let venue = Venue::of_skirmish(self.world.party.as_ref(), &own.encounter);
+        if own.fighters.iter().any(|own| own.side == Side::Attacker && !own.is_rested(&self.build.art)) {
+            self.mention("The army rests here until its wounded have healed.");
+        }
         self.earn(if has_won { experience.div_ceil(100).try_into().unwrap_or(u32::MAX) } else { 0 });
         self.count_battle(has_won);
         self.sounds.push(if has_won { "victory" } else { "defeat" }.into());

@@ -14,6 +14,8 @@ const SCAN_STEPS: usize = 5;
 /// The steps from blow to blow, and from cell to cell, are these divided by its initiative and by its movement.
 const STRIKE_STEPS: u16 = 150;
 const STRIDE_STEPS: u16 = 20;
+/// Those who are told where to stand run there.
+const RUNNING_STEPS: u16 = 12;
 
 /// What is worked out once for all fighters.
 pub(super) struct Moment<'a> {
@@ -139,7 +141,9 @@ impl Skirmish {
             (way[place], gap(place)) < (way[from], gap(from)) || (sidesteps && way[place] == way[from])
         };
         let Some(to) = best.filter(|_| movement > 0 && way[from] != u16::MAX).filter(is_worth) else { return false };
-        self.fighters[index].stride.go(grid, now.arena.cells[to], (STRIDE_STEPS / movement).max(2) as u8);
+        let runs = self.rally.is_some() && self.fighters[index].side == Side::Attacker;
+        let steps = if runs { RUNNING_STEPS } else { STRIDE_STEPS };
+        self.fighters[index].stride.go(grid, now.arena.cells[to], (steps / movement).max(2) as u8);
         (now.occupants[from], now.occupants[to], now.places[index]) = (None, Some(index), to);
         true
     }

@@ -30,13 +30,17 @@ pub fn status(ui: &mut Ui, desk: &mut Desk) {
     };
     let state = |ui: &mut Ui| {
         match desk.editor.unsaved().len() {
-            0 => {
+            0 if desk.new_name().is_none() => {
                 ui.spacing_mut().item_spacing.x = 3.0;
                 ui.label(RichText::new("Saved").size(SMALL).color(tokens.faint));
                 widgets::icon(ui, icon::CHECK, tokens.good);
             }
             count => {
-                let label = format!("{} unsaved", counted(count, "file"));
+                let label = if count == 0 {
+                    "A new name unsaved".into()
+                } else {
+                    format!("{} unsaved", counted(count, "file"))
+                };
                 Command::Save.show_as(ui, desk, Button::new(icon::FLOPPY_DISK, &label).slight().on(true));
             }
         }

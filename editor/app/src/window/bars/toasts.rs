@@ -1,4 +1,4 @@
-//! Short messages that show for a while above the status bar.
+//! Short messages that show for a while at the foot of the main panel.
 
 use egui::{Align2, Frame, Ui, vec2};
 use egui_phosphor::regular as icon;
@@ -20,7 +20,7 @@ struct Toast {
 }
 
 impl Toasts {
-    pub fn show(&mut self, ui: &Ui, messages: &mut Vec<(String, bool)>) {
+    pub fn show(&mut self, ui: &Ui, messages: &mut Vec<(String, bool)>, foot: Option<egui::Pos2>) {
         let (context, now) = (ui.ctx(), ui.input(|input| input.time));
         for (text, is_error) in messages.drain(..) {
             self.shown.retain(|toast| toast.text != text);
@@ -28,7 +28,7 @@ impl Toasts {
         }
         self.shown.retain(|toast| toast.until > now);
         self.shown.drain(..self.shown.len().saturating_sub(MOST_SHOWN));
-        let mut bottom = context.content_rect().center_bottom() - vec2(0.0, 36.0);
+        let mut bottom = foot.unwrap_or(context.content_rect().center_bottom() - vec2(0.0, 26.0)) - vec2(0.0, 10.0);
         for toast in self.shown.iter_mut().rev() {
             context.request_repaint_after_secs((toast.until - now) as f32);
             let area = egui::Area::new(egui::Id::new(&toast.text))

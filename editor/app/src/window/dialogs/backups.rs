@@ -9,29 +9,34 @@ use egui::{Context, Key, ScrollArea, Ui};
 use egui_phosphor::regular as icon;
 
 use super::Answer;
+use super::comparison::{self, Comparison};
 use super::form::{Form, buttons, wide_dialog};
 use crate::window::desk::Desk;
 use crate::window::theme::{ROW, tokens};
 use crate::window::widgets::{self, Row, counted};
 
-const LIST_HEIGHT: f32 = 9.0 * ROW;
+const LIST_HEIGHT: f32 = 7.0 * ROW;
 
 pub struct Backups {
     /// Each with what restoring it would do.
     list: Vec<(Backup, BTreeMap<FilePath, Restoring>)>,
     chosen: usize,
     spared: BTreeSet<FilePath>,
+    /// The file that was last pointed at, and what restoring would do to it.
+    compared: Option<(FilePath, Comparison)>,
     form: Form,
 }
 
-fn ago(time: SystemTime) -> String {
-    match time.elapsed().unwrap_or_default().as_secs() as usize {
-        seconds @ ..60 => counted(seconds, "second") + " ago",
-        seconds @ ..600 => format!("{} min {} s ago", seconds / 60, seconds % 60),
-        seconds @ ..7200 => counted(seconds / 60, "minute") + " ago",
-        seconds @ ..172_800 => counted(seconds / 3600, "hour") + " ago",
-        seconds => counted(seconds / 86_400, "day") + " ago",
-    }
+/// By the user's own clock, as "today at 14:03:22".
+fn when(time: SystemTime) -> String {
+    let Ok(time) = jiff::ZonedDateTime::try_from(time) else { return "an unknown time".into() };
+    let today = jiff::ZonedDateTime::now().date();
+    let day = match time.date() {
+        day if day == today => "today".into(),
+        day if today.yesterday().is_ok_and(|own| own == day) => "yesterday".into(),
+        day => day.strftime("%-d %B").to_string(),
+    };
+    format!("{day} at {}", time.strftime("%H:%M:%S"))
 }
 
 impl Backups {
@@ -39,7 +44,7 @@ impl Backups {
         let (backups, present) = (Backup::list(desk.editor.project()), Stock::of(desk.editor.project()));
         let list = Vec::from_iter(backups.into_iter().map(|own| (own.clone(), own.differences(&present))));
         let chosen = list.iter().position(|(_, files)| !files.is_empty()).unwrap_or(0);
-        Self { list, chosen, spared: BTreeSet::new(), form: Form::default() }
+        Self { list, chosen, spared: BTreeSet::new(), compared: None, form: Form::default() }
     }
 
     pub(super) fn show(&mut self, context: &Context, desk: &mut Desk, skips_backups: &mut bool) -> Answer {
@@ -51,7 +56,16 @@ impl Backups {
             } else {
                 ui.columns_const(|[left, right]| {
                     self.times(left);
-                    self.files(right);
+                    self.files(right, desk);
+                });
+                let title = self
+                    .compared
+                    .as_ref()
+                    .map_or("What changes".into(), |own| format!("What changes in {}", own.0.stem()));
+                widgets::section(ui, &title);
+                ui.allocate_ui(egui::vec2(ui.available_width(), comparison::HEIGHT), |ui| {
+                    ui.set_min_height(comparison::HEIGHT);
+                    self.compared.iter().for_each(|(_, own)| own.show(ui, desk));
                 });
                 widgets::note(ui, "Restoring is one step, which you can undo. Nothing is written until you save.");
             }
@@ -65,7 +79,7 @@ impl Backups {
             self.form.finish(ui, "Restore", || {
                 anyhow::ensure!(!files.is_empty(), "Choose a backup that differs from now, and tick a file of it.");
                 desk.editor.perform("Restore a backup", backup.restore(files.iter().copied())?)?;
-                desk.say(format!("Restored {} from {}.", counted(files.len(), "file"), ago(backup.time)));
+                desk.say(format!("Restored {} from {}.", counted(files.len(), "file"), when(backup.time)));
                 Ok(Answer::Close)
             })
         })
@@ -78,8 +92,8 @@ impl Backups {
         list(ui, "times", |ui| {
             for (index, (backup, files)) in self.list.iter().enumerate() {
                 let (symbol, what) =
-                    if backup.was_saved { (icon::FLOPPY_DISK, "Saved") } else { (icon::HARD_DRIVE, "Before the save") };
-                let label = format!("{what} {}", ago(backup.time));
+                    if backup.was_saved { (icon::FLOPPY_DISK, "Saved") } else { (icon::HARD_DRIVE, "On disk") };
+                let label = format!("{what} {}", when(backup.time));
                 let detail = if files.is_empty() { "same as now".into() } else { counted(files.len(), "file") };
                 let row = Row::new(symbol, &label).detail(&detail).selected(index == chosen).show(ui);
                 (index == chosen && (up || down)).then(|| row.scroll_to_me(None));
@@ -87,14 +101,14 @@ impl Backups {
             }
         });
         if std::mem::replace(&mut self.chosen, chosen) != chosen {
-            (self.spared, self.form.error) = (BTreeSet::new(), None);
+            (self.spared, self.compared, self.form.error) = Default::default();
         }
     }
 
-    fn files(&mut self, ui: &mut Ui) {
+    fn files(&mut self, ui: &mut Ui, desk: &Desk) {
         widgets::section(ui, "Files to restore");
         list(ui, "files", |ui| {
-            let files = &self.list[self.chosen].1;
+            let (backup, files) = &self.list[self.chosen];
             files.is_empty().then(|| widgets::note(ui, "This backup is the same as the project is now."));
             for (file, restoring) in files {
                 let is_spared = self.spared.contains(file);
@@ -106,10 +120,16 @@ impl Backups {
                     Restoring::Removes => "is removed",
                 };
                 let lead = widgets::Lead::Tinted(tick, tokens(ui).accent);
-                if Row::new(lead, file.as_str()).detail(detail).faint(is_spared).show(ui).clicked()
-                    && !self.spared.remove(file)
-                {
+                let row = Row::new(lead, file.as_str()).detail(detail).faint(is_spared).show(ui);
+                if row.clicked() && !self.spared.remove(file) {
                     self.spared.insert(file.clone());
+                }
+                if self.compared.as_ref().is_none_or(|(own, _)| own != file && (row.hovered() || row.has_focus())) {
+                    let comparison = match backup.document(file) {
+                        Ok(old) => Comparison::new([desk.editor.project().document(file), old.as_ref()]),
+                        Err(error) => Comparison::Fault(error.to_string()),
+                    };
+                    self.compared = Some((file.clone(), comparison));
                 }
             }
         });

@@ -1,6 +1,7 @@
 //! The dialogs: one at a time, over the rest of the window.
 
 mod backups;
+mod comparison;
 mod form;
 mod layers;
 mod maps;

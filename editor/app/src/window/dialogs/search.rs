@@ -1,16 +1,18 @@
 //! The search box, which finds anything in the project and, after `>`, runs any command.
 
+use cartouche_editor::maps::{Paint, SETTLEMENTS, Stamp};
 use cartouche_editor::story::{CardKind, Source, shown_words};
-use cartouche_editor::{Place, Spot};
+use cartouche_editor::{Place, Spot, tiled};
 use cartouche_formats::FilePath;
-use cartouche_runtime::knowledge::label;
-use cartouche_runtime::world::name_of;
+use cartouche_runtime::knowledge::{label, words};
+use cartouche_runtime::world::{ENCOUNTER_KIND, name_of};
 use egui::{Align2, Context, Frame, Id, Modal, Ui, vec2};
 use egui_phosphor::regular as icon;
 
 use super::Answer;
 use crate::window::command::{self, Command};
-use crate::window::desk::{Aside, Desk, Reveal};
+use crate::window::desk::{Aside, Desk, Mode, Reveal};
+use crate::window::dock::Pane;
 use crate::window::graph::look_of;
 use crate::window::widgets::{self, Item, Search};
 
@@ -25,6 +27,9 @@ enum Found {
     /// The cursor goes into it.
     Line(FilePath, usize),
     Aside(Aside),
+    /// It is taken up, to be laid on the open map.
+    Stamp(&'static Stamp),
+    Kind(String),
 }
 
 pub fn show(context: &Context, search: &mut Search, desk: &mut Desk) -> Answer {
@@ -59,6 +64,16 @@ pub fn show(context: &Context, search: &mut Search, desk: &mut Desk) -> Answer {
             (desk.wishes.needs_canvas, desk.wishes.reveal) = (true, Some(Reveal::Words(offset)));
         }
         Some(Found::Aside(aside)) => desk.inspect(aside),
+        Some(Found::Stamp(stamp)) => {
+            desk.set_mode(Mode::Map);
+            desk.tools.hold_stamp(stamp.clone());
+            desk.wishes.pane = Some(Pane::Canvas);
+        }
+        Some(Found::Kind(kind)) => {
+            desk.set_mode(Mode::Map);
+            desk.tools.hold_suitably(desk.editor.art(), Paint::Entity { kind, preset: None });
+            desk.wishes.pane = Some(Pane::Canvas);
+        }
         None if should_close => {}
         None => return Answer::Stay,
     }
@@ -135,5 +150,17 @@ fn things(ui: &Ui, desk: &Desk, typed: &str) -> Vec<Item<Found>> {
         );
     }
     items.extend(lines);
+    if desk.open_map().is_some() && !typed.is_empty() {
+        items.extend(SETTLEMENTS.iter().map(|(name, stamp)| {
+            Item::new(icon::STAMP, format!("Stamp a {}", name.to_lowercase()), Found::Stamp(stamp))
+        }));
+        // The others need a unit or a side, or come only from Tiled.
+        let kinds = desk.editor.art().entity_kinds().filter(|(name, kind)| {
+            (kind.group != "Battle" || *name == ENCOUNTER_KIND) && !tiled::KINDS.contains(&name.as_str())
+        });
+        items.extend(kinds.map(|(name, _)| {
+            Item::new(icon::CASTLE_TURRET, format!("Place: {}", words(name)), Found::Kind(name.clone()))
+        }));
+    }
     items
 }

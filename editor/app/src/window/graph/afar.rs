@@ -1,7 +1,6 @@
 //! The sheet from far off: plain boxes and straight lines in one mesh, with no widget for any of them.
 
 use cartouche_runtime::hud::strong_font;
-use cartouche_runtime::knowledge::label;
 use egui::epaint::{Vertex, WHITE_UV};
 use egui::{Color32, Mesh, Pos2, Rect, Ui, Vec2};
 
@@ -21,6 +20,13 @@ fn add_quad(mesh: &mut Mesh, corners: [Pos2; 4], color: Color32) {
     let first = mesh.vertices.len() as u32;
     mesh.vertices.extend_from_slice(&corners.map(|pos| Vertex { pos, uv: WHITE_UV, color }));
     mesh.indices.extend_from_slice(&[first, first + 1, first + 2, first, first + 2, first + 3]);
+}
+
+/// A title on two rows, parted before the word that begins nearest to its middle.
+fn halved(title: &str) -> String {
+    let starts = title.char_indices().skip(1).filter(|(_, own)| own.is_uppercase() || *own == '_');
+    let middle = starts.map(|(at, _)| at).min_by_key(|at| at.abs_diff(title.len() / 2));
+    middle.map_or(title.into(), |at| format!("{}\n{}", &title[..at], &title[at..]))
 }
 
 impl Scene<'_> {
@@ -71,15 +77,11 @@ impl Scene<'_> {
         }
         ui.painter().add(mesh);
         for index in shown.into_iter().filter(|_| self.zoom >= TITLED) {
-            let (rect, title) = (self.rect(index), label(&self.sheet.cards[index].card.id.title));
+            let (rect, title) = (self.rect(index), &self.sheet.cards[index].card.id.title);
             let size = (10.0 / self.zoom).clamp(32.0, 48.0).round();
-            let title = widgets::clipped(
-                ui,
-                &title,
-                strong_font(size),
-                WIDTH - PADDING,
-                if rect.height() > 2.6 * size { 2 } else { 1 },
-            );
+            let set = |text: &str, rows: usize| widgets::clipped(ui, text, strong_font(size), WIDTH - PADDING, rows);
+            let whole = Some(set(title, 1)).filter(|own| !own.elided || rect.height() < 2.6 * size);
+            let title = whole.unwrap_or_else(|| set(&halved(title), 2));
             let corner = rect.center() - title.size() * Vec2::splat(0.5);
             widgets::paint_galley(ui, corner, title, if self.is_dead(index) { tokens.faint } else { tokens.strong });
         }

@@ -49,6 +49,16 @@ impl Camera {
         }
     }
 
+    /// Shows all of `bounds`, or from its top left as much as the `least` zoom allows, with `first` in view.
+    pub fn open_on(&mut self, bounds: Rect, first: Rect, least: f32) {
+        self.fit(bounds);
+        if self.zoom() < least {
+            let middle = bounds.min + (self.size_points / 2.0 - MARGIN) / least;
+            self.aim = Some((middle.min(bounds.center()), least));
+            self.reveal(first);
+        }
+    }
+
     pub fn pan(&mut self, on_sheet: Vec2) {
         self.aim = self.aim.map(|(middle, zoom)| (middle + on_sheet, zoom));
     }
@@ -67,11 +77,7 @@ impl Camera {
     pub fn steer(&mut self, ui: &Ui, canvas: Rect, bounds: Rect, first: Rect, has_keys: bool) {
         self.size_points = canvas.size().max(Vec2::splat(1.0));
         if self.aim.is_none() {
-            self.fit(bounds);
-            if self.zoom() < READABLE {
-                self.aim = Some((bounds.min + (self.size_points / 2.0 - MARGIN) / READABLE, READABLE));
-                self.reveal(first);
-            }
+            self.open_on(bounds, first, READABLE);
         }
         if let Some(pointer) = widgets::pointer_in(ui, canvas) {
             // Taken out of the input, since egui's scene would pan by it.

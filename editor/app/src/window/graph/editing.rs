@@ -4,9 +4,12 @@ use cartouche_editor::story::{CardId, CardKind, EMPTY_WORDS, fresh_title, manusc
 use cartouche_formats::Id;
 use egui::{Pos2, Rect, Vec2, vec2};
 
-use super::{Graph, gestures, open, placement};
+use super::{Graph, Page, gestures, open, placement};
 use crate::window::desk::{Desk, Mode, Reveal};
 use crate::window::widgets::counted;
+
+/// Arranging zooms out no further, so that the cards keep their words.
+const ARRANGED_ZOOM: f32 = 0.5;
 
 impl Graph {
     /// Where a new card goes: at the pointer, or else in the middle of the view.
@@ -116,8 +119,10 @@ impl Graph {
             page.sheet.spread = 1.0;
         }
         gestures::move_cards(desk, &page.sheet, "Arrange the cards", chosen.into_iter().zip(places));
-        if !is_part {
-            self.fit(desk);
+        if let Some(Page { sheet, camera, .. }) = open(&mut self.pages, desk).filter(|_| !is_part)
+            && let Some(first) = sheet.cards.get(desk.card().and_then(|card| sheet.index_of(card)).unwrap_or(0))
+        {
+            camera.open_on(sheet.geometry.bounds, first.rect, ARRANGED_ZOOM);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What a card shows. Its size is known without laying out text, so that only cards in view cost anything.
 
 use cartouche_editor::story::phrase::Effect;
-use cartouche_editor::story::{Card, CardKind, Exit, Source, Status, Symbol, Target, Usage};
+use cartouche_editor::story::{Card, CardKind, Exit, Source, Status, Symbol, Target, Usage, plain_words};
 use cartouche_formats::FilePath;
 use cartouche_runtime::hud::{prose_font, strong_font};
 use cartouche_runtime::knowledge::{Knowledge, label};
@@ -285,6 +285,11 @@ fn paint_badges(ui: &Ui, desk: &Desk, card: &Card, mut end: Pos2) -> f32 {
     end.x
 }
 
+/// Words without their markup, or a sign that there are none yet.
+fn readable(words: &str) -> String {
+    if words.is_empty() { "…".into() } else { plain_words(words) }
+}
+
 fn paint_line(ui: &Ui, desk: &Desk, (speaker, words): &(Option<String>, String), corner: Pos2, rows: usize) {
     let format = |font_id: FontId, color: Color32| TextFormat {
         font_id,
@@ -300,7 +305,7 @@ fn paint_line(ui: &Ui, desk: &Desk, (speaker, words): &(Option<String>, String),
             format(strong_font(SMALL + 0.5), widgets::speaker_colour(ui, desk.editor.project(), speaker)),
         );
     }
-    job.append(if words.is_empty() { "…" } else { words }, 0.0, format(prose_font(SMALL + 1.0), tokens(ui).text));
+    job.append(&readable(words), 0.0, format(prose_font(SMALL + 1.0), tokens(ui).text));
     (job.wrap.max_width, job.wrap.max_rows) = (WIDTH - 2.0 * PADDING, rows);
     paint_galley(ui, corner, ui.painter().layout_job(job), tokens(ui).text);
 }
@@ -336,14 +341,12 @@ fn paint_exit(ui: &Ui, exit: &Exit, whither: Option<(String, Color32)>, corner: 
         paint_galley(ui, pos2(right + GAP, corner.y + 12.0 - galley.size().y / 2.0), galley, colour);
     }
     let (text, font, ink) = match (&exit.option, &exit.condition, &exit.target) {
-        (Some(words), ..) => {
-            (if words.is_empty() { "…" } else { words }, FontId::proportional(BODY - 0.5), tokens.strong)
-        }
-        (None, Some(condition), _) => (condition.as_str(), small.clone(), tokens.knowledge),
-        (None, None, Target::Detour(_)) => ("detours, and comes back", small.clone(), tokens.faint),
-        (None, None, _) => ("then", small.clone(), tokens.faint),
+        (Some(words), ..) => (readable(words), FontId::proportional(BODY - 0.5), tokens.strong),
+        (None, Some(condition), _) => (condition.clone(), small.clone(), tokens.knowledge),
+        (None, None, Target::Detour(_)) => ("detours, and comes back".into(), small.clone(), tokens.faint),
+        (None, None, _) => ("then".into(), small.clone(), tokens.faint),
     };
-    paint_text(ui, corner + vec2(2.0, 12.0), right - corner.x, text, font, ink);
+    paint_text(ui, corner + vec2(2.0, 12.0), right - corner.x, &text, font, ink);
     let goals = exit.goals.iter().map(|(goal, amount)| {
         (Effect::Goal(goal, *amount).phrase(), if *amount < 0.0 { tokens.error } else { tokens.good })
     });

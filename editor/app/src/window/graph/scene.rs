@@ -143,7 +143,7 @@ impl Scene<'_> {
             let (left, font) = (rect.left_bottom() + vec2(8.0, 13.0), egui::FontId::proportional(SMALL));
             paint_icon(ui, left + vec2(6.0, 0.0), icon::GHOST, 13.0, tokens.warning);
             paint_text(ui, left + vec2(17.0, 0.0), rect.width(), "No playthrough reaches it", font, tokens.warning);
-            ui.multiply_opacity(DEAD);
+            ui.multiply_opacity(if is_selected { 1.0 } else { DEAD });
         }
         let outline = if is_selected || is_aimed_at { Some(tokens.accent) } else { is_hovered.then_some(tokens.line) };
         face::paint(ui, self.desk, self.sheet, index, rect, outline.map(|colour| Stroke::new(1.6 / self.zoom, colour)));
@@ -163,23 +163,36 @@ impl Scene<'_> {
         }
     }
 
+    /// Far enough out of view that panning seldom moves a wire.
+    fn cards_near(&self) -> Vec<Rect> {
+        let reach = self.view.expand(2.0 * wires::DETOUR.y);
+        (0..self.sheet.cards.len()).map(|index| self.rect(index)).filter(|card| card.intersects(reach)).collect()
+    }
+
     /// `held` is the wire being drawn, and where its loose end is.
     pub fn wires(&mut self, ui: &Ui, held: Option<(Wiring, Pos2)>) {
         let (tokens, sheet, width) = (tokens(ui), self.sheet, 1.8_f32.max(1.1 / self.zoom));
         let is_clear = |pointer: &Pos2| {
             held.is_none() && self.drawn.keys().all(|&index| !self.rect(index).expand(4.0).contains(*pointer))
         };
-        let (pointer, reach) = (self.pointer.filter(is_clear), self.view.expand2(vec2(wires::WIDEST_BEND, 4.0)));
+        let pointer = self.pointer.filter(is_clear);
+        let reaches = [vec2(wires::DETOUR.x, 4.0), wires::DETOUR].map(|margin| self.view.expand2(margin));
+        let mut near: Option<Vec<Rect>> = None;
         let chosen = self.desk.wire.as_ref().and_then(|(card, exit)| Some((sheet.index_of(card)?, *exit)));
         let mut button: Option<(Pos2, bool)> = None;
         for wire in &sheet.geometry.wires {
             let (start, end) = self.ends(wire);
-            if !Rect::from_two_pos(start, end).intersects(reach)
+            let leads_back = wires::leads_back(start, end);
+            if !Rect::from_two_pos(start, end).intersects(reaches[usize::from(leads_back)])
                 || held.is_some_and(|(own, _)| own == (wire.from, Some(wire.exit)))
             {
                 continue;
             }
-            let (course, is_chosen) = (wires::course(start, end), chosen == Some((wire.from, wire.exit)));
+            let course = match leads_back {
+                true => wires::course_round(start, end, wire.exit, near.get_or_insert_with(|| self.cards_near())),
+                false => wires::course(start, end),
+            };
+            let is_chosen = chosen == Some((wire.from, wire.exit));
             let is_pointed = self.pointed_wire.is_none()
                 && pointer.is_some_and(|pointer| wires::distance(&course, pointer) < 7.0 / self.zoom);
             if is_pointed {

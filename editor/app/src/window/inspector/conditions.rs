@@ -40,7 +40,7 @@ fn all(desk: &Desk, typed: &str) -> Vec<(&'static str, String)> {
         let symbol = if knowledge.is_goal(name) { icon::TARGET } else { icon::HASH };
         match &variable.initial {
             _ if !cases.is_empty() => {
-                conditions.extend(cases.iter().flat_map(|case| compared(icon::TAG, name, ["==", "!="], case)))
+                conditions.extend(cases.iter().flat_map(|(case, _)| compared(icon::TAG, name, ["==", "!="], case)))
             }
             Some(Value::Text(_)) => {
                 let text = typed.rsplit_once(" not ").or(typed.rsplit_once(" is ")).map_or("", |(_, text)| text);

@@ -67,8 +67,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, map: &Map, selected: &Selected,
         }
         FieldType::Unit => pick(ui, labelled, "None", "Find a unit", &|ui, _| lists::defined(ui, desk, Section::Units)),
         FieldType::Army => {
-            // An encounter must have someone to fight, and borrows the army that a battle map would.
-            let borrowed = art.definitions().armies.keys().nth(Side::Defender as usize);
+            let borrowed = desk.editor.analysis().build.stand_in_army(Side::Defender);
             let borrowed = borrowed.filter(|_| selected.first().kind == world::ENCOUNTER_KIND);
             let none = borrowed.map_or("None".into(), |own| format!("{}, by default", label(own)));
             pick(ui, labelled, &none, "Find an army", &|ui, _| lists::defined(ui, desk, Section::Armies))

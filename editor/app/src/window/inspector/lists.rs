@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use cartouche_editor::packs::Section;
 use cartouche_editor::story::{CardKind, Source, Status, Symbol, add_declaring_card, variable_from};
 use cartouche_editor::{Edit, settings};
 use cartouche_formats::Id;
@@ -132,15 +133,20 @@ pub fn entities(ui: &Ui, desk: &Desk, map: &Map, is_wanted: impl Fn(&Id) -> bool
 }
 
 /// All that the packs define of one sort.
-pub fn defined(ui: &Ui, desk: &Desk, section: cartouche_editor::packs::Section) -> Vec<Item<String>> {
-    let item = |name: &String| {
-        Item::new(
-            crate::window::art::lead(ui, desk, section, name, 20.0),
-            cartouche_runtime::knowledge::label(name),
-            name.clone(),
-        )
-    };
+pub fn defined(ui: &Ui, desk: &Desk, section: Section) -> Vec<Item<String>> {
+    let item =
+        |name: &String| Item::new(crate::window::art::lead(ui, desk, section, name, 20.0), label(name), name.clone());
     section.names(desk.editor.art().definitions()).into_iter().map(item).collect()
+}
+
+/// What can be put on a map: the cast, the armies and the kinds of entity.
+pub fn things(ui: &Ui, desk: &Desk) -> Vec<Item<String>> {
+    let sorts = [
+        (cast(ui, desk, |name| name), "character"),
+        (defined(ui, desk, Section::Armies), "army"),
+        (defined(ui, desk, Section::Entities), ""),
+    ];
+    sorts.into_iter().flat_map(|(items, sort)| items.into_iter().map(move |item| item.detail(sort))).collect()
 }
 
 /// All that an argument of a sort can name.

@@ -2,7 +2,6 @@
 
 use cartouche_editor::maps::Tool;
 use cartouche_editor::settings;
-use cartouche_formats::command::Sort;
 use cartouche_formats::map::{Entity, Map, ROUTE_FIELD};
 use cartouche_formats::{FilePath, Project, Value};
 use cartouche_runtime::generate::rooms::NOTHING;
@@ -100,11 +99,8 @@ pub(super) fn table(ui: &mut Ui, desk: &mut Desk, name: &str) {
         stepped.is_none() || *weight > 0
     });
     let button = Button::new(icon::PLUS, "Add to the table").slight().show(ui);
-    let items = |_: &Ui, _: &str| {
-        [Item::new(icon::CIRCLE_DASHED, "Nothing", NOTHING.into())]
-            .into_iter()
-            .chain(lists::choices(desk, Sort::Thing))
-            .collect()
+    let items = |ui: &Ui, _: &str| {
+        [Item::new(icon::CIRCLE_DASHED, "Nothing", NOTHING.into())].into_iter().chain(lists::things(ui, desk)).collect()
     };
     picker(&button, "A prop, a character or an army", items)
         .into_iter()

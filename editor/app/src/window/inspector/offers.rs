@@ -44,9 +44,25 @@ pub enum Addition {
 }
 
 impl Writing<'_> {
-    /// Everything, for a row's menu. Words that begin with a verb are offered only as what that verb makes.
-    pub(super) fn all_offers(&self, ui: &Ui, typed: &str) -> Vec<Item<Addition>> {
-        let option = Item::new(icon::CARET_CIRCLE_RIGHT, "Add an option", Addition::Option).detail("Ctrl+Enter");
+    /// What is most often added, to begin a row's menu with while nothing is typed.
+    pub(super) fn prompts(is_line: bool) -> [Item<Addition>; 6] {
+        [
+            Item::prompt(icon::LIGHTBULB, "Teach a fact…", TEACH[0]),
+            Item::prompt(icon::TREND_UP, "Serve a goal…", WEIGH[0]),
+            Item::prompt(icon::TREND_DOWN, "Cost a goal…", WEIGH[1]),
+            if is_line {
+                Item::prompt(icon::GIT_BRANCH, "Only if…", TEST[0])
+            } else {
+                Item::prompt(icon::GIT_BRANCH, "Other lines if…", "other lines if ")
+            },
+            Item::prompt(icon::ARROW_RIGHT, "Go on to a card…", GO[0]),
+            Item::prompt(icon::BOOKMARK_SIMPLE, "Remember something…", REMEMBER[0]),
+        ]
+    }
+
+    /// Everything, for a row's menu: what goes before the row's own conditions, and what goes after.
+    /// Words that begin with a verb are offered only as what that verb makes.
+    pub(super) fn all_offers(&self, ui: &Ui, typed: &str) -> [Vec<Item<Addition>>; 2] {
         let meant =
             [TEACH, WEIGH, GO, REMEMBER, TEST, KEEP].into_iter().find(|verbs| without_verb(typed, verbs) != typed);
         let name = |verbs: &[&str]| if meant.is_none_or(|meant| meant == verbs) { typed } else { "" };
@@ -54,17 +70,16 @@ impl Writing<'_> {
         others.retain(|item| {
             !item.is_offer() || !name(REMEMBER).is_empty() || (meant == Some(KEEP) && typed.contains(' '))
         });
-        let prompts = ["Fact", "Quest"].into_iter().filter(|noun| noun.eq_ignore_ascii_case(typed)).map(|noun| {
-            Item::new(icon::PLUS, format!("{noun}…"), Addition::Option).blocked(Some("Go on to type its name."))
-        });
-        let lists = [
-            prompts.chain([option]).collect(),
-            self.facts(name(TEACH), "Teach "),
-            self.goals(name(WEIGH)),
-            self.cards(ui, name(GO), "Go on to "),
-            others,
-        ];
-        lists.into_iter().flatten().collect()
+        let is_bare = meant.is_some_and(|verbs| verbs != TEST && without_verb(typed, verbs).is_empty());
+        others.extend(is_bare.then(|| {
+            let item = Item::new(icon::PLUS, "A new one…", Addition::Option).offer();
+            item.blocked(Some("Go on to type its name."))
+        }));
+        let first = [self.facts(name(TEACH), "Teach "), self.goals(name(WEIGH))];
+        [
+            first.into_iter().flatten().collect(),
+            self.cards(ui, name(GO), "Go on to ").into_iter().chain(others).collect(),
+        ]
     }
 
     pub(super) fn facts(&self, typed: &str, prefix: &str) -> Vec<Item<Addition>> {
@@ -164,9 +179,9 @@ impl Writing<'_> {
                 continue;
             }
             match (&variable.initial, program.cases(name)) {
-                (_, cases) if !cases.is_empty() => cases
-                    .iter()
-                    .for_each(|case| add(icon::TAG, format!("{} becomes {case}", label(name)), format!("to {case}"))),
+                (_, cases) if !cases.is_empty() => cases.iter().for_each(|(case, _)| {
+                    add(icon::TAG, format!("{} becomes {case}", label(name)), format!("to {case}"))
+                }),
                 (Some(Value::Bool(_)), _) => {
                     add(icon::BOOKMARK_SIMPLE, format!("Remember: {shown}"), "to true".into());
                     add(icon::BOOKMARK_SIMPLE, format!("Forget: {shown}"), "to false".into());

@@ -147,8 +147,21 @@ impl<'a> Writing<'a> {
         }
         let items = |ui: &Ui, typed: &str| {
             let own = line.map(|line| self.line_items(line, seat, typed)).unwrap_or_default();
-            let offers = self.all_offers(ui, typed).into_iter().map(|item| item.map(Choice::Add));
-            more(self, typed).into_iter().chain(seat_items(seat)).chain(own).chain(offers).collect()
+            let added =
+                |items: Vec<Item<Addition>>| Vec::from_iter(items.into_iter().map(|item| item.map(Choice::Add)));
+            let option = Item::new(icon::CARET_CIRCLE_RIGHT, "Add an option", Addition::Option).detail("Ctrl+Enter");
+            let prompts = added(
+                [option]
+                    .into_iter()
+                    .chain(Self::prompts(line.is_some()).into_iter().filter(|_| typed.is_empty()))
+                    .collect(),
+            );
+            let [first, last] = self.all_offers(ui, typed).map(added);
+            let lists = match typed.is_empty() {
+                true => [more(self, typed), prompts, seat_items(seat), own, first, last],
+                false => [more(self, typed), seat_items(seat), first, own, prompts, last],
+            };
+            lists.into_iter().flatten().collect()
         };
         if let Some(choice) = picker(&button, "Type what to do: teach, serves, go to, only if…", items) {
             self.choose(choice, seat, line);

@@ -117,8 +117,9 @@ impl Writing<'_> {
     }
 
     /// Fades what is drawn next, if no playthrough reaches the row at an offset, and marks it in the margin.
+    /// A card that nothing leads to yet is still being written, and stays clear.
     pub fn dim_if_dead(&self, ui: &mut Ui, offset: usize) {
-        if self.desk.dead_in(self.card).is_some_and(|dead| dead.has(offset)) {
+        if self.desk.dead_in(self.card).is_some_and(|dead| !dead.is_whole && dead.has(offset)) {
             paint_icon(ui, ui.max_rect().left_top() + egui::vec2(-6.0, 12.0), icon::GHOST, 11.0, tokens(ui).warning);
             ui.multiply_opacity(DEAD);
         }

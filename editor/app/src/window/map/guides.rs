@@ -84,10 +84,14 @@ pub fn arrow(ui: &Ui, [from, to]: [Pos2; 2], colour: Color32) -> Pos2 {
 }
 
 pub fn tag(ui: &Ui, middle: Pos2, text: &str, colour: Color32) {
-    let galley = ui.painter().layout_no_wrap(text.into(), strong_font(SMALL), colour);
+    paint_tag(ui.painter(), middle, text, colour);
+}
+
+pub fn paint_tag(painter: &egui::Painter, middle: Pos2, text: &str, colour: Color32) {
+    let galley = painter.layout_no_wrap(text.into(), strong_font(SMALL), colour);
     let rect = Rect::from_center_size(middle, galley.size());
-    ui.painter().rect_filled(rect.expand2(vec2(7.0, 2.5)), 9.0, ON_MAP.chrome.gamma_multiply(0.88));
-    ui.painter().galley(rect.min, galley, colour);
+    painter.rect_filled(rect.expand2(vec2(7.0, 2.5)), 9.0, ON_MAP.chrome.gamma_multiply(0.88));
+    painter.galley(rect.min, galley, colour);
 }
 
 fn symmetry(ui: &Ui, lens: &Lens<'_>, symmetry: Symmetry) {

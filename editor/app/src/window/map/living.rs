@@ -11,7 +11,7 @@ use cartouche_runtime::hud::Lens;
 use cartouche_runtime::world::{self, Behaviour, ENCOUNTER_KIND, Land, Watch};
 use egui::{Color32, Shape, Stroke, Ui, vec2};
 
-use super::guides::{draped, line, tag};
+use super::guides::{draped, line, paint_tag, tag};
 use super::{Overlay, marks};
 use crate::window::desk::Desk;
 use crate::window::theme::{CARD_COLOURS, ON_MAP};
@@ -39,7 +39,7 @@ pub fn show(ui: &Ui, desk: &Desk, lens: &Lens<'_>, file: &FilePath, pointer: Opt
         let is_stuck =
             || !stuck.is_empty() && entity.route(grid).into_iter().flatten().any(|cell| stuck.contains(&cell));
         if is_selected || desk.view.overlay == Some(Overlay::Guards) || is_stuck() {
-            rounds(ui, lens, entity, &stuck, is_selected, Some(desk.editor.revision()));
+            rounds(ui, lens, entity, &stuck, is_selected, Some((file, desk.editor.revision())));
         }
         (is_selected && desk.tools.selection.len() == 1 && !desk.tools.tool.paints())
             .then(|| fit(ui, lens, entity, Some(id)));
@@ -62,6 +62,7 @@ fn fill(ui: &Ui, lens: &Lens<'_>, cells: impl IntoIterator<Item = Cell>, colour:
 
 /// A building's cells and its doorstep, and why it does not fit.
 fn fit(ui: &Ui, lens: &Lens<'_>, entity: &Entity, id: Option<&Id>) {
+    const MARGIN: egui::Vec2 = vec2(110.0, 14.0);
     let (grid, Some([middle, reach])) = (lens.map.grid(), world::plan(lens.art, entity)) else { return };
     let (misfit, step) = (world::misfit(lens.map, lens.art, entity, id), world::doorstep(grid, entity));
     let colour = if misfit.is_some() { ON_MAP.error } else { ON_MAP.good };
@@ -77,24 +78,23 @@ fn fit(ui: &Ui, lens: &Lens<'_>, entity: &Entity, id: Option<&Id>) {
     );
     if let Some((misfit, cells)) = misfit {
         fill(ui, lens, cells, colour.gamma_multiply(0.45));
-        tag(
-            ui,
-            lens.screen(grid.centre(entity.cell) + middle + glam::Vec2::Y * (reach.y + 1.1)),
-            &misfit.to_string(),
-            colour,
-        );
+        let place = lens.screen(grid.centre(entity.cell) + middle + glam::Vec2::Y * (reach.y + 1.1));
+        // The reason for what is held goes over the minimap and the tools, and stays on the canvas.
+        let layer = if id.is_none() { egui::LayerId::new(egui::Order::Foreground, ui.id()) } else { ui.layer_id() };
+        let place = if id.is_none() { place.min(lens.rect.max - MARGIN).max(lens.rect.min + MARGIN) } else { place };
+        paint_tag(&ui.painter().clone().with_layer_id(layer), place, &misfit.to_string(), colour);
     }
 }
 
 /// An entity's route or range and, of a guard, what it sees from each place where it stops.
-/// With the project's `revision`, the route is drawn as it is walked. Without, it is taken to be straight.
+/// With the map's file and the project's revision, the route is drawn as it is walked. Without, it is taken to be straight.
 pub fn rounds(
     ui: &Ui,
     lens: &Lens<'_>,
     entity: &Entity,
     stuck: &BTreeSet<Cell>,
     is_selected: bool,
-    revision: Option<u64>,
+    version: Option<(&FilePath, u64)>,
 ) {
     let (grid, land, Some(behaviour)) = (lens.map.grid(), Land { map: lens.map, art: lens.art }, Behaviour::of(entity))
     else {
@@ -120,7 +120,7 @@ pub fn rounds(
         fill(ui, lens, seen, ON_MAP.error.gamma_multiply(0.3));
     }
     let stops = &stops[..if route.len() == 1 { stops.len().min(2) } else { stops.len() }];
-    let way = revision.map_or_else(|| stops.into(), |revision| walked(ui, lens, stops, revision));
+    let way = version.map_or_else(|| stops.into(), |version| walked(ui, lens, stops, version));
     let points = way.windows(2).flat_map(|leg| draped(lens, grid.centre(leg[0]), grid.centre(leg[1])));
     line(ui, points.collect(), if is_selected { ON_MAP.accent } else { ON_MAP.strong }, true);
     for (number, cell) in (1..).zip(route).filter(|(_, cell)| is_selected || stuck.contains(cell)) {
@@ -132,10 +132,10 @@ pub fn rounds(
 }
 
 /// Each cell on the way through some stops. It is found again only after an edit.
-fn walked(ui: &Ui, lens: &Lens<'_>, stops: &[Cell], revision: u64) -> Arc<[Cell]> {
-    type Ways = (u64, HashMap<(usize, Vec<Cell>), Arc<[Cell]>>);
+fn walked(ui: &Ui, lens: &Lens<'_>, stops: &[Cell], (file, revision): (&FilePath, u64)) -> Arc<[Cell]> {
+    type Ways = (u64, HashMap<(FilePath, Vec<Cell>), Arc<[Cell]>>);
     let find = || {
-        let occupied = survey::occupied(lens.map, lens.art);
+        let occupied = survey::barred(lens.map, lens.art);
         let legs = stops.windows(2).flat_map(|leg| {
             world::find_path(lens.map, lens.art, leg[0], leg[1], false, |cell| occupied.contains(&cell))
                 .unwrap_or_else(|| vec![leg[1]])
@@ -147,6 +147,6 @@ fn walked(ui: &Ui, lens: &Lens<'_>, stops: &[Cell], revision: u64) -> Arc<[Cell]
         if ways.0 != revision {
             *ways = (revision, HashMap::new());
         }
-        ways.1.entry((std::ptr::from_ref(lens.map).addr(), stops.into())).or_insert_with(find).clone()
+        ways.1.entry((file.clone(), stops.into())).or_insert_with(find).clone()
     })
 }

@@ -39,15 +39,7 @@ impl Watch {
             breakpoints(ui, desk);
             widgets::rows(ui, entries.len(), |ui, index| match &entries[index] {
                 Entry::Heading(title, remark) => {
-                    let title = egui::RichText::new(title.to_uppercase())
-                        .size(10.5)
-                        .extra_letter_spacing(0.7)
-                        .color(tokens(ui).faint);
-                    egui::Sides::new().height(ROW).shrink_left().truncate().show(
-                        ui,
-                        |ui| ui.label(title),
-                        |ui| ui.colored_label(tokens(ui).knowledge, *remark),
-                    );
+                    widgets::heading(ui, title, |ui| ui.colored_label(tokens(ui).knowledge, *remark));
                 }
                 Entry::Variable(name) => _ = ui.push_id((index, name), |ui| variable(ui, desk, game, name)),
             });
@@ -109,7 +101,8 @@ fn variable(ui: &mut Ui, desk: &mut Desk, game: &Game, name: &str) {
         Some(Value::Number(_)) => icon::HASH.into(),
         _ => icon::TEXT_AA.into(),
     };
-    let cases = game.runner().cases(name);
+    let cases = game.build().program.cases(name);
+    let cases = Vec::from_iter(cases.iter().map(|(case, raw)| (case.rsplit('.').next().unwrap_or(case), raw.clone())));
     let case = cases.iter().find(|(_, raw)| Some(raw) == value.as_ref()).map(|(case, _)| String::from(*case));
     let detail = case
         .or(value.as_ref().filter(|own| !is_settable || !matches!(own, Value::Bool(_))).map(Value::to_string))

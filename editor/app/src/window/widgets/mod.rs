@@ -83,6 +83,11 @@ pub fn section_with<R>(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui) -
     if ui.min_rect().height() > 0.0 {
         ui.add_space(GAP / 2.0);
     }
+    heading(ui, title, buttons)
+}
+
+/// As [`section_with`], in one row of a list.
+pub fn heading<R>(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui) -> R) -> R {
     let text =
         RichText::new(title.to_uppercase()).font(strong_font(10.5)).extra_letter_spacing(0.7).color(tokens(ui).faint);
     egui::Sides::new().height(ROW).shrink_left().truncate().show(ui, |ui| ui.label(text), buttons).1

@@ -13,7 +13,8 @@ pub struct Item<T> {
     blocker: Option<String>,
     /// It stands below the matches, whatever is typed.
     is_offer: bool,
-    value: T,
+    /// What picking it gives, or else types.
+    value: Result<T, &'static str>,
 }
 
 /// What has been typed, and which row the arrow keys have reached.
@@ -25,7 +26,20 @@ pub struct Search {
 
 impl<T> Item<T> {
     pub fn new(lead: impl Into<Lead>, label: impl Into<String>, value: T) -> Self {
-        Self { lead: lead.into(), label: label.into(), detail: String::new(), blocker: None, is_offer: false, value }
+        Self {
+            lead: lead.into(),
+            label: label.into(),
+            detail: String::new(),
+            blocker: None,
+            is_offer: false,
+            value: Ok(value),
+        }
+    }
+
+    /// A row that begins the typing for the user.
+    pub fn prompt(symbol: &'static str, label: &str, words: &'static str) -> Self {
+        let (lead, detail) = (symbol.into(), words.trim().into());
+        Self { lead, label: label.into(), detail, blocker: None, is_offer: false, value: Err(words) }
     }
 
     pub fn detail(self, detail: impl Into<String>) -> Self {
@@ -34,7 +48,7 @@ impl<T> Item<T> {
 
     pub fn map<U>(self, wrap: impl FnOnce(T) -> U) -> Item<U> {
         let Self { lead, label, detail, blocker, is_offer, value } = self;
-        Item { lead, label, detail, blocker, is_offer, value: wrap(value) }
+        Item { lead, label, detail, blocker, is_offer, value: value.map(wrap) }
     }
 
     pub fn blocked(self, blocker: Option<impl Into<String>>) -> Self {
@@ -57,7 +71,7 @@ impl<T> Item<T> {
             () if self.is_offer => Some(4),
             () if label == typed => Some(0),
             () if label.starts_with(typed) => Some(1),
-            () if !typed.split([' ', '_', '$']).all(|word| label.contains(word)) => None,
+            () if !typed.split([' ', '_', '-', '$']).all(|word| label.contains(word)) => None,
             () if typed
                 .split_whitespace()
                 .all(|word| label.split(|c: char| !c.is_alphanumeric()).any(|own| own.starts_with(word))) =>
@@ -120,10 +134,13 @@ impl Search {
             }
             Some((_, item)) => item.blocker.iter().for_each(|reason| note(ui, reason)),
         }
-        picked
-            .and_then(|index| ranked.into_iter().nth(index))
-            .filter(|(_, item)| item.blocker.is_none())
-            .map(|(_, item)| item.value)
+        let (_, item) = ranked.into_iter().nth(picked?).filter(|(_, item)| item.blocker.is_none())?;
+        let begin = |words: &str| {
+            *self = Self::new(words);
+            Field::continue_with(ui, id, words);
+            ui.ctx().request_repaint();
+        };
+        item.value.map_err(begin).ok()
     }
 }
 

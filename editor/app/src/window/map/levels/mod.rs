@@ -1,5 +1,6 @@
 //! Levels from rooms: a sheet of seeds, one of them large with its rooms to lock, and what the set lacks.
 
+mod audit;
 mod large;
 mod sheet;
 
@@ -22,8 +23,7 @@ use crate::window::command::Command;
 use crate::window::desk::Desk;
 use crate::window::dock::Pane;
 use crate::window::inspector::{ITEM_HINT, declare_item, items, or_none};
-use crate::window::theme::tokens;
-use crate::window::widgets::{self, Button, Item, Row, Slider, counted, picker};
+use crate::window::widgets::{self, Button, Item, Slider, counted, picker};
 
 #[derive(Default)]
 pub struct Levels {
@@ -86,7 +86,10 @@ impl Levels {
                 (self.chosen, self.locked) =
                     (index, self.level.kept.iter().filter(|own| own.locked).map(|own| own.at).collect());
             }
-            audit.iter().flat_map(|own| own.as_ref().as_ref().ok()).for_each(|audit| report(ui, desk, audit));
+            audit
+                .iter()
+                .flat_map(|own| own.as_ref().as_ref().ok())
+                .for_each(|own| audit::show(ui, desk, &self.level.set, own));
         });
     }
 
@@ -203,23 +206,12 @@ fn mend(ui: &mut Ui, desk: &mut Desk, error: &RoomError) {
                 open(desk, room);
             }
         }
+        RoomError::Unreadable { file, .. } => {
+            if Button::new(icon::DOOR, "Open the map").main().tall().show(ui).clicked() {
+                open(desk, file.stem());
+            }
+        }
         RoomError::Kept(_) => {}
         _ => _ = Command::NewRoom.show_as(ui, desk, Command::NewRoom.labelled("New room").main().tall()),
-    }
-}
-
-fn report(ui: &mut Ui, desk: &mut Desk, audit: &Audit) {
-    widgets::section(ui, "Never picked");
-    audit.unpicked.is_empty().then(|| widgets::note(ui, "Every room comes up."));
-    for (room, why) in &audit.unpicked {
-        if Row::new(widgets::Lead::Tinted(icon::DOOR, tokens(ui).warning), room).show(ui).clicked() {
-            open(desk, room);
-        }
-        widgets::note(ui, why);
-    }
-    widgets::section(ui, "The set lacks");
-    audit.lacking.is_empty().then(|| widgets::note(ui, "Nothing that a level has wanted."));
-    for own in &audit.lacking {
-        widgets::note(ui, &format!("{}.", own.replacen('a', "A", 1)));
     }
 }

@@ -116,8 +116,10 @@ impl Palette {
                     .show(ui)
                     .text;
                 self.sought = typed.unwrap_or(std::mem::take(&mut self.sought));
-                let groups = entities(&project, &art, &biome, is_battle, &self.sought.trim().to_lowercase());
-                if groups.is_empty() {
+                let sought = self.sought.trim().to_lowercase();
+                let groups = entities(&project, &art, &biome, is_battle, &sought);
+                let has_stamps = !sought.is_empty() && stamps::settlements(ui, desk, &sought);
+                if groups.is_empty() && !has_stamps {
                     widgets::note(ui, "Nothing matches.");
                 }
                 for (title, offers) in groups {
@@ -204,7 +206,9 @@ fn entities<'a>(
             [TROOP_KIND, DEPLOYMENT_KIND, EVENT_KIND, NEXT_PART_KIND].contains(&name.as_str())
         };
         let offers = offers.into_iter().filter(|_| !is_out_of_place);
-        for offer in offers.filter(|(label, ..)| label.to_lowercase().contains(sought)) {
+        for offer in
+            offers.filter(|(label, ..)| [label, &kind.group].iter().any(|own| own.to_lowercase().contains(sought)))
+        {
             groups.entry(if kind.group.is_empty() { "Others" } else { &kind.group }).or_default().push(offer);
         }
     }

@@ -1,7 +1,7 @@
 //! The palette's page of saved stamps and templates.
 
 use cartouche_editor::maps::templates::only_entity;
-use cartouche_editor::maps::{Stamp, Tool};
+use cartouche_editor::maps::{SETTLEMENTS, Stamp, Tool};
 use cartouche_editor::operations;
 use cartouche_formats::FilePath;
 use cartouche_formats::map::Map;
@@ -19,6 +19,7 @@ use crate::window::widgets::{self, Row};
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let (project, art) = (desk.editor.project().clone(), desk.editor.art().clone());
     Command::SaveStamp.show_as(ui, desk, Command::SaveStamp.labelled("Save the selection").plain());
+    settlements(ui, desk, "");
     for (title, are_templates, advice) in [
         ("Stamps", false, "Select a piece of the map and save it, to stamp it on any map."),
         ("Templates", true, "Select one entity and save it. Its copies follow when the template changes."),
@@ -67,4 +68,22 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             });
         }
     }
+}
+
+/// The ready-made stamps whose names hold `sought`. Returns whether there are any.
+pub fn settlements(ui: &mut Ui, desk: &mut Desk, sought: &str) -> bool {
+    let found = Vec::from_iter(SETTLEMENTS.iter().filter(|(name, _)| name.to_lowercase().contains(sought)));
+    let swatches = Vec::from_iter(found.iter().map(|(name, stamp)| Swatch {
+        label: name,
+        action: format!("Stamp a {}", name.to_lowercase()),
+        is_held: desk.tools.tool == Tool::Stamp
+            && desk.tools.stamp.as_ref().is_some_and(|own| own.map() == stamp.map()),
+        picture: Picture::Stamp(stamp.map()),
+    }));
+    (!found.is_empty()).then(|| widgets::section(ui, "Settlements"));
+    if let Some(index) = swatches::grid(ui, desk, &swatches, NARROWEST * 1.25).iter().position(|own| own.clicked()) {
+        desk.tools.hold_stamp(found[index].1.clone());
+        desk.wishes.pane = Some(Pane::Canvas);
+    }
+    !found.is_empty()
 }

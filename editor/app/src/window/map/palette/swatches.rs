@@ -66,7 +66,7 @@ fn show(ui: &mut Ui, desk: &Desk, swatch: &Swatch<'_>, width: f32) -> Response {
             .iter()
             .for_each(|texture| widgets::paint_picture(ui, texture, picture.shrink(3.0))),
         Picture::Land(own, biome) => paint(land_picture(desk, own, biome)),
-        Picture::Stamp(map) => paint(desk.overview(ui, &FilePath::stamp(swatch.label), map, vec2(96.0, 96.0))),
+        Picture::Stamp(map) => paint(desk.overview(ui, &FilePath::stamp(&swatch.action), map, vec2(96.0, 96.0))),
     }
     if swatch.is_held || response.hovered() || response.has_focus() {
         let stroke = if swatch.is_held { Stroke::new(2.0, tokens.accent) } else { Stroke::new(1.0, tokens.strong) };

@@ -12,7 +12,7 @@ use egui_phosphor::regular as icon;
 use super::{Preview, tools};
 use crate::window::command::Command;
 use crate::window::desk::{Desk, Mode, Reveal};
-use crate::window::theme::{ROW, tokens};
+use crate::window::theme::{BODY, ROW, SMALL, tokens};
 use crate::window::widgets::{self, Button, Item, counted, picker};
 
 /// A narrower preview has a few buttons over its corner, and no toolbar.
@@ -76,7 +76,8 @@ impl Preview {
             };
             let text = format!("The story has {}. {effect}", counted(analysis.story_errors().count(), "error"));
             let place = format!("{}, line {}", first.file.stem(), first.position.line);
-            let button = Button::new(icon::ARROW_SQUARE_OUT, &place).tip(&first.message);
+            let button = Button::new(icon::ARROW_SQUARE_OUT, if is_roomy { &place } else { "" });
+            let button = button.named(&place).tip(&first.message);
             if banner(ui, (icon::WARNING, tokens(ui).warning), &text, button, |_| {}) {
                 desk.go_to_problem(first);
             }
@@ -151,7 +152,7 @@ impl Preview {
     }
 }
 
-/// One row, so that a small preview keeps its room. Returns whether the button was clicked.
+/// At most two rows, so that a small preview keeps its room. Returns whether the button was clicked.
 fn banner(
     ui: &mut Ui,
     (symbol, colour): (&str, egui::Color32),
@@ -164,7 +165,10 @@ fn banner(
         .inner_margin(egui::Margin::symmetric(8, 2));
     let words = |ui: &mut Ui| {
         widgets::icon(ui, symbol, colour);
-        ui.label(egui::RichText::new(text).color(tokens(ui).strong));
+        let size = if ui.available_width() < ROOM_FOR_TOOLS / 2.0 { SMALL } else { BODY };
+        let galley = widgets::clipped(ui, text, egui::FontId::proportional(size), ui.available_width(), 2);
+        ui.visuals_mut().override_text_color = Some(tokens(ui).strong);
+        ui.label(galley);
     };
     let row = egui::Sides::new().height(ROW).shrink_left().truncate();
     frame.show(ui, |ui| row.show(ui, words, |ui| (button.plain().show(ui).clicked(), more(ui)).0).1).inner

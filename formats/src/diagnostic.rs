@@ -68,6 +68,7 @@ impl Diagnostic {
     }
 
     /// Points at a range of `text`, which `lines` indexes.
+    #[doc(hidden)]
     pub fn at(self, text: &str, lines: &LineIndex, span: Span) -> Self {
         Self { position: lines.position(text, span.start), span: Some(span), ..self }
     }
@@ -94,6 +95,7 @@ impl fmt::Display for Diagnostic {
 
 /// Where each line of a text starts. A line ends at LF, CRLF or a lone CR.
 #[derive(Clone, Debug, PartialEq)]
+#[doc(hidden)]
 pub struct LineIndex {
     starts: Vec<usize>,
 }
@@ -125,6 +127,7 @@ impl LineIndex {
 }
 
 /// A sentence that offers the known name nearest to a misspelt one, or nothing if none is near.
+#[doc(hidden)]
 pub fn did_you_mean<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let lower = wrong.to_lowercase();
     known

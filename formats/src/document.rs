@@ -29,6 +29,7 @@ fn findings(find: impl FnOnce() -> Vec<Diagnostic> + Send + 'static) -> Findings
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Content {
     Script(Arc<Script>),
     Map(Arc<Map>),
@@ -97,6 +98,7 @@ impl Document {
     }
 
     /// The document with a range of its text replaced. `None` if the range is not one of the text's.
+    #[doc(hidden)]
     pub fn spliced(&self, file: &FilePath, range: Span, new: &str) -> Option<Self> {
         if let Some(script) = self.script() {
             return Some(Self::of_script(file, script.spliced(range, new)?));
@@ -126,6 +128,7 @@ impl Document {
         Some(Self { diagnostics: findings(|| vec![problem]), partial: true, ..Self::parse(file, String::new())? })
     }
 
+    #[doc(hidden)]
     pub fn content(&self) -> &Content {
         &self.content
     }
@@ -173,6 +176,7 @@ impl Document {
     }
 
     /// The map, to change. Snapshots taken earlier keep what they had.
+    #[doc(hidden)]
     pub fn map_mut(&mut self) -> Option<&mut Map> {
         match &mut self.content {
             Content::Map(map) => Some(Arc::make_mut(map)),

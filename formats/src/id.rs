@@ -22,6 +22,7 @@ impl Id {
     }
 
     /// A number that follows from the id, to draw lots with.
+    #[doc(hidden)]
     pub fn lot(&self) -> u32 {
         self.0.bytes().map(u32::from).sum()
     }

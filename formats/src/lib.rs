@@ -1,10 +1,14 @@
 //! What a Cartouche project keeps on disk: the manifest, the cast, maps, art packs and Yarn
 //! scripts. Reading never fails on content: it returns what it understood, with diagnostics.
+//!
+//! What these pages show is stable. What they hide serves Cartouche's own editor and player, and may change.
 
 pub mod cast;
 mod colour;
+#[doc(hidden)]
 pub mod command;
 mod diagnostic;
+#[doc(hidden)]
 pub mod disk;
 mod document;
 mod id;
@@ -15,9 +19,11 @@ mod merge;
 pub mod pack;
 mod path;
 mod project;
+#[doc(hidden)]
 pub mod renames;
 mod settings;
 pub mod stand_ins;
+#[doc(hidden)]
 pub mod strings;
 mod value;
 pub mod yarn;
@@ -25,7 +31,10 @@ mod yarn_project;
 
 pub use colour::Colour;
 pub use diagnostic::{Diagnostic, LineIndex, Position, Severity, Span, did_you_mean};
+#[doc(inline)]
+pub use disk::DiskError;
 pub use document::{Content, Document};
+pub use glam;
 pub use id::Id;
 pub use path::{FilePath, NameError, check_file_name, is_language_code};
 pub use project::{Layout, OpenError, Project};

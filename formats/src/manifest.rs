@@ -64,6 +64,7 @@ pub struct Start {
 
 impl Manifest {
     /// The text of a manifest with a fresh id and no start.
+    #[doc(hidden)]
     pub fn new_text(name: &str) -> String {
         let name = toml::Value::from(name);
         format!("format = {FORMAT_VERSION}\nid = \"{}\"\nname = {name}\n", Id::random())

@@ -31,10 +31,12 @@ impl FilePath {
         Self::new("locations.toml")
     }
 
+    #[doc(hidden)]
     pub fn renames() -> Self {
         Self::new("renames.toml")
     }
 
+    #[doc(hidden)]
     pub fn words() -> Self {
         Self::new("words.txt")
     }
@@ -66,6 +68,7 @@ impl FilePath {
     }
 
     /// Whether it names a place inside the folder, as one that was read from a file may not.
+    #[doc(hidden)]
     pub fn stays_inside(&self) -> bool {
         Path::new(&*self.0).components().all(|part| matches!(part, Component::Normal(_)))
     }
@@ -122,6 +125,7 @@ impl fmt::Display for FilePath {
 }
 
 /// Whether a text has the form of a tag such as `de` or `pt-BR`.
+#[doc(hidden)]
 pub fn is_language_code(code: &str) -> bool {
     let mut parts = code.split(['-', '_']);
     parts
@@ -134,6 +138,7 @@ pub fn is_language_code(code: &str) -> bool {
 /// Why a name cannot be given to a map or a script.
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum NameError {
     #[error("The name is empty.")]
     Empty,
@@ -150,6 +155,7 @@ pub enum NameError {
 }
 
 /// Accepts only names that make a file inside the project, on every system that a team may use.
+#[doc(hidden)]
 pub fn check_file_name(name: &str) -> Result<(), NameError> {
     let device = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
     if name.is_empty() {

@@ -30,6 +30,7 @@ pub struct Project {
 
 /// What was opened.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Layout {
     /// A folder with a manifest, or a bare folder of scripts.
     Folder,
@@ -79,6 +80,7 @@ impl Project {
     }
 
     /// The documents that the folder holds now.
+    #[doc(hidden)]
     pub fn files_on_disk(&self) -> Vec<FilePath> {
         if let Layout::Script(file) = &self.layout {
             let renames = Some(FilePath::renames()).filter(|own| own.under(&self.root).is_file());
@@ -103,11 +105,13 @@ impl Project {
     }
 
     /// Whether a script belongs to the story, by the project's `.yarnproject` files.
+    #[doc(hidden)]
     pub fn includes(&self, script: &FilePath) -> bool {
         is_listed(self.documents.values(), script)
     }
 
     /// What the disk holds for `file` now, whatever is in memory.
+    #[doc(hidden)]
     pub fn read(&self, file: &FilePath) -> Option<Document> {
         let is_map = file.map_name().or(file.stamp_name()).is_some();
         let megabytes = if is_map { LARGEST_MAP_MEGABYTES } else { LARGEST_TEXT_MEGABYTES };
@@ -149,6 +153,7 @@ impl Project {
         self.documents.get(file)
     }
 
+    #[doc(hidden)]
     pub fn document_mut(&mut self, file: &FilePath) -> Option<&mut Document> {
         self.documents.get_mut(file)
     }
@@ -220,6 +225,7 @@ impl Project {
     }
 
     /// Oldest first.
+    #[doc(hidden)]
     pub fn renames(&self) -> &[Rename] {
         match self.document(&FilePath::renames()).map(Document::content) {
             Some(Content::Renames(renames)) => &renames.value().renamed,
@@ -242,6 +248,7 @@ impl Project {
         self.cast()?.value().get(name)
     }
 
+    #[doc(hidden)]
     pub fn location_settings(&self) -> Option<&Settings<Locations>> {
         match self.document(&FilePath::locations())?.content() {
             Content::Locations(locations) => Some(locations),
@@ -263,6 +270,7 @@ impl Project {
     }
 
     /// Each by the code of its language.
+    #[doc(hidden)]
     pub fn translations(&self) -> impl Iterator<Item = (&str, &Arc<Strings>)> {
         self.documents().filter_map(|(file, document)| match document.content() {
             Content::Strings(_, strings) => Some((file.language()?, strings)),
@@ -271,6 +279,7 @@ impl Project {
     }
 
     /// The code may be in another case.
+    #[doc(hidden)]
     pub fn translation(&self, language: &str) -> Option<(&str, &Arc<Strings>)> {
         self.translations().find(|(code, _)| code.eq_ignore_ascii_case(language))
     }

@@ -35,6 +35,7 @@ impl<T> Settings<T> {
     }
 
     /// The text with the key at `path` set to a string, or removed. `None` if the text is not valid TOML.
+    #[doc(hidden)]
     pub fn with(&self, path: &[&str], value: Option<&str>) -> Option<String> {
         self.edited(path, |table, key| match (value, table.get_mut(key).and_then(|item| item.as_value_mut())) {
             (Some(value), Some(old)) => {
@@ -48,6 +49,7 @@ impl<T> Settings<T> {
     }
 
     /// As [`Self::with`], for any value. Of a table, only the keys that differ are written.
+    #[doc(hidden)]
     pub fn with_value(&self, path: &[&str], value: &impl Serialize) -> Option<String> {
         let value = toml::Value::try_from(value).ok()?;
         // A biome's grounds, for one, are a table of one-line tables.
@@ -55,6 +57,7 @@ impl<T> Settings<T> {
     }
 
     /// The text with the key at `path` given another name, in the same place and with the same comments.
+    #[doc(hidden)]
     pub fn renamed(&self, path: &[&str], new: &str) -> Option<String> {
         self.edited(path, |table, old| {
             let keys: Vec<Key> = table.iter().filter_map(|(name, _)| table.key(name).cloned()).collect();
@@ -82,6 +85,7 @@ impl<T> Settings<T> {
     }
 
     /// Points a diagnostic at the value of the key at `path`.
+    #[doc(hidden)]
     pub fn locate(&self, diagnostic: Diagnostic, path: &[&str]) -> Diagnostic {
         let (table, _) = DeTable::parse_recoverable(&self.text);
         let found = path.split_first().and_then(|(first, rest)| {

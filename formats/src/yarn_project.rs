@@ -6,6 +6,7 @@ use serde::Deserialize;
 use crate::{Diagnostic, FilePath, Position};
 
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct YarnProject {
     /// What is included, and what is left out of that. `None` if the file cannot be understood.
     lists: Option<[GlobSet; 2]>,

@@ -68,6 +68,7 @@ impl Quest {
 
 impl Knowledge {
     /// The values of `kind:` that it is read from.
+    #[doc(hidden)]
     pub const KINDS: [&str; 5] = ["topic", "goal", "item", "quest", "achievement"];
 
     pub fn read(project: &Project) -> Self {
@@ -112,6 +113,7 @@ impl Knowledge {
 }
 
 impl Topic {
+    #[doc(hidden)]
     pub fn read(file: &FilePath, script: &Script, node: &Node) -> Self {
         let tiers = node.value("tiers").unwrap_or_default().split(',');
         let mut tiers: Vec<(String, f32)> = tiers.filter_map(Self::parse_tier).collect();
@@ -140,6 +142,7 @@ impl Topic {
     }
 
     /// One item of a `tiers:` header, such as `informed 3`.
+    #[doc(hidden)]
     pub fn parse_tier(item: &str) -> Option<(String, f32)> {
         let (name, total) = item.trim().rsplit_once(char::is_whitespace)?;
         Some((name.trim().into(), total.parse().ok().filter(|total: &f32| total.is_finite())?))
@@ -181,6 +184,7 @@ fn add_terms(sum: &Expression, weight: f32, facts: &mut Vec<Fact>) -> bool {
 }
 
 /// A name as plain words: `$saw_the_blade` and `SawTheBlade` both give "saw the blade".
+#[doc(hidden)]
 pub fn words(name: &str) -> String {
     let mut words = String::new();
     let mut previous = ' ';

@@ -18,6 +18,7 @@ pub enum WindowError {
 }
 
 /// Opens a window with a wgpu device, and runs until it is closed.
+#[doc(hidden)]
 pub fn run_window<App: eframe::App + 'static>(
     viewport: egui::ViewportBuilder,
     create: impl FnOnce(&egui::Context, egui_wgpu::RenderState) -> App,
@@ -50,6 +51,7 @@ pub fn play(session: Session) -> Result<(), WindowError> {
 }
 
 /// The player's window, for a program that opens it by itself.
+#[doc(hidden)]
 pub struct Player {
     stage: Stage,
     screen: Screen,

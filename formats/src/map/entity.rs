@@ -128,6 +128,7 @@ impl Entity {
     }
 
     /// On another cell, facing another way and standing elsewhere in it, but still upright.
+    #[doc(hidden)]
     pub fn turned(&self, cell: Cell, turn: Mat2) -> Self {
         let own = Self { cell, ..self.clone() };
         if turn.abs_diff_eq(Mat2::IDENTITY, 1e-3) {

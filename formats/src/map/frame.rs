@@ -32,6 +32,7 @@ impl Map {
     }
 
     /// Moves one of the map's own layers above the next, if there is one.
+    #[doc(hidden)]
     pub fn raise_layer(&mut self, layer: LayerId) {
         if (STANDARD.len()..self.layers.len() - 1).contains(&layer.0) {
             self.layers.swap(layer.0, layer.0 + 1);
@@ -40,6 +41,7 @@ impl Map {
 
     /// The map seen through another frame, whose first cell is `corner`. Every cell keeps its neighbours, and every
     /// entity its cell, even if that is now outside. Beyond the old edges, the land goes on as it was there, bare.
+    #[doc(hidden)]
     pub fn reframed(&self, corner: Cell, width: u32, height: u32) -> Self {
         let after = |shifted: Shifted, lines: i32| match (shifted, lines & 1) {
             (_, 0) => shifted,
@@ -64,6 +66,7 @@ impl Map {
     }
 
     /// The first and last cell that can be fought on: all but a battle map's scenery.
+    #[doc(hidden)]
     pub fn field(&self) -> [Cell; 2] {
         let [across, down] = self.battle.map_or([0; 2], |arena| arena.margin.map(i32::from));
         let last = Cell::new(self.width as i32 - 1, self.height as i32 - 1);
@@ -71,12 +74,14 @@ impl Map {
         [first, Cell::new(last.x - first.x, last.y - first.y)]
     }
 
+    #[doc(hidden)]
     pub fn is_in_field(&self, cell: Cell) -> bool {
         let [first, last] = self.field();
         (first.x..=last.x).contains(&cell.x) && (first.y..=last.y).contains(&cell.y)
     }
 
     /// A battle map without its scenery. Any other map stays as it is.
+    #[doc(hidden)]
     pub fn without_scenery(&self) -> Self {
         let [first, last] = self.field();
         if first == Cell::default() {
@@ -90,6 +95,7 @@ impl Map {
     }
 
     /// The first and last cell of each block that may differ from `other`'s. The work follows the change, not the size.
+    #[doc(hidden)]
     pub fn changed_blocks(&self, other: &Self) -> Vec<[Cell; 2]> {
         let last = Cell::new(self.width as i32 - 1, self.height as i32 - 1);
         if !self.same_frame(other) {
@@ -103,6 +109,7 @@ impl Map {
     }
 
     /// Gives a team's own layer another name and sheet. The name must not be another layer's.
+    #[doc(hidden)]
     pub fn relabel_layer(&mut self, layer: LayerId, name: &str, sheet: Option<Sheet>) {
         if !layer.is_standard() {
             let old = self.layers[layer.0].name().to_owned();

@@ -63,6 +63,7 @@ const HEX_STEPS: [(i32, i32); 6] = [(1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (
 
 impl Grid {
     /// The names that files give to the grid and to its shifted lines.
+    #[doc(hidden)]
     pub fn names(self) -> (&'static str, Option<&'static str>) {
         let lines = |shifted: Shifted| Some(if shifted == Shifted::Odd { "odd" } else { "even" });
         match self {

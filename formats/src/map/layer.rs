@@ -111,11 +111,13 @@ impl Layer {
     }
 
     /// Every value that the layer holds, and perhaps some that it held before.
+    #[doc(hidden)]
     pub fn legend(&self) -> impl ExactSizeIterator<Item = &Name> {
         self.legend.iter()
     }
 
     /// The place in [`Self::legend`] of the value at a cell, or at the nearest cell of the map.
+    #[doc(hidden)]
     pub fn index(&self, cell: Cell) -> usize {
         let (x, y) = self.clamp(cell);
         self.bands[y / SIDE][x / SIDE][y % SIDE * SIDE + x % SIDE].into()
@@ -161,6 +163,7 @@ impl Layer {
     }
 
     /// A row's places in [`Self::legend`], in runs from west to east.
+    #[doc(hidden)]
     pub fn runs(&self, y: usize) -> impl Iterator<Item = &[u16]> {
         let (width, chunks) = (self.last.x as usize + 1, self.bands[y / SIDE].iter().enumerate());
         chunks.map(move |(index, chunk)| &chunk[y % SIDE * SIDE..][..SIDE.min(width - index * SIDE)])
@@ -170,6 +173,7 @@ impl Layer {
         &self.legend[usize::from(index)]
     }
 
+    #[doc(hidden)]
     pub fn is_all(&self, value: &str) -> bool {
         let wanted = self.legend.get_index_of(value).map(|index| index as u16);
         (wanted.is_some() && self.legend.len() == 1)

@@ -5,10 +5,13 @@ mod frame;
 mod grid;
 mod layer;
 mod read;
+#[doc(hidden)]
 pub mod room;
 mod row;
 mod tile;
+#[doc(hidden)]
 pub mod tiling;
+#[doc(hidden)]
 pub mod wesnoth;
 mod write;
 
@@ -166,6 +169,7 @@ impl Map {
 
     /// Gives a whole layer its cells at once: row by row, each an index into `values`, which all differ.
     /// Returns `false`, and changes nothing, if they do not fit the map or the values.
+    #[doc(hidden)]
     pub fn replace_cells(&mut self, layer: LayerId, values: &[String], cells: &[u16]) -> bool {
         let (old, count) = (self.layer(layer), self.width as usize * self.height as usize);
         let mut new = Layer::filled(old.name(), values.first().map_or(BLANK, |own| own), self.width, self.height);
@@ -206,6 +210,7 @@ impl Map {
 
     /// Whether both maps still share the storage of every cell between two corners. It is quick,
     /// and `true` proves that nothing there changed; `false` proves nothing.
+    #[doc(hidden)]
     pub fn shares_cells(&self, other: &Self, from: Cell, to: Cell) -> bool {
         self.same_frame(other) && self.layers.iter().zip(&other.layers).all(|(a, b)| a.shares(b, from, to))
     }
@@ -227,17 +232,20 @@ impl Map {
     }
 
     /// What was understood of this map, cut loose from the file that it came from.
+    #[doc(hidden)]
     pub fn detached(&self) -> Self {
         Self { origin: None, ..self.clone() }
     }
 
     /// Where a cell stood in the file when it was read.
+    #[doc(hidden)]
     pub fn cell_position(&self, layer: LayerId, cell: Cell) -> Position {
         let row = self.origin.as_ref().and_then(|origin| origin.rows.get(&(layer, cell.y)));
         row.map_or_else(Position::default, |row| Position { column: row.column + 1 + cell.x as usize, ..*row })
     }
 
     /// Where an entity stood in the file when it was read.
+    #[doc(hidden)]
     pub fn entity_position(&self, id: &Id) -> Position {
         self.origin.as_ref().and_then(|origin| origin.entities.get(id).copied()).unwrap_or_default()
     }

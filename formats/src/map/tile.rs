@@ -64,6 +64,7 @@ pub struct Tile {
 
 impl Tile {
     /// Only a tileset's tile is turned by a sixth: one of a layer's own sheet fills a box, and stays as it is.
+    #[doc(hidden)]
     pub fn turned(&self, turn: glam::Mat2) -> Self {
         let (wanted, sixths) = (turn * self.turn(), if self.set.is_some() { 3 } else { 1 });
         let mut ways = (0..8 * sixths).map(|way: u8| {

@@ -177,6 +177,7 @@ impl Tiling {
 impl Map {
     /// The layers as Tiled would have them now. The map's tile layers fill the places that tile layers had, in the map's
     /// own order, and those that are new come last.
+    #[doc(hidden)]
     pub fn strata(&self) -> Vec<Stratum> {
         self.placed().into_iter().map(|(_, own)| own).collect()
     }
@@ -197,6 +198,7 @@ impl Map {
     }
 
     /// Each of [`Self::strata`], with how it is drawn.
+    #[doc(hidden)]
     pub fn finishes(&self) -> Vec<(Stratum, Finish)> {
         let finished = |(depth, own): (u32, Stratum)| {
             let finish = self.finish_at(depth, &own);
@@ -206,6 +208,7 @@ impl Map {
     }
 
     /// A layer of objects, with how it is drawn.
+    #[doc(hidden)]
     pub fn finish(&self, key: &str) -> Option<(&Stratum, Finish)> {
         let (depth, own) = (0..).zip(&self.tiling.as_ref()?.layers).find(|(_, own)| own.key == key)?;
         Some((own, self.finish_at(depth, own)))

@@ -6,12 +6,14 @@ use crate::Span;
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Expression {
     pub span: Span,
     pub kind: ExpressionKind,
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[doc(hidden)]
 pub enum ExpressionKind {
     Bool(bool),
     Number(f32),
@@ -35,6 +37,7 @@ pub enum ExpressionKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(hidden)]
 pub enum Operator {
     And,
     Or,

@@ -7,6 +7,7 @@ use crate::Span;
 
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Line {
     /// The speaker and the words, as written.
     pub text: Span,
@@ -21,6 +22,7 @@ pub struct Line {
 }
 
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub enum Part {
     /// In a line, `\[`, `\]`, `\:` and `\\` keep their backslash, because markup is read when the line plays.
     Text(String),
@@ -30,6 +32,7 @@ pub enum Part {
 /// `<<if …>>`, `<<once>>` or `<<once if …>>` after a line, or a `when:` header.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Guard {
     pub span: Span,
     pub once: bool,
@@ -183,6 +186,7 @@ pub(super) fn tags(cursor: &mut Cursor<'_>) -> Result<Vec<Span>, Fault> {
 
 /// Turns what a writer typed into the words of one line. Markup and well-formed `{expressions}`
 /// keep their meaning; whatever else Yarn would take for syntax gets a backslash.
+#[doc(hidden)]
 pub fn escape(typed: &str) -> String {
     let typed = typed.replace(['\r', '\n'], " ");
     let mut cursor = Cursor::new(&typed, 0..typed.len());

@@ -37,6 +37,7 @@ pub struct Script {
 
 /// Something wrong with the syntax.
 #[derive(Clone, Debug, PartialEq)]
+#[doc(hidden)]
 pub struct Fault {
     pub severity: Severity,
     pub span: Span,
@@ -66,11 +67,13 @@ impl Script {
         &self.text[span.clone()]
     }
 
+    #[doc(hidden)]
     pub fn lines(&self) -> &LineIndex {
         self.lines.get_or_init(|| LineIndex::new(&self.text))
     }
 
     /// Where the line that holds `offset` starts. Unlike [`Self::lines`], this reads only that line.
+    #[doc(hidden)]
     pub fn line_start(&self, offset: usize) -> usize {
         let bytes = self.text.as_bytes();
         let ends_line = |at: &usize| bytes[*at] == b'\n' || (bytes[*at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
@@ -78,6 +81,7 @@ impl Script {
     }
 
     /// One level of indentation, as this script writes it.
+    #[doc(hidden)]
     pub fn indent_step(&self) -> &'static str {
         if self.uses_tabs { "\t" } else { "    " }
     }
@@ -99,21 +103,25 @@ impl Script {
     }
 
     /// The index of the node that holds an offset, or else of the one before it, or else of the first.
+    #[doc(hidden)]
     pub fn node_near(&self, offset: usize) -> Option<usize> {
         (!self.nodes.is_empty()).then(|| self.nodes.partition_point(|node| node.span.start <= offset).max(1) - 1)
     }
 
     /// What follows `prefix` in the first of a line's tags to have it.
+    #[doc(hidden)]
     pub fn tag(&self, line: &Line, prefix: &str) -> Option<&str> {
         line.tags.iter().find_map(|tag| self.slice(tag).strip_prefix(prefix))
     }
 
     /// A line's `#line:` tag, without the `#`.
+    #[doc(hidden)]
     pub fn line_id(&self, line: &Line) -> Option<&str> {
         line.tags.iter().map(|tag| self.slice(tag)).find(|tag| tag.starts_with("line:"))
     }
 
     /// The line end that this script uses.
+    #[doc(hidden)]
     pub fn line_end(&self) -> &'static str {
         match self.text.find(['\r', '\n']).map(|at| &self.text.as_bytes()[at..]) {
             Some([b'\r', b'\n', ..]) => "\r\n",
@@ -123,6 +131,7 @@ impl Script {
     }
 
     /// Points a diagnostic at a part of this script.
+    #[doc(hidden)]
     pub fn locate(&self, diagnostic: Diagnostic, span: &Span) -> Diagnostic {
         diagnostic.at(&self.text, self.lines(), span.clone())
     }
@@ -156,6 +165,7 @@ impl fmt::Display for Script {
 }
 
 /// Whether Yarn allows `name` for a node or, after the `$`, for a variable.
+#[doc(hidden)]
 pub fn is_name(name: &str) -> bool {
     !name.is_empty() && !name.starts_with(|c: char| c.is_ascii_digit()) && name.chars().all(cursor::is_name_character)
 }

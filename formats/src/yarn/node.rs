@@ -77,6 +77,7 @@ impl Node {
     }
 
     /// Whether its syntax has no error.
+    #[doc(hidden)]
     pub fn is_sound(&self) -> bool {
         self.faults.iter().all(|fault| fault.severity != crate::Severity::Error)
     }

@@ -9,6 +9,7 @@ use crate::Span;
 impl Script {
     /// The script with `range` replaced, just as parsing the new text would give it.
     /// `None` if the range is not one of the text's.
+    #[doc(hidden)]
     pub fn spliced(&self, range: Span, new: &str) -> Option<Self> {
         self.text.get(range.clone())?;
         let text = Arc::new([&self.text[..range.start], new, &self.text[range.end..]].concat());
@@ -41,6 +42,7 @@ impl Script {
     }
 
     /// Which nodes of `old` have given way to which of these. Those before and after them are untouched.
+    #[doc(hidden)]
     pub fn changes_since(&self, old: &Self) -> (Range<usize>, Range<usize>) {
         let is_same = |(old, new): &(&Node, &Node)| old.is_same(new);
         let before = old.nodes.iter().zip(&self.nodes).take_while(is_same).count();

@@ -6,6 +6,7 @@ use crate::Span;
 /// What a [`super::Node`] holds.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Tree {
     pub(super) extent: Span,
     pub(super) faults: Vec<super::Fault>,
@@ -24,6 +25,7 @@ pub struct Tree {
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Header {
     pub line: Span,
     pub key: String,
@@ -33,6 +35,7 @@ pub struct Header {
 /// A line of a body or, where several commands share a line, one part of it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Row {
     /// Every byte, with the indentation and the line end.
     pub span: Span,
@@ -42,6 +45,7 @@ pub struct Row {
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Statement {
     /// The statement's first row.
     pub row: Row,
@@ -51,6 +55,7 @@ pub struct Statement {
 }
 
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub enum Kind {
     Blank,
     Comment,
@@ -93,6 +98,7 @@ pub enum Kind {
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Choice {
     pub row: Row,
     pub line: Line,
@@ -101,6 +107,7 @@ pub struct Choice {
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Branch {
     pub row: Row,
     pub once: bool,
@@ -112,6 +119,7 @@ pub struct Branch {
 /// A row inside an `<<enum>>`. A blank line or a comment has no name.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Case {
     pub row: Row,
     pub name: Option<Span>,
@@ -119,6 +127,7 @@ pub struct Case {
 }
 
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub enum Destination {
     Node(Span),
     Computed(Expression),

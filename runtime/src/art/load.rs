@@ -29,6 +29,7 @@ type Files = Vec<(FilePath, Bytes)>;
 
 impl Art {
     /// Whether a file in a pack is a picture or a sound.
+    #[doc(hidden)]
     pub fn is_asset(file: &FilePath) -> bool {
         PICTURE_EXTENSIONS.iter().chain(&SOUND_EXTENSIONS).any(|extension| file.has_extension(extension))
     }
@@ -45,6 +46,7 @@ impl Art {
     }
 
     /// As [`Self::load`], but it keeps the files that it holds, unless they have been touched.
+    #[doc(hidden)]
     pub fn reloaded(&self, project: &Project, is_touched: impl Fn(&FilePath) -> bool) -> (Self, Vec<Diagnostic>) {
         let held: BTreeMap<&FilePath, &Bytes> = self.own_files().filter(|(file, _)| !is_touched(file)).collect();
         let mut packs: BTreeMap<String, Files> = BTreeMap::new();
@@ -66,6 +68,7 @@ impl Art {
     }
 
     /// The same pictures, with what the project's packs define now. It reads no file.
+    #[doc(hidden)]
     pub fn redefined(&self, project: &Project) -> (Self, Vec<Diagnostic>) {
         let (mut art, mut diagnostics) =
             (Self { pictures: self.pictures.clone(), sounds: self.sounds.clone(), ..Self::built_in() }, Vec::new());

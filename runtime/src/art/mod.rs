@@ -33,6 +33,7 @@ pub struct Art {
 type Pictures = BTreeMap<String, Vec<Picture>>;
 
 /// The extensions of the files that can be pictures.
+#[doc(hidden)]
 pub const PICTURE_EXTENSIONS: [&str; 4] = ["svg", "png", "aseprite", "ase"];
 
 /// The folder of a pack in which a picture lies.
@@ -82,6 +83,7 @@ impl Art {
     }
 
     /// Whether both have the same pictures, whatever they define.
+    #[doc(hidden)]
     pub fn shares_pictures(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.pictures, &other.pictures) || self.pictures == other.pictures
     }
@@ -105,12 +107,14 @@ impl Art {
     }
 
     /// What a cell's ground is called once the cell has moved from one biome to another.
+    #[doc(hidden)]
     pub fn ground_after<'a>(&'a self, ground: &'a str, from: &str, to: &str) -> &'a str {
         let role = self.ground(from, ground).and_then(|(name, _)| self.biome(from)?.grounds.get_index_of(name));
         let moved = role.zip(self.biome(to)).and_then(|(role, to)| to.grounds.get_index(role).or(to.grounds.first()));
         moved.or(self.ground(to, ground)).map_or(ground, |(name, _)| name)
     }
 
+    #[doc(hidden)]
     pub fn has_ground(&self, name: &str) -> bool {
         SHARED_GROUNDS.contains(&name) || self.biomes().any(|(_, biome)| biome.grounds.contains_key(name))
     }
@@ -162,6 +166,7 @@ impl Art {
 }
 
 /// The name of the picture in a file of this stem, and its number: `oak-2` is a variant of `oak`.
+#[doc(hidden)]
 pub fn without_variant(stem: &str) -> (&str, u32) {
     stem.rsplit_once('-').and_then(|(name, number)| Some((name, number.parse().ok()?))).unwrap_or((stem, 0))
 }

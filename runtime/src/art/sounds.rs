@@ -7,9 +7,11 @@ use cartouche_formats::{FilePath, Project};
 
 use super::{Art, Bytes};
 
+#[doc(hidden)]
 pub const SOUND_EXTENSIONS: [&str; 4] = ["ogg", "wav", "mp3", "flac"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Channel {
     Music,
     Effects,

@@ -27,9 +27,11 @@ struct Square {
 
 impl Board {
     /// The most cells that a field can have.
+    #[doc(hidden)]
     pub const LARGEST: usize = 64 * 64;
 
     /// The part of `map` that is not scenery; `None` if that has more than [`Self::LARGEST`] cells.
+    #[doc(hidden)]
     pub fn new(map: &Map, art: &Art) -> Option<Self> {
         let [first, last] = map.field();
         let size = [last.x - first.x + 1, last.y - first.y + 1];
@@ -76,6 +78,7 @@ impl Board {
 
     /// A cell's place in [`Self::cells`].
     #[inline]
+    #[doc(hidden)]
     pub fn index(&self, cell: Cell) -> Option<usize> {
         let (x, y) = (cell.x.wrapping_sub(self.first.x), cell.y.wrapping_sub(self.first.y));
         (x >= 0 && y >= 0 && x < self.size[0] && y < self.size[1]).then(|| (y * self.size[0] + x) as usize)
@@ -87,6 +90,7 @@ impl Board {
     }
 
     /// Whether two cells are near enough for a blow.
+    #[doc(hidden)]
     pub fn touch(&self, from: Cell, to: Cell) -> bool {
         self.grid.distance(from, to) == 1 && self.is_level(from, to)
     }

@@ -2,6 +2,7 @@
 //!
 //! The rules use whole numbers alone, so a seed gives the same battle on any machine.
 
+#[doc(hidden)]
 pub mod balance;
 mod blows;
 mod board;
@@ -11,6 +12,7 @@ mod powers;
 mod saved;
 mod setup;
 mod stack;
+#[doc(hidden)]
 pub mod survey;
 mod turns;
 
@@ -34,9 +36,13 @@ use crate::noise::Dice;
 
 /// The kinds of entity that mark a cell to deploy on, stand for a stack, start a talk in mid-battle,
 /// and name the map of a stage's next part.
+#[doc(hidden)]
 pub const DEPLOYMENT_KIND: &str = "deployment";
+#[doc(hidden)]
 pub const TROOP_KIND: &str = "troop";
+#[doc(hidden)]
 pub const EVENT_KIND: &str = "battle-event";
+#[doc(hidden)]
 pub const NEXT_PART_KIND: &str = "next-part";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -64,6 +70,7 @@ impl Side {
     }
 
     /// A troop that names no side is a defender.
+    #[doc(hidden)]
     pub fn of_troop(entity: &Entity) -> Self {
         Self::of(entity).unwrap_or(Self::Defender)
     }

@@ -11,6 +11,7 @@ const MOST_STACKS: usize = 120;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Source {
     Ability,
     Spell,

@@ -14,6 +14,7 @@ use crate::noise::Dice;
 use crate::world::Terrain;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct SavedBattle {
     stacks: Vec<Stack>,
     phase: Phase,
@@ -38,6 +39,7 @@ fn small(number: u32) -> u16 {
 }
 
 impl Battle {
+    #[doc(hidden)]
     pub fn saved(&self) -> SavedBattle {
         SavedBattle {
             stacks: self.stacks.clone(),
@@ -54,6 +56,7 @@ impl Battle {
     }
 
     /// A stack whose cell is now blocked stands on the nearest free one. `None` if the field has no room for them all.
+    #[doc(hidden)]
     pub fn restored(saved: &SavedBattle, map: &Map, art: Arc<Art>) -> Option<Self> {
         let board = Board::new(map, &art)?;
         let mut stacks: Vec<Stack> = Vec::new();
@@ -93,6 +96,7 @@ impl Battle {
     }
 
     /// Gives the attacker's stacks the ability that is listed for their unit, beside their own.
+    #[doc(hidden)]
     pub fn teach(&mut self, abilities: &BTreeMap<String, String>) {
         for stack in self.stacks.iter_mut().filter(|stack| stack.side == Side::Attacker) {
             if let Some(ability) = abilities.get(&*stack.kind).filter(|own| !stack.unit.abilities.contains(own)) {

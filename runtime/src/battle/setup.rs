@@ -14,6 +14,7 @@ use crate::world::Terrain;
 /// Who fights where. The map's own troops stand where they are, and the armies are deployed beside them.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Setup {
     pub map: Map,
     /// The attacker's, then the defender's.
@@ -24,6 +25,7 @@ pub struct Setup {
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum SetupError {
     #[error("The field has more than {} cells. Make it smaller, or give more of it to the scenery.", Board::LARGEST)]
     TooLarge,
@@ -77,6 +79,7 @@ impl Setup {
 
 impl Battle {
     /// A battle in deployment, with the armies already set out.
+    #[doc(hidden)]
     pub fn new(setup: &Setup, art: Arc<Art>, seed: u64) -> Result<Self, SetupError> {
         let board = Board::new(&setup.map, &art).ok_or(SetupError::TooLarge)?;
         let units = &art.definitions().units;
@@ -136,11 +139,13 @@ impl Battle {
     }
 
     /// The same battle, with other throws.
+    #[doc(hidden)]
     pub fn reseeded(&self, seed: u64) -> Self {
         Self { dice: dice(seed), ..self.clone() }
     }
 
     /// The same battle, with each side on the other's ground: its deployment cells, and where its troops stood.
+    #[doc(hidden)]
     pub fn swapped(&self) -> Result<Self, SetupError> {
         let mut battle = self.clone();
         let posts = |side: Side| self.stacks.iter().filter(move |stack| stack.side == side).map(|stack| stack.cell);

@@ -159,9 +159,11 @@ impl Screen {
         self.menu.show(ui, (stage, Kit(scale)), game, host, &mut self.preferences, &mut response);
         response.report =
             outer.home.and_then(|home| self.reporting.show(ui, Kit(scale), game, home, &self.preferences.profile));
-        if response.report.is_some() {
-            let place = if outer.can_edit { "It is under Reports." } else { "The menu, on Esc, names its folder." };
-            game.mention(format!("The report is saved. {place}"));
+        if let Some(name) = response.report.as_ref().and_then(|path| path.file_name()) {
+            game.mention(match outer.can_edit {
+                true => "The report is saved. It is under Reports.".into(),
+                false => format!("The report is saved as {}. Esc shows its folder.", name.display()),
+            });
         }
 
         let chose = (game.profile().statistics.choices != choices).then(|| "choose".into());

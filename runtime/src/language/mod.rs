@@ -74,6 +74,7 @@ fn text_id(line: &Line) -> Option<String> {
 }
 
 /// A text's pieces, each with the number of the placeholder that follows it, such as `{0}`.
+#[doc(hidden)]
 pub fn pieces(text: &str) -> impl Iterator<Item = (&str, Option<usize>)> {
     text.split_inclusive('}').map(|piece| {
         let placeholder = piece.strip_suffix('}').and_then(|rest| rest.rsplit_once('{'));
@@ -91,6 +92,7 @@ fn fill(text: &str, values: &[String]) -> String {
 }
 
 /// A string table's text as a line, with its values filled in. A colon in what nobody speaks is only a colon.
+#[doc(hidden)]
 pub fn read(text: &str, values: &[String], is_spoken: bool, language: &str) -> Line {
     let mut line = markup::read(&format!("{}{}", if is_spoken { "" } else { "_: " }, fill(text, values)), language);
     line.speaker.take_if(|_| !is_spoken);
@@ -98,6 +100,7 @@ pub fn read(text: &str, values: &[String], is_spoken: bool, language: &str) -> L
 }
 
 /// The folder of a language's recordings.
+#[doc(hidden)]
 pub fn voice_folder(language: &str) -> FilePath {
     FilePath::new(&format!("voice/{language}"))
 }
@@ -112,6 +115,7 @@ pub fn voice_file(project: &Project, language: &str, line: &Line) -> Option<File
 }
 
 /// Whether a language is written from right to left.
+#[doc(hidden)]
 pub fn is_right_to_left(language: &str) -> bool {
     let parts = Vec::from_iter(language.split(['-', '_']).map(str::to_ascii_lowercase));
     match parts.iter().skip(1).find(|part| part.len() == 4) {
@@ -134,6 +138,7 @@ pub fn language_name(code: &str) -> String {
 
 /// Each code, the language's own name if the bundled typeface has its script, and its English name.
 #[rustfmt::skip]
+#[doc(hidden)]
 pub const LANGUAGES: [(&str, &str, &str); 26] = [
     ("ar", "Arabic", "Arabic"), ("cs", "Čeština", "Czech"), ("da", "Dansk", "Danish"), ("de", "Deutsch", "German"),
     ("el", "Ελληνικά", "Greek"), ("en", "English", "English"), ("es", "Español", "Spanish"), ("fa", "Persian", "Persian"),

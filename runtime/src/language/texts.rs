@@ -9,6 +9,7 @@ use crate::world::{Build, name_of};
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Text {
     /// Such as `character:Wren`.
     pub id: String,
@@ -19,6 +20,7 @@ pub struct Text {
 /// What a text is of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Sort {
     Character,
     Topic,
@@ -40,6 +42,7 @@ pub enum Sort {
 }
 
 /// A line as a string table has it: with `{0}`, `{1}` and so on for its values.
+#[doc(hidden)]
 pub fn template(parts: &[Part]) -> String {
     let mut numbers = 0..;
     let piece = |part: &Part| match part {
@@ -50,6 +53,7 @@ pub fn template(parts: &[Part]) -> String {
 }
 
 /// The names and other short texts that players see. One wording is listed once, and so has one translation.
+#[doc(hidden)]
 pub fn names(build: &Build) -> Vec<Text> {
     let (project, knowledge, pack, mut texts) = (&build.project, &build.knowledge, build.art.definitions(), Vec::new());
     let mut seen: HashSet<String> = HashSet::new();

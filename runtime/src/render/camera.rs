@@ -39,6 +39,7 @@ impl Camera {
     }
 
     /// Fits a battle map's field into the part of the viewport between two corners. Its scenery fills the rest.
+    #[doc(hidden)]
     pub fn on_field(map: &Map, viewport: Vec2, [from, to]: [Vec2; 2], projection: Projection) -> Self {
         let [first, last] = map.field();
         let (low, high) = (map.grid().centre(first) - 0.6, map.grid().centre(last) + Vec2::new(1.1, 0.5));

@@ -5,6 +5,7 @@ use image::RgbaImage;
 
 use super::{FrameStats, Renderer, Scene, Target};
 
+#[non_exhaustive]
 pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
@@ -37,6 +38,7 @@ impl Gpu {
     }
 
     /// Draws one frame and reads it back as an opaque picture.
+    #[doc(hidden)]
     pub fn capture(
         &self,
         renderer: &mut Renderer,

@@ -44,6 +44,7 @@ pub use renderer::Renderer;
 pub use target::Target;
 
 /// Everything that one frame shows.
+/// Fields may be added, so fill in the rest with `..Scene::new(…)`.
 #[derive(Clone, Copy, Debug)]
 pub struct Scene<'a> {
     /// Its entities are not drawn: they arrive as `figures`.
@@ -57,6 +58,8 @@ pub struct Scene<'a> {
     /// Its projection is not used: the camera has its own.
     pub look: Look,
     pub wash: Option<&'a Wash>,
+    #[doc(hidden)]
+    pub more: (),
 }
 
 impl<'a> Scene<'a> {
@@ -71,11 +74,13 @@ impl<'a> Scene<'a> {
             background: [16, 19, 26],
             look: Look::default(),
             wash: None,
+            more: (),
         }
     }
 }
 
 /// A person, building or marker that stands on the map.
+/// Fields may be added, so fill in the rest with `..Figure::new(…)`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Figure {
     pub sprite: String,
@@ -101,6 +106,8 @@ pub struct Figure {
     /// What rises from its foot.
     pub emitter: Option<String>,
     pub flat: Option<Flat>,
+    #[doc(hidden)]
+    pub more: (),
 }
 
 /// A tile that lies on the ground in place of a figure's sprite, with the figure at its middle.
@@ -134,6 +141,7 @@ impl Figure {
             holds: Vec::new(),
             emitter: None,
             flat: None,
+            more: (),
         }
     }
 }
@@ -170,6 +178,7 @@ impl Wash {
 
 /// One sprite of a cell's cover.
 #[derive(Clone, Debug, PartialEq)]
+#[doc(hidden)]
 pub struct Plant {
     pub cell: Cell,
     /// Its bit in the map's `felled` layer.
@@ -184,6 +193,7 @@ pub struct Plant {
 
 /// What a frame asked of the GPU.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct FrameStats {
     pub draw_calls: u32,
     pub billboards: u32,

@@ -9,6 +9,7 @@ use crate::art::{NO_COVER, Shelf};
 /// A figure as it is drawn, in the camera's units.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Outline {
     /// The top left and bottom right of the box around it.
     pub bounds: [Vec2; 2],
@@ -17,6 +18,7 @@ pub struct Outline {
 }
 
 impl Renderer {
+    #[doc(hidden)]
     pub fn outline(&mut self, scene: &Scene, figure: &Figure) -> Outline {
         let (lens, mut dresser) = (scene.camera.lens(), self.dresser(scene));
         let body = dresser.body(figure);
@@ -39,6 +41,7 @@ impl Renderer {
     }
 
     /// The frontmost tree, rock or other sprite of a cover that has paint at a point of the viewport.
+    #[doc(hidden)]
     pub fn plant_at(&mut self, scene: &Scene, point: Vec2) -> Option<Plant> {
         let (map, lens) = (scene.map, scene.camera.lens());
         let ground = scene.camera.pick(map, &self.palette.art, point);
@@ -50,6 +53,7 @@ impl Renderer {
     }
 
     /// Whether a sprite is drawn as the placeholder, since a picture of it is missing or damaged.
+    #[doc(hidden)]
     pub fn lacks(&mut self, sprite: &str) -> bool {
         let variants = self.palette.art.variants(Shelf::Sprites, sprite);
         variants.is_empty()
@@ -57,6 +61,7 @@ impl Renderer {
     }
 
     /// The clips that a sprite has frames for.
+    #[doc(hidden)]
     pub fn clips(&mut self, sprite: &str) -> Vec<String> {
         let art = &self.palette.art;
         let facts = art.variants(Shelf::Sprites, sprite).first().and_then(|picture| self.palette.atlas.facts(picture));

@@ -39,6 +39,7 @@ impl Save {
     }
 
     /// For a game that plays only the story. It keeps the world and the profile of the save that it went on from.
+    #[doc(hidden)]
     pub fn of_story(project: &Project, runner: &Runner, before: Option<Self>) -> Self {
         let (state, mut profile) = before.map(|save| (save.state, save.profile)).unwrap_or_default();
         renaming::unseen(runner.program().renames(), &state.story.renames)

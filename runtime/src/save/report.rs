@@ -15,8 +15,10 @@ use super::{FileError, Save};
 use crate::story::renaming;
 use crate::world::{Build, Game, Input, Move, Sight, State};
 
+#[doc(hidden)]
 pub const REPORT_EXTENSION: &str = "report";
 /// That of a report which is kept as a test.
+#[doc(hidden)]
 pub const RUN_EXTENSION: &str = "run";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -110,6 +112,7 @@ impl Report {
     }
 
     /// As a test keeps it: without its picture, and free to move to a copy of the project.
+    #[doc(hidden)]
     pub fn as_run(&self) -> Self {
         let mut run = Self { screenshot: String::new(), ..self.clone() };
         (run.heading.project, run.first.heading.project) = (None, None);
@@ -117,6 +120,7 @@ impl Report {
     }
 
     /// Letters and digits alone, whatever the file says.
+    #[doc(hidden)]
     pub fn file_stem(&self) -> String {
         let id: String = self.id.as_str().chars().filter(char::is_ascii_alphanumeric).take(16).collect();
         format!("{:?}-{}-{id}", self.occasion, self.time).to_lowercase()
@@ -132,6 +136,7 @@ impl Report {
     }
 
     /// Its moves, in the names that the project now uses.
+    #[doc(hidden)]
     pub fn present_moves(&self, project: &Project) -> Vec<Move> {
         let mut moves = self.moves.clone();
         for rename in renaming::unseen(project.renames(), &self.first.state.story.renames) {

@@ -49,6 +49,7 @@ pub struct Attribute {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Choice {
     pub line: Arc<Line>,
     /// Whether its condition holds, so that it can be chosen.

@@ -27,6 +27,7 @@ fn is_zero(count: &usize) -> bool {
 }
 
 impl Origin {
+    #[doc(hidden)]
     pub fn of(script: &Script, node: &Node, line: &yarn::Line) -> Self {
         let (text, id) = (script.slice(&line.text), script.line_id(line));
         let is_twin = |other: &&yarn::Line| other.text.start < line.text.start && script.slice(&other.text) == text;
@@ -47,6 +48,7 @@ impl Origin {
     }
 
     /// The line, as the project has it now.
+    #[doc(hidden)]
     pub fn find<'a>(&self, project: &'a Project) -> Option<(&'a FilePath, &'a Script, &'a Node, &'a yarn::Line)> {
         let within = |(file, script, node): (&'a FilePath, &'a Script, &'a Node)| {
             let is_near = |line: &&yarn::Line| {
@@ -73,6 +75,7 @@ impl Origin {
         full_hash(format!("{}\n{}", self.id.as_ref().unwrap_or(&self.node), self.text).as_bytes()) >> 12
     }
 
+    #[doc(hidden)]
     pub fn follow(&mut self, rename: &Rename) {
         rename.follow(Named::Node, &mut self.node);
         self.text = respelt(&self.text, rename);

@@ -51,10 +51,12 @@ pub(crate) struct Block {
 
 impl Program {
     /// Tells it of its project's renames, which a [`super::Snapshot`] then follows.
+    #[doc(hidden)]
     pub fn with_renames(self, renames: &[Rename]) -> Self {
         Self { renames: renames.into(), ..self }
     }
 
+    #[doc(hidden)]
     pub fn renames(&self) -> &[Rename] {
         &self.renames
     }
@@ -87,6 +89,7 @@ impl Program {
     }
 
     /// Checks a condition that stands alone, such as an entity's. The error is a sentence for the user.
+    #[doc(hidden)]
     pub fn check_condition(&self, text: &str) -> Result<(), String> {
         self.condition(text).map(drop)
     }

@@ -63,6 +63,7 @@ impl Computed {
 }
 
 /// What is wrong with a stand-in's `formula` or `requires`, if anything is.
+#[doc(hidden)]
 pub fn stand_in_fault(name: &str, function: &Function) -> Option<String> {
     Computed::new(function).err().map(|cause| format!("The stand-in for “{name}” cannot be used. {cause}"))
 }

@@ -17,6 +17,7 @@ pub(crate) const PARTY: &str = "party";
 pub(super) const NO_MUSIC: &str = "none";
 
 /// The commands of one build.
+#[doc(hidden)]
 pub struct Commands<'a> {
     build: &'a Build,
     pub signatures: Vec<Signature>,
@@ -25,6 +26,7 @@ pub struct Commands<'a> {
 
 /// A command of a known name, taken apart.
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Direction<'a> {
     pub signature: &'a Signature,
     /// Each with its place in the command's text.

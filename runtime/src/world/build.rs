@@ -15,6 +15,7 @@ use crate::story::{self, Program, full_hash};
 
 /// Everything that a game is played from.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Build {
     pub project: Project,
     pub art: Arc<Art>,
@@ -31,6 +32,11 @@ impl Build {
         diagnostics.extend(story_problems);
         let (program, knowledge) = (program.with_renames(project.renames()).into(), Knowledge::read(&project).into());
         (Self { project, art: art.into(), program, knowledge }, diagnostics)
+    }
+
+    #[doc(hidden)]
+    pub fn of(project: Project, art: Arc<Art>, program: Arc<Program>, knowledge: Arc<Knowledge>) -> Self {
+        Self { project, art, program, knowledge }
     }
 
     /// The map and cell of the first entity that starts a node.
@@ -63,6 +69,7 @@ impl Build {
     }
 
     /// The project's documents that a game needs.
+    #[doc(hidden)]
     pub fn documents(&self) -> impl Iterator<Item = (&FilePath, &cartouche_formats::Document)> {
         self.project.documents().filter(|(file, _)| file.stamp_name().is_none() && **file != FilePath::words())
     }

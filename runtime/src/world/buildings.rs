@@ -13,6 +13,7 @@ const LARGEST_FOOTPRINT: u8 = 16;
 /// Why a building does not fit.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Misfit {
     #[error("It reaches over the edge of the map.")]
     Edge,
@@ -29,6 +30,7 @@ pub enum Misfit {
 }
 
 /// Of a building: the way from its door's cell to its middle, and how far it reaches from there to each side.
+#[doc(hidden)]
 pub fn plan(art: &Art, entity: &Entity) -> Option<[Vec2; 2]> {
     let [width, depth] = art.entity_kind(&entity.kind)?.footprint?.map(|own| own.clamp(1, LARGEST_FOOTPRINT));
     let (front, left) =
@@ -39,6 +41,7 @@ pub fn plan(art: &Art, entity: &Entity) -> Option<[Vec2; 2]> {
 }
 
 /// The cells that an entity stands on, its own first.
+#[doc(hidden)]
 pub fn cells_of(art: &Art, grid: Grid, entity: &Entity) -> impl Iterator<Item = Cell> + use<> {
     let door = entity.cell;
     let others = plan(art, entity).into_iter().flat_map(move |[middle, reach]| {
@@ -50,11 +53,13 @@ pub fn cells_of(art: &Art, grid: Grid, entity: &Entity) -> impl Iterator<Item = 
 }
 
 /// The cell before a building's door.
+#[doc(hidden)]
 pub fn doorstep(grid: Grid, entity: &Entity) -> Cell {
     grid.cell_at(grid.centre(entity.cell) + entity.facing.way() + 0.01)
 }
 
 /// Why a building does not fit, with the cells at fault. Whatever has no footprint fits.
+#[doc(hidden)]
 pub fn misfit(map: &Map, art: &Art, entity: &Entity, own: Option<&Id>) -> Option<(Misfit, Vec<Cell>)> {
     plan(art, entity)?;
     let (grid, land) = (map.grid(), Land { map, art });

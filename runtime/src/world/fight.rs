@@ -18,6 +18,7 @@ use crate::knowledge::label;
 use crate::story::{Resumed, renaming};
 
 /// The variable that tells the story how the last battle went.
+#[doc(hidden)]
 pub const BATTLE_WON: &str = "$battle_won";
 /// The party reaches level n at this much experience, times n squared.
 const LEVEL_EXPERIENCE: u32 = 50;

@@ -10,6 +10,7 @@ use crate::art::Art;
 use crate::render::{Figure, Flat};
 
 /// How an entity is drawn. Unless it names a variant, its id picks one, so it keeps its look when it is moved.
+#[doc(hidden)]
 pub fn figure_of(project: &Project, art: &Art, map: &Map, id: &Id, entity: &Entity) -> Figure {
     let kind = art.entity_kind(&entity.kind);
     let field = |wanted: FieldType| super::field(kind?, entity, wanted);
@@ -93,6 +94,7 @@ pub fn flames(art: &Art, figure: &Figure, entity: &Entity) -> Vec<Figure> {
 }
 
 /// Whether an entity is only for designers to see.
+#[doc(hidden)]
 pub fn is_marker(art: &Art, entity: &Entity) -> bool {
     art.entity_kind(&entity.kind).is_some_and(|kind| kind.marker)
 }

@@ -30,6 +30,7 @@ impl Game {
         !self.world.is_revealed && self.map().is_some_and(|map| map.sight.is_some())
     }
 
+    #[doc(hidden)]
     pub fn is_revealed(&self) -> bool {
         self.world.is_revealed
     }

@@ -81,6 +81,7 @@ impl Game {
     }
 
     /// As [`Self::new`], with some variables set first. The player is told of any that cannot be.
+    #[doc(hidden)]
     pub fn knowing(build: Build, start: &Start, seed: u64, variables: &BTreeMap<String, Value>) -> Self {
         let mut game = Self::blank(build, seed);
         for (name, value) in variables {

@@ -95,6 +95,7 @@ impl fmt::Display for Sight {
 }
 
 impl Move {
+    #[doc(hidden)]
     pub fn follow(&mut self, rename: &Rename) {
         match &mut self.0 {
             Input::Choose(option) => option.follow(rename),
@@ -286,6 +287,7 @@ impl Game {
     }
 
     /// Tells this sitting from any other.
+    #[doc(hidden)]
     pub fn sitting(&self) -> &Id {
         &self.sitting
     }

@@ -23,6 +23,7 @@ const NEAR: usize = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Behaviour {
     /// Walks from point to point of its route, and back to its post.
     Patrol,

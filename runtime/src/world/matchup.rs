@@ -14,6 +14,7 @@ use crate::generate::{self, Site, SiteError};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Matchup {
     pub attacker: Option<String>,
     pub defender: Option<String>,
@@ -23,6 +24,7 @@ pub struct Matchup {
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum FightError {
     #[error(transparent)]
     Setup(#[from] SetupError),
@@ -67,6 +69,7 @@ impl Matchup {
 
 impl Build {
     /// The field of a fight at `site`, in its scenery. A region there can pin a battle map, if the matchup names none.
+    #[doc(hidden)]
     pub fn field(&self, matchup: &Matchup, site: Option<Site<'_>>) -> Result<Map, FightError> {
         site.iter().try_for_each(|site| site.check(&self.art))?;
         let region = site.and_then(|site| site.map.entity(&(&**site.map.get(LayerId::REGION, site.cell)).into()));
@@ -80,6 +83,7 @@ impl Build {
     }
 
     /// As [`Self::field`], with the armies.
+    #[doc(hidden)]
     pub fn setup(&self, matchup: &Matchup, site: Option<Site<'_>>) -> Result<Setup, FightError> {
         let map = self.field(matchup, site)?;
         let has = |kind: &str, side: Side| {
@@ -99,10 +103,12 @@ impl Build {
     }
 
     /// A side with nobody at all borrows one of the packs' first two armies.
+    #[doc(hidden)]
     pub fn stand_in_army(&self, side: Side) -> Option<&str> {
         self.art.definitions().armies.keys().nth(side as usize).map(String::as_str)
     }
 
+    #[doc(hidden)]
     pub fn battle_map(&self, name: &str) -> Result<&Map, FightError> {
         let known = self
             .project

@@ -55,10 +55,13 @@ pub use watch::{Watch, range_of};
 use crate::art::Art;
 
 /// The kind of entity that marks where the party begins.
+#[doc(hidden)]
 pub const START_KIND: &str = "start";
 /// The kind of entity that stands for the cells which hold its id in the `region` layer.
+#[doc(hidden)]
 pub const REGION_KIND: &str = "region";
 /// The kind of entity that is any one sprite, such as a tree that has been pinned.
+#[doc(hidden)]
 pub const PROP_KIND: &str = "prop";
 /// The kind of entity that attacks the party, or is attacked by it.
 pub const ENCOUNTER_KIND: &str = "encounter";
@@ -67,9 +70,11 @@ pub const NEEDS_FIELD: &str = "needs";
 /// The field that `<<burn>>` sets.
 const BURNING_FIELD: &str = "burning";
 /// The field that replaces the sprite of an entity's kind.
+#[doc(hidden)]
 pub const SPRITE_FIELD: &str = "sprite";
 
 /// Whether the party must walk round an entity. Its own `blocks` field overrules its kind, and whoever goes about makes way.
+#[doc(hidden)]
 pub fn blocks(art: &Art, entity: &Entity) -> bool {
     match entity.fields.get("blocks") {
         _ if Behaviour::of(entity).is_some() => false,
@@ -79,6 +84,7 @@ pub fn blocks(art: &Art, entity: &Entity) -> bool {
 }
 
 /// The text of an entity's first field of this type.
+#[doc(hidden)]
 pub fn field<'a>(kind: &EntityKind, entity: &'a Entity, wanted: FieldType) -> Option<&'a str> {
     kind.fields.iter().filter(|&(_, own)| *own == wanted).find_map(|(name, _)| entity.text(name))
 }
@@ -97,6 +103,7 @@ pub fn sprite_of<'a>(project: &'a Project, art: &'a Art, map: &Map, entity: &'a 
 }
 
 /// The unit that a troop is of, or that leads an encounter's army.
+#[doc(hidden)]
 pub fn unit_of<'a>(art: &'a Art, entity: &Entity) -> Option<&'a Unit> {
     let (pack, kind) = (art.definitions(), art.entity_kind(&entity.kind).filter(|kind| !kind.marker)?);
     let leader = || Some(pack.armies.get(field(kind, entity, FieldType::Army)?)?.stacks.first()?.unit.as_str());
@@ -104,6 +111,7 @@ pub fn unit_of<'a>(art: &'a Art, entity: &Entity) -> Option<&'a Unit> {
 }
 
 /// The colours of the attacker and the defender, where no faction gives one.
+#[doc(hidden)]
 pub const SIDE_COLOURS: [Colour; 2] = [Colour([0x3a, 0x6c, 0xc8]), Colour([0xc8, 0x3c, 0x38])];
 
 /// What to call an entity: its character, its name or its kind.

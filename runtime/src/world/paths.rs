@@ -6,11 +6,13 @@ use pathfinding::prelude::{astar, dijkstra_reach};
 use crate::parallel;
 
 /// Costs are counted in tenths, so that a diagonal can be longer than a side.
+#[doc(hidden)]
 pub const TENTHS: u64 = 10;
 
 /// A cell that can be reached, by the cheapest way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Reached {
     pub cell: Cell,
     /// `None` for the cell that the search began at.
@@ -21,6 +23,7 @@ pub struct Reached {
 
 /// One of many searches.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Search {
     pub from: Cell,
     pub to: Cell,
@@ -28,6 +31,7 @@ pub struct Search {
 }
 
 /// Anything that can be walked on.
+#[doc(hidden)]
 pub trait Terrain: Sync {
     fn grid(&self) -> Grid;
 

@@ -111,6 +111,7 @@ impl Game {
     }
 
     /// Counts what another profile has read as read here too.
+    #[doc(hidden)]
     pub fn remember_reading(&mut self, earlier: &Profile) {
         if let Some(talk) = &mut self.talk {
             talk.is_seen = talk.line.as_ref().is_some_and(|line| earlier.has_seen(&line.origin));

@@ -9,11 +9,13 @@ use crate::art::{Art, DEEP_WATER, ROAD, VOID, WATER};
 /// Open ground costs twice as much as a road.
 const ROAD_COST: u32 = 1;
 /// What a cell of open, easy ground costs.
+#[doc(hidden)]
 pub const GROUND_COST: u32 = 2;
 /// Keeps the cost of the longest possible path within a `u64`, whatever a file says.
 const HIGHEST_COST: u32 = 10_000;
 
 /// The cost of stepping into a cell; `None` if it is not passable.
+#[doc(hidden)]
 pub fn walking_cost(map: &Map, art: &Art, cell: Cell) -> Option<u32> {
     let at = |layer: LayerId| &**map.get(layer, cell);
     let cover = art.cover(at(LayerId::COVER));
@@ -61,11 +63,13 @@ impl Terrain for Land<'_> {
 }
 
 /// [`Terrain::step_cost`] on a map.
+#[doc(hidden)]
 pub fn step_cost(map: &Map, art: &Art, from: Cell, to: Cell, occupied: impl Fn(Cell) -> bool) -> Option<u32> {
     Land { map, art }.step_cost(from, to, occupied)
 }
 
 /// [`Terrain::path`] on a map.
+#[doc(hidden)]
 pub fn find_path(
     map: &Map,
     art: &Art,

@@ -18,6 +18,7 @@ pub struct Watch {
 }
 
 /// How far an entity sees, and wanders.
+#[doc(hidden)]
 pub fn range_of(entity: &Entity) -> u32 {
     match entity.fields.get("range") {
         Some(Value::Number(cells)) if *cells >= 1.0 => cells.min(LONGEST_RANGE) as u32,

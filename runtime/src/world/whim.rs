@@ -8,6 +8,7 @@ use crate::noise::Dice;
 
 impl Game {
     /// An input that can be given now. It follows from the state alone, so a game that is loaded goes on the same way.
+    #[doc(hidden)]
     pub fn whim(&self) -> Input {
         let mut dice = Dice::new(Cell::new(self.profile.statistics.moves as i32, 0), self.seed() as u32, 2);
         if let Some(talk) = self.talk() {

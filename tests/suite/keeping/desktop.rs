@@ -8,7 +8,7 @@ use cartouche_formats::{FilePath, Project};
 
 use crate::folder::{Folder, cases, eventually};
 
-/// The scripts, each with one line that begins with its name. Typing goes from one to the other.
+/// Each is the one line of a script, to which digits are added. Typing goes from one to the other.
 const NAMES: [&str; 2] = ["fig", "oak"];
 
 struct Killed(Child);
@@ -48,7 +48,7 @@ impl Desktop {
 #[track_caller]
 fn count(project: &Project, typed: &[(usize, char, Instant)]) -> usize {
     let held = NAMES.map(|name| {
-        let script = project.script(&FilePath::new(&format!("{name}.yarn"))).unwrap();
+        let script = project.script(&FilePath::new(&format!("{}.yarn", &name[..1]))).unwrap();
         script.slice(&script.nodes()[0].lines().next().unwrap().text).strip_prefix(name).unwrap().to_owned()
     });
     let first = &typed[..held.concat().len()];
@@ -64,8 +64,10 @@ fn no_kill_of_the_window_tears_or_loses_what_was_typed() {
     for _ in 0..cases(12) {
         let folder = Folder::with(&[]);
         for name in NAMES {
-            folder
-                .write(&format!("{name}.yarn"), format!("title: Card{}\n---\n{name} #line:{name}\n===\n", &name[..1]));
+            folder.write(
+                &format!("{}.yarn", &name[..1]),
+                format!("title: Card{}\n---\n{name} #line:{name}\n===\n", &name[..1]),
+            );
         }
         let (mut editor, mut typed) = (desktop.open(&folder), Vec::new());
         let end = Instant::now() + Duration::from_millis(random.u64(..2500));

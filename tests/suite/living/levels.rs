@@ -153,6 +153,19 @@ fn locked_rooms_stay_as_they_are_while_the_rest_is_rerolled() {
 }
 
 #[test]
+fn a_level_that_is_rerolled_on_the_command_line_keeps_its_settings() {
+    let folder = crate::folder::Folder::of(cartouche_editor::operations::Template::Sample);
+    let settings = "--rooms 20 --key culvert_key --treasure water_pennies --fresh";
+    folder.run(&format!("generate rooms . --name crypt --seed 1 {settings}")).succeeded();
+    folder.run("generate rooms . --name again --seed 2 --from crypt").succeeded();
+    let project = cartouche_formats::Project::open(folder.path()).unwrap();
+    let [mut old, new] =
+        ["crypt", "again"].map(|name| Level::clone(project.map(name).unwrap().level.as_ref().unwrap()));
+    old.seed = 2;
+    assert_eq!((new.rooms, &new), (20, &old));
+}
+
+#[test]
 fn a_room_that_cannot_be_read_is_named() {
     let folder = project(rooms(), "");
     folder.write("maps/cap.toml", "");

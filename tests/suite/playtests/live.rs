@@ -121,7 +121,11 @@ fn a_patched_program_plays_as_one_that_is_compiled_whole() {
         let compiled = Arc::new(compiled);
         let start = Start::Node(script.nodes()[script.node_near(start).unwrap()].title().into());
         let [one, other] = [program, compiled].map(|program| {
-            let mut game = Game::new(Build { project: project.clone(), program, ..whole.clone() }, &start, seed);
+            let mut game = Game::new(
+                Build::of(project.clone(), whole.art.clone(), program, whole.knowledge.clone()),
+                &start,
+                seed,
+            );
             wander(&mut game, 40);
             game.save()
         });

@@ -72,3 +72,11 @@ fn a_folder_that_holds_other_things_or_lies_in_the_project_is_refused() {
     project.run("pack . -o .out --player nothing").failed(2, "There is no player at nothing");
     assert_eq!(out.files().len(), 1);
 }
+
+#[test]
+fn a_pack_that_is_refused_has_tagged_nothing() {
+    let folder = Folder::with(&[("a.yarn", "title: Start\n---\nHello.\n===\n")]);
+    let before = folder.files();
+    folder.run("pack . -o .out --tag").failed(2, "Only a project can be packed");
+    assert_eq!(folder.files(), before);
+}

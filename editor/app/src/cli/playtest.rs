@@ -45,6 +45,8 @@ impl Pack {
             eprintln!("Nothing was packed.");
             return Ok(Verdict::ContentHasErrors);
         }
+        let player = self.player.unwrap_or_else(playtest::installed_player);
+        playtest::check_packing(&analysis, &player, &self.output)?;
         let (mut project, tags) = (analysis.build.project.clone(), story::tag_lines(&analysis.build.project));
         let (lacking, lines) = (cartouche_editor::story::lines_without_ids(&project), counted(tags.len(), "line"));
         if lacking > 0 && (self.tag || offer(&counted(lacking, "line"))?) {
@@ -60,7 +62,6 @@ impl Pack {
             let edit = settings::set_value(&project, &FilePath::manifest(), &["stand-ins"], &all)?;
             operations::apply(&mut project, vec![edit])?;
         }
-        let player = self.player.unwrap_or_else(playtest::installed_player);
         let program = playtest::pack(&analyse(project, StandIns::default()), &player, &self.output)?;
         eprintln!("Packed the game. Run {} to play it.", program.display());
         Ok(Verdict::Sound)

@@ -21,9 +21,9 @@ pub(super) struct Rooms {
     /// The new map's name
     #[arg(long, required_unless_present = "report")]
     name: Option<String>,
-    /// At least so many rooms
-    #[arg(long, default_value_t = Level::default().rooms, value_parser = clap::value_parser!(u16).range(1..=MOST_ROOMS.into()))]
-    rooms: u16,
+    /// At least so many rooms [default: 16]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=MOST_ROOMS.into()))]
+    rooms: Option<u16>,
     /// The same seed gives the same level [default: random]
     #[arg(long)]
     seed: Option<u32>,
@@ -39,7 +39,7 @@ pub(super) struct Rooms {
     /// The game builds it anew on each visit
     #[arg(long)]
     fresh: bool,
-    /// A level to reroll, whose set and locked rooms are kept
+    /// A level to reroll, whose locked rooms and settings are kept
     #[arg(long, value_name = "MAP", conflicts_with = "set")]
     from: Option<String>,
     /// Also locks the room of that level that holds a cell. It may be repeated
@@ -77,9 +77,9 @@ impl Rooms {
                 if let Some(cell) = self.lock.iter().find(|&&cell| built.piece_at(cell).is_none()) {
                     bail!("--lock {},{}: no room lies there.", cell.x, cell.y);
                 }
+                level = Level::clone(old);
                 level.kept =
                     built.keeping(|own| own.locked || self.lock.iter().any(|&cell| built.piece_at(cell) == Some(own)));
-                level.set.clone_from(&old.set);
             }
             (_, Some(set), _) => level.set.clone_from(set),
             (.., [only]) => level.set = (*only).into(),
@@ -92,9 +92,12 @@ impl Rooms {
             bail!(fault);
         }
         let plain = |item: &String| item.trim_start_matches('$').to_owned();
-        (level.rooms, level.fresh, level.seed) =
-            (self.rooms, self.fresh, self.seed.unwrap_or_else(|| fastrand::u32(..1_000_000)));
-        (level.keys, level.treasure) = (self.keys.iter().map(plain).collect(), self.treasure.as_ref().map(plain));
+        (level.rooms, level.fresh) = (self.rooms.unwrap_or(level.rooms), self.fresh || level.fresh);
+        level.seed = self.seed.unwrap_or_else(|| fastrand::u32(..1_000_000));
+        level.treasure = self.treasure.as_ref().map(plain).or(level.treasure);
+        if !self.keys.is_empty() {
+            level.keys = self.keys.iter().map(plain).collect();
+        }
         Ok(Ok(level))
     }
 

@@ -13,7 +13,7 @@ use super::{Outcome, Verdict};
 
 #[derive(clap::Args)]
 pub(super) struct Test {
-    /// Each .testplan or .run is played against the script of the same name, or else the project that holds it. A folder stands for all that it holds
+    /// Each .testplan or .run is played against the project that holds it, or else the script of the same name. A folder stands for all that it holds
     #[arg(required = true, value_name = "PLAN")]
     plans: Vec<PathBuf>,
     /// A TOML file that describes the game's own functions, commands and variables

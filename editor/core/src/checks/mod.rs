@@ -69,8 +69,7 @@ impl Analysis {
             }
         });
         let knowledge = Arc::new(Knowledge::read(&project));
-        let build =
-            Build { project, art: art.art.clone(), program: compiled.program.clone(), knowledge: knowledge.clone() };
+        let build = Build::of(project, art.art.clone(), compiled.program.clone(), knowledge.clone());
         let dilemmas = Dilemma::find_all(&build, &knowledge);
 
         let read = build.project.documents().flat_map(|(_, document)| document.diagnostics());

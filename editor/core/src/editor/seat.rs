@@ -33,8 +33,8 @@ pub(super) fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
 /// The script that was opened without its neighbours. What is kept for it does not suit the whole folder.
 pub(super) fn lone_script(project: &Project) -> Option<FilePath> {
     match project.layout() {
-        Layout::Folder => None,
         Layout::Script(file) => Some(file.clone()),
+        _ => None,
     }
 }
 

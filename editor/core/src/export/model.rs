@@ -277,7 +277,7 @@ fn scalars<'a>(fields: impl IntoIterator<Item = (&'a String, &'a formats::Value)
 
 impl Project {
     pub fn of(build: &Build) -> Self {
-        let Build { project, knowledge, program, art } = build;
+        let Build { project, knowledge, program, art, .. } = build;
         let characters = project.characters().map(|(name, own)| {
             let formats::cast::Character { portrait, moods, figure, colour, faction, theme, notes, fields, .. } =
                 own.clone();

@@ -53,12 +53,7 @@ impl Live {
             return false;
         }
         self.revision = editor.revision();
-        self.build = Build {
-            project: project.clone(),
-            art: editor.art().clone(),
-            program,
-            knowledge: editor.knowledge().clone(),
-        };
+        self.build = Build::of(project.clone(), editor.art().clone(), program, editor.knowledge().clone());
         true
     }
 }

@@ -13,5 +13,5 @@ pub use closed::why_closed;
 pub use coverage::{Coverage, Split};
 pub use inbox::{Inbox, Letter, Progress, date, headline};
 pub use live::Live;
-pub use pack::{PackError, installed_player, pack};
+pub use pack::{PackError, check_packing, installed_player, pack};
 pub use saves::{Fate, check_saves};

@@ -53,17 +53,24 @@ fn check_folder(project: &Project, folder: &Path) -> Result<(), PackError> {
     }
 }
 
+/// Says why [`pack`] would refuse, before anything is changed for it.
+pub fn check_packing(analysis: &Analysis, player: &Path, folder: &Path) -> Result<(), PackError> {
+    let project = &analysis.build.project;
+    if project.manifest().is_none() || *project.layout() != Layout::Folder {
+        Err(PackError::NotAProject)
+    } else if let Some(error) = analysis.diagnostics.iter().find(|problem| problem.is_error()) {
+        Err(PackError::HasErrors(error.to_string()))
+    } else if !player.is_file() {
+        Err(PackError::NoPlayer(player.into()))
+    } else {
+        check_folder(project, folder)
+    }
+}
+
 /// Packs the project as it was analysed, saved or not. Returns the program to run.
 pub fn pack(analysis: &Analysis, player: &Path, folder: &Path) -> Result<PathBuf, PackError> {
     let project = &analysis.build.project;
-    if project.manifest().is_none() || *project.layout() != Layout::Folder {
-        return Err(PackError::NotAProject);
-    } else if let Some(error) = analysis.diagnostics.iter().find(|problem| problem.is_error()) {
-        return Err(PackError::HasErrors(error.to_string()));
-    } else if !player.is_file() {
-        return Err(PackError::NoPlayer(player.into()));
-    }
-    check_folder(project, folder)?;
+    check_packing(analysis, player, folder)?;
     let (game, stamp) = (folder.join(GAME), analysis.build.stamp());
     let texts = analysis.build.documents();
     let mut files: Vec<(FilePath, Vec<u8>)> =

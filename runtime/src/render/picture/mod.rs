@@ -15,6 +15,7 @@ const LONGEST_SIDE: u32 = 8192;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum PictureError {
     #[error("The picture cannot be read: {0}.")]
     Unreadable(String),
@@ -25,16 +26,19 @@ pub enum PictureError {
 }
 
 /// A picture's pixels, with premultiplied alpha: at its own size, or scaled to `longest_side`.
+#[doc(hidden)]
 pub fn rasterise(picture: &Picture, longest_side: Option<u32>) -> Result<RgbaImage, PictureError> {
     Decoded::new(picture)?.pixels(0, longest_side)
 }
 
 /// As [`rasterise`], for an SVG that belongs to no pack.
+#[doc(hidden)]
 pub fn rasterise_svg(bytes: &[u8], longest_side: u32) -> Result<RgbaImage, PictureError> {
     Decoded::svg(bytes.to_vec().into())?.pixels(0, Some(longest_side))
 }
 
 /// The size in pixels that a picture gives itself, once every frame of it has been found readable.
+#[doc(hidden)]
 pub fn natural_size(picture: &Picture) -> Result<Vec2, PictureError> {
     let Decoded { facts, source } = Decoded::new(picture)?;
     if let Source::Aseprite(bytes) = &source {

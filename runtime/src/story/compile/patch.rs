@@ -32,6 +32,7 @@ enum Depth {
 impl Program {
     /// A program that plays `new`, if this one plays `old`; `None` if the edit has errors. It is for a preview: it
     /// keeps the nodes and variables that were deleted, and misses some errors that lie between nodes.
+    #[doc(hidden)]
     pub fn patched(self: &Arc<Self>, old: &Project, new: &Project) -> Option<Arc<Self>> {
         let patch = Patch { old, new, stand_ins: [old.stand_ins(), new.stand_ins()], titles: edited_titles(old, new) };
         let mut edited = patch.titles.iter().flat_map(|title| members(new, title));

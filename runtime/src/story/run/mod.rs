@@ -132,6 +132,7 @@ impl Runner {
     }
 
     /// As [`Self::start`], but at a line or at an option's group, whatever their conditions.
+    #[doc(hidden)]
     pub fn start_at(&mut self, line: &Origin) -> Result<(), RunError> {
         let (body, at, _) = locate(&self.program, line).ok_or_else(|| RunError::UnknownLine(line.text.clone()))?;
         self.stop();

@@ -43,6 +43,7 @@ impl Snapshot {
 
 /// Whether play goes on exactly where it was.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Resumed {
     InPlace,
     /// With a sentence for the user.

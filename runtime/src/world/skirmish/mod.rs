@@ -19,6 +19,7 @@ use crate::battle::Side;
 use crate::noise::Dice;
 
 /// The field that makes an encounter a skirmish.
+#[doc(hidden)]
 pub const SKIRMISH_FIELD: &str = "skirmish";
 const SECOND: u32 = STEPS_PER_SECOND as u32;
 /// So long with no blow, and the party has lost, as it has a stalemate on hexes.

@@ -49,11 +49,9 @@ impl Desk {
 
     /// The project as it is now, which the last analysis may lag behind.
     pub fn build(&self) -> Build {
-        Build {
-            project: self.editor.project().clone(),
-            art: self.editor.art().clone(),
-            ..self.editor.analysis().build.clone()
-        }
+        let mut build = self.editor.analysis().build.clone();
+        (build.project, build.art) = (self.editor.project().clone(), self.editor.art().clone());
+        build
     }
 
     fn battlefield(&self, site: Site<'_>) -> Result<Map, FightError> {

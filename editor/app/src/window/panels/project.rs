@@ -105,7 +105,7 @@ fn aside_row(ui: &mut Ui, desk: &mut Desk, row: Row<'_>, aside: Aside) {
 fn header(ui: &mut Ui, desk: &mut Desk, title: &str, add: Command, is_empty: bool) {
     widgets::section_with(ui, title, |ui| add.show_as(ui, desk, Button::icon(icon::PLUS, add.entry().label).slight()));
     if is_empty {
-        widgets::note(ui, "None yet. Add one with +.");
+        widgets::note(ui, "Click + to add one.");
     }
 }
 

@@ -22,5 +22,5 @@ pub mod voices;
 mod worker;
 
 pub use edit::{Edit, EditError, Place, Spot};
-pub use editor::{Backup, Editor, Recovery, Restoring, SaveError, Stock};
+pub use editor::{Backup, Editor, Fit, Recovery, Restoring, SaveError, Stock};
 pub use history::History;

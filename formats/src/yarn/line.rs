@@ -1,9 +1,14 @@
 //! A line of dialogue or an option: its words, its condition and its tags.
 
+use smallvec::SmallVec;
+
 use super::Fault;
 use super::cursor::Cursor;
 use super::expression::{self, Expression, ExpressionKind};
 use crate::Span;
+
+/// Most lines have just their id.
+type Tags = SmallVec<[Span; 1]>;
 
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -15,10 +20,11 @@ pub struct Line {
     pub speaker: Option<Span>,
     /// The part of `text` after the speaker.
     pub words: Span,
-    pub parts: Vec<Part>,
+    /// None, for a line that says just what is written, as most do. See [`super::Script::parts`].
+    pub(super) parts: Vec<Part>,
     pub guard: Option<Guard>,
     /// Each without its `#`.
-    pub tags: Vec<Span>,
+    pub tags: Tags,
 }
 
 #[derive(Clone, Debug)]
@@ -61,18 +67,39 @@ impl Line {
     }
 
     pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
-        self.parts.iter().filter_map(Part::expression).chain(self.condition())
+        self.values().chain(self.condition())
+    }
+
+    /// Those in braces among its words.
+    pub fn values(&self) -> impl Iterator<Item = &Expression> {
+        self.parts.iter().filter_map(Part::expression)
+    }
+
+    /// Whether it says just what is written, with no value and no escape.
+    pub fn is_plain(&self) -> bool {
+        self.parts.is_empty()
     }
 }
+
+/// The bytes that may mean something in a line's words.
+const IS_SIGN: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < 256 {
+        table[byte] = matches!(byte as u8, b'#' | b'<' | b'/' | b'\\' | b'{' | b'[' | b']' | b':');
+        byte += 1;
+    }
+    table
+};
 
 /// Reads to the end of the line or its comment. What precedes a fault is kept.
 pub(super) fn parse(cursor: &mut Cursor<'_>, faults: &mut Vec<Fault>) -> Line {
     cursor.skip_spaces();
     let start = cursor.at;
-    let mut line = Line { text: start..start, parts: Vec::with_capacity(1), ..Line::default() };
+    let mut line = Line { text: start..start, ..Line::default() };
     let (mut words_start, mut plain_start) = (start, start);
     let mut in_markup = false;
     loop {
+        cursor.at += cursor.rest_bytes().iter().take_while(|&&byte| !IS_SIGN[usize::from(byte)]).count();
         let at = cursor.at;
         let stops = match cursor.rest_bytes() {
             [] | [b'#', ..] | [b'<', b'<', ..] | [b'/', b'/', ..] => true,
@@ -87,7 +114,7 @@ pub(super) fn parse(cursor: &mut Cursor<'_>, faults: &mut Vec<Fault>) -> Line {
                 continue;
             }
         };
-        if plain_start < at {
+        if plain_start < at && !(stops && plain_start == start) {
             Part::push(&mut line.parts, cursor.slice(&(plain_start..at)));
         }
         if stops {
@@ -163,11 +190,11 @@ fn tail(cursor: &mut Cursor<'_>, line: &mut Line) -> Result<(), Fault> {
     }
 }
 
-pub(super) fn tags(cursor: &mut Cursor<'_>) -> Result<Vec<Span>, Fault> {
-    let mut tags: Vec<Span> = Vec::new();
+pub(super) fn tags(cursor: &mut Cursor<'_>) -> Result<Tags, Fault> {
+    let mut tags = Tags::new();
     while cursor.eat("#") {
         let mut tag = cursor.take_while(|c| !c.is_whitespace() && !matches!(c, '#' | '$' | '<'));
-        if let Some(comment) = cursor.slice(&tag).as_bytes().windows(2).position(|pair| pair == b"//") {
+        if let Some(comment) = cursor.slice(&tag).as_bytes().array_windows().position(|pair| pair == b"//") {
             tag.end = tag.start + comment;
             cursor.at = tag.end;
         }
@@ -177,8 +204,6 @@ pub(super) fn tags(cursor: &mut Cursor<'_>) -> Result<Vec<Span>, Fault> {
                 "A # begins a tag, which needs a name. Write \\# to show the sign.",
             ));
         }
-        // Most lines have just one.
-        tags.reserve_exact(usize::from(tags.is_empty()));
         tags.push(tag);
     }
     Ok(tags)

@@ -13,6 +13,7 @@ mod row;
 mod splice;
 mod tree;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -106,6 +107,12 @@ impl Script {
     #[doc(hidden)]
     pub fn node_near(&self, offset: usize) -> Option<usize> {
         (!self.nodes.is_empty()).then(|| self.nodes.partition_point(|node| node.span.start <= offset).max(1) - 1)
+    }
+
+    /// A line's speaker and words, as pieces of text and the values between them.
+    #[doc(hidden)]
+    pub fn parts<'a>(&self, line: &'a Line) -> Cow<'a, [Part]> {
+        if line.is_plain() { vec![Part::Text(self.slice(&line.text).into())].into() } else { line.parts[..].into() }
     }
 
     /// What follows `prefix` in the first of a line's tags to have it.

@@ -15,6 +15,9 @@ use crate::world::{self, Game, Input, Party};
 /// For a project that names no leader.
 const LEADER_FIGURE: &str = "figure-surveyor";
 
+/// The room over a figure that its mark takes. A click there is a click on the figure.
+const MARK: egui::Vec2 = egui::vec2(32.0, 36.0);
+
 #[derive(Default)]
 pub(super) struct Walking {
     viewport: Viewport,
@@ -118,9 +121,21 @@ impl Walking {
             .filter_map(|(id, entity)| Some(((id, entity), figure(game, &map, id, entity)?)))
             .unzip();
         let pointer = response.hover_pos().filter(|_| is_free);
-        let hovered = pointer
-            .and_then(|pointer| stage.figure_at(&lens, &figures, pointer))
-            .filter(|&index| game.responds(shown[index].1));
+        let responds = |&index: &usize| game.responds(shown[index].1);
+        let is_under_mark = |index: &usize| {
+            let figure =
+                Some(&figures[*index]).filter(|own| own.opacity > 0.0 && rect.contains(lens.screen(own.position)));
+            let mark = |own: &Figure| {
+                Align2::CENTER_BOTTOM.anchor_size(stage.figure_rect(&lens, own).center_top(), MARK * scale)
+            };
+            figure.zip(pointer).is_some_and(|(own, pointer)| mark(own).contains(pointer))
+        };
+        let hovered = pointer.and_then(|pointer| {
+            stage
+                .figure_at(&lens, &figures, pointer)
+                .filter(responds)
+                .or_else(|| (0..figures.len()).filter(responds).find(is_under_mark))
+        });
         let goal = hovered
             .map(|index| game.cell_of(shown[index].0, shown[index].1))
             .or(pointer.map(|pointer| map.grid().cell_at(lens.ground(pointer))));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use cartouche_formats::renames::Rename;
 use cartouche_formats::yarn::Expression;
+use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 
 use super::code::{Formula, Instruction, Way};
@@ -16,11 +17,11 @@ use super::symbols::{Symbols, Type, Variable};
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     /// The ways into each title: one for a plain node, and one for each member of a node group.
-    pub(crate) titles: Arc<IndexMap<String, Vec<Way>>>,
+    pub(crate) titles: Arc<IndexMap<String, Vec<Way>, RandomState>>,
     pub(crate) bodies: Vec<Arc<Body>>,
     pub(crate) symbols: Arc<Symbols>,
     /// The names under which visits are counted: `Title` and `Title.Subtitle`.
-    pub(crate) visits: Arc<IndexSet<String>>,
+    pub(crate) visits: Arc<IndexSet<String, RandomState>>,
     /// The name of each mark, with the name that it had before its line was given an id.
     pub(crate) marks: Arc<IndexMap<String, String>>,
     pub(crate) renames: Arc<[Rename]>,

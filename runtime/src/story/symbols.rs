@@ -1,6 +1,7 @@
 //! The names that expressions use (variables, enums and the game's functions) and their types.
 
 use cartouche_formats::{Value, stand_ins};
+use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::code::Formula;
@@ -21,7 +22,7 @@ pub struct Variable {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Symbols {
     /// A variable's index here is its slot.
-    pub slots: IndexMap<String, Slot>,
+    pub slots: IndexMap<String, Slot, RandomState>,
     /// Each enum's cases, with their raw values.
     pub enums: IndexMap<String, IndexMap<String, Value>>,
     pub functions: IndexMap<String, Signature>,

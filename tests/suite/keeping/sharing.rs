@@ -49,7 +49,10 @@ fn the_edits_of_an_editor_that_dies_are_offered_to_one_that_is_open_and_can_wait
     folder.wait_for_journal("Theirs");
     drop(dying);
     poll_until(&mut living, |editor| editor.recovery().is_some());
-    assert_eq!(Vec::from_iter(living.recovery().unwrap().files()), [(&FilePath::new(MAIN), true)]);
+    assert_eq!(
+        Vec::from_iter(living.recovery().unwrap().files().map(|(file, _, fit)| (file, fit))),
+        [(&FilePath::new(MAIN), cartouche_editor::Fit::Clashes)]
+    );
     living.put_off_recovery();
     living.discard();
     drop(living);

@@ -136,6 +136,10 @@ fn a_piece_is_pasted_on_a_generated_map_which_is_then_resized() {
 fn the_minimap_moves_the_view_and_the_look_is_kept_in_the_manifest() {
     let folder = Folder::starter();
     let mut window = Window::open(folder.path());
+    assert!(!window.has("Minimap of the map"));
+    window.0.hover_at(window.cell(12, 9));
+    window.0.event(egui::Event::Zoom(2.0));
+    window.settle();
     let minimap = window.rect("Minimap of the map");
     window.click_at(minimap.lerp_inside([4.5 / 24.0, 4.5 / 18.0]), PointerButton::Primary, 1);
     assert!(window.cell(4, 4).distance(window.rect("Map canvas").center()) < 20.0);

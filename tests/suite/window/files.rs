@@ -114,7 +114,7 @@ fn a_backup_is_restored_from_the_file_menu() {
     window.click("File menu");
     window.click("Restore a backup…");
     assert!(window.shows("−  Rowan: Unsaved words.") && window.shows("+  Rowan: An empty meadow"));
-    assert!(window.shows("On disk today at") || window.shows("On disk yesterday at 23:59"));
+    assert!(window.shows("Before saving today at") || window.shows("Before saving yesterday at 23:59"));
     window.click(MAIN);
     window.click("Restore");
     assert!(window.shows("tick a file of it"));
@@ -136,4 +136,32 @@ fn a_name_that_is_still_being_typed_is_offered_back_with_all_that_refers_to_it()
     window.click("Restore");
     assert!(text(window.editor(), "maps/meadow.toml").contains("talk = \"TheTinker\""));
     assert_eq!(window.editor().analysis().error_count(), 0);
+}
+
+#[test]
+fn edits_from_a_crash_are_shown_and_merged_with_what_has_changed_since() {
+    for (old, is_merged) in [("Good day.", true), ("An empty meadow", false)] {
+        let folder = Folder::starter();
+        let crashed = with_unsaved_line(&folder);
+        folder.wait_for_journal("Unsaved words.");
+        drop(crashed);
+        folder.change(MAIN, old, "Newer work");
+        let mut window = Window::open(folder.path());
+        assert!(window.shows("+  Rowan: Unsaved words.") && window.shows("is replaced whole") != is_merged);
+        window.click("Restore");
+        let script = text(window.editor(), MAIN);
+        assert_eq!(["Unsaved words.", "Newer work"].map(|own| script.contains(own)), [true, is_merged]);
+        assert!(window.has("Words of line 1"));
+    }
+}
+
+#[test]
+fn a_script_keeps_both_its_unsaved_edits_and_another_programs() {
+    let folder = Folder::starter();
+    let mut window = with_unsaved_line(&folder);
+    folder.change(MAIN, "Good day.", "Farewell.");
+    window.wait_for("Keep both");
+    window.click("Keep both");
+    window.press_with(Modifiers::COMMAND, Key::S);
+    assert!(["Unsaved words.", "Farewell."].iter().all(|own| folder.read(MAIN).contains(own)));
 }

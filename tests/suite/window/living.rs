@@ -132,3 +132,31 @@ fn a_settlement_is_found_by_name_and_takes_the_land_that_it_is_laid_on() {
         assert_eq!(window.editor().analysis().diagnostics, []);
     }
 }
+
+#[test]
+fn a_building_under_mountains_is_a_problem() {
+    let folder = Folder::starter();
+    let mut window = Window::open(folder.path());
+    for thing in ["place: chapel", ""] {
+        if thing.is_empty() {
+            ["Land page", "Paint mountains"].into_iter().for_each(|name| window.click(name))
+        } else {
+            window.find(thing)
+        }
+        window.click_at(window.cell(5, 5), PointerButton::Primary, 1);
+        assert_eq!(window.shows("Chapel at 5, 5 is buried under the mountains"), thing.is_empty());
+    }
+}
+
+#[test]
+fn a_click_on_the_mark_over_someone_talks_to_them() {
+    let folder = Folder::starter();
+    let mut window = Window::open(folder.path());
+    window.press(Key::F5);
+    window.read_on();
+    window.0.run_steps(8);
+    let cell_size = window.cell(14, 11).x - window.cell(13, 11).x;
+    window.click_at(window.cell(13, 11) - egui::vec2(0.0, cell_size * 1.3), PointerButton::Primary, 1);
+    window.0.run_steps(40);
+    assert!(window.spoken().is_some_and(|own| own.starts_with("Nothing here yet")));
+}

@@ -110,3 +110,17 @@ fn a_bare_slash_leads_with_what_can_be_added_and_begins_the_typing() {
     window.enter("the ford");
     assert!(text(window.editor(), "story/main.yarn").contains("<<set $the_ford to true>>"));
 }
+
+#[test]
+fn the_empty_line_that_added_a_battle_goes_when_its_card_is_left() {
+    let folder = Folder::starter();
+    let mut window = Window::open(folder.path());
+    window.find("An empty meadow");
+    window.press(Key::Enter);
+    window.write("/");
+    window.enter("fight a battle");
+    assert!(window.has("Words of line 2"));
+    window.find("Somebody ought to paint");
+    let script = without_ids(&text(window.editor(), "story/main.yarn"));
+    assert!(script.contains("ask the way.\n<<battle war-band>>\n==="), "{script}");
+}

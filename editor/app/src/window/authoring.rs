@@ -1,9 +1,11 @@
 //! Edits to the story that several panels and commands make, and that move the selection.
 
 use cartouche_editor::story::{
-    CardId, CardKind, Source, Symbol, add_card, back_to_front, fresh_title, retitle, title_from, variable_from,
+    CardId, CardKind, Source, Symbol, add_card, back_to_front, fresh_title, retitle, shown_words, title_from,
+    variable_from,
 };
 use cartouche_editor::{Edit, EditError, checks, operations, story};
+use cartouche_formats::yarn::{Kind, Statement};
 use cartouche_formats::{Diagnostic, FilePath, yarn};
 
 use super::desk::{Aside, Desk, Reveal};
@@ -115,6 +117,21 @@ impl Desk {
             _ => {}
         }
         self.finding.symbol.iter_mut().filter(|own| *own == old).for_each(|own| *own = new.clone());
+    }
+
+    /// Takes out the empty lines that were left beside a card's new effects, once the writer has gone on.
+    pub fn clear_spare_rows(&mut self) {
+        let is_open = self.mode == super::desk::Mode::Story && self.card() == self.spare_rows.as_ref();
+        let Some(card) = self.spare_rows.take_if(|_| !is_open && !self.editor.is_in_transaction()) else { return };
+        let Some(script) = self.editor.project().script(&card.file) else { return };
+        let is_empty = |own: &Statement| matches!(&own.kind, Kind::Line(line) if shown_words(script.slice(&line.words)).is_empty());
+        let is_effect = |own: &Statement| matches!(own.kind, Kind::Set { .. } | Kind::Command(_) | Kind::Detour(_));
+        let rows = Vec::from_iter(card.node(script).into_iter().flat_map(|node| node.statements()));
+        let spare = rows.windows(2).filter(|pair| is_empty(pair[0]) && is_effect(pair[1]));
+        let edits = Vec::from_iter(spare.map(|pair| Source { file: &card.file, script }.remove(&pair[0].span)));
+        if !edits.is_empty() {
+            self.perform(&format!("Clear empty lines in {}", card.title), Ok(back_to_front(edits)));
+        }
     }
 
     /// Waives a warning or, with no reason, brings it back.

@@ -74,6 +74,8 @@ pub struct Desk {
     pub aside: Option<Aside>,
     /// A name being typed. Renaming reaches other files, so it waits until the typing is over.
     pub retitling: Option<(Symbol, String)>,
+    /// The card in which an empty line was used to add an effect. It waits there for words until the card is left.
+    pub spare_rows: Option<CardId>,
     pub shows_minimap: bool,
     pub filter: Filter,
     pub finding: Finding,
@@ -135,6 +137,7 @@ impl Desk {
             line: None,
             aside: None,
             retitling: None,
+            spare_rows: None,
             shows_minimap: true,
             filter: Filter::default(),
             finding: Finding::default(),

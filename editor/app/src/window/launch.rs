@@ -14,8 +14,9 @@ use cartouche_runtime::{player, render};
 use eframe::egui_wgpu::RenderState;
 use egui::{ViewportBuilder, ViewportCommand};
 
-use super::desk::Desk;
+use super::desk::{Desk, Mode};
 use super::dialogs::{Dialog, Leaving};
+use super::dock::Pane;
 use super::preferences::{self, Preferences};
 use super::{App, theme};
 
@@ -123,7 +124,7 @@ impl Launch {
             showed_art: [false; 2],
             title: String::new(),
         };
-        app.remember_project();
+        app.take_up_project();
         app
     }
 
@@ -135,7 +136,11 @@ impl Launch {
 }
 
 impl App {
-    fn remember_project(&mut self) {
+    /// A project opens on its map and its graph, whichever tabs the last one had in front.
+    fn take_up_project(&mut self) {
+        for (mode, pane) in [(Mode::Map, Pane::Canvas), (Mode::Story, Pane::Graph), (Mode::Play, Pane::Preview)] {
+            self.dock.raise(mode, pane);
+        }
         self.preferences.remember(self.desk.editor.project().path());
         self.keep_preferences();
     }
@@ -167,6 +172,6 @@ impl App {
         self.desk = launch.into_desk(&self.context, &self.gpu);
         self.desk.editor.recount_editors();
         self.panels = Default::default();
-        self.remember_project();
+        self.take_up_project();
     }
 }

@@ -269,6 +269,7 @@ impl App {
         if !context.memory(|memory| memory.has_focus(inspector::title_field())) {
             self.desk.finish_retitling();
         }
+        self.desk.clear_spare_rows();
         self.desk.editor.foresee(self.desk.new_name());
         let is_typing = context.text_edit_focused();
         if !is_typing && !context.input(|input| input.pointer.any_down()) {

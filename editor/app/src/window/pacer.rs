@@ -19,6 +19,8 @@ pub struct Pacer {
 fn is_step(event: &Event) -> bool {
     match event {
         Event::PointerButton { .. } => true,
+        // It may open a row's menu.
+        Event::Text(text) => text == "/",
         Event::Key { pressed: true, key, modifiers, .. } => {
             modifiers.command
                 || matches!(key, Key::Enter | Key::Tab | Key::Escape | Key::Delete | Key::Backspace | Key::F2 | Key::F5)
@@ -57,7 +59,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn text_on_either_side_of_enter_comes_in_frames_of_its_own_and_in_order() {
+    fn text_on_either_side_of_enter_or_a_slash_comes_in_frames_of_its_own_and_in_order() {
         let enter = Event::Key {
             key: Key::Enter,
             physical_key: None,
@@ -65,17 +67,16 @@ mod tests {
             repeat: false,
             modifiers: Default::default(),
         };
-        let [a, b, c] = ["a", "b", "c"].map(|text| Event::Text(text.into()));
-        let mut input = RawInput {
-            events: vec![a.clone(), b.clone(), enter.clone(), c.clone()],
-            time: Some(0.0),
-            ..RawInput::default()
-        };
-        let (mut pacer, mut frames) = (Pacer::default(), Vec::new());
-        while pacer.pace(&mut input) || !input.events.is_empty() {
-            assert_eq!(input.time.replace(9.0), Some(0.0));
-            frames.push(std::mem::take(&mut input.events));
+        let [a, b, c, slash] = ["a", "b", "c", "/"].map(|text| Event::Text(text.into()));
+        for step in [enter, slash] {
+            let events = vec![a.clone(), b.clone(), step.clone(), c.clone()];
+            let mut input = RawInput { events, time: Some(0.0), ..RawInput::default() };
+            let (mut pacer, mut frames) = (Pacer::default(), Vec::new());
+            while pacer.pace(&mut input) || !input.events.is_empty() {
+                assert_eq!(input.time.replace(9.0), Some(0.0));
+                frames.push(std::mem::take(&mut input.events));
+            }
+            assert_eq!(frames, [vec![a.clone(), b.clone()], vec![step], vec![], vec![], vec![c.clone()]]);
         }
-        assert_eq!(frames, [vec![a, b], vec![enter], vec![], vec![], vec![c]]);
     }
 }

@@ -4,8 +4,10 @@ use std::collections::HashSet;
 
 use cartouche_formats::command::Sort;
 use cartouche_formats::map::{Cell, Entity, LayerId, Map};
+use cartouche_formats::pack::Shape;
 use cartouche_formats::{Diagnostic, FilePath, did_you_mean};
 use cartouche_runtime::generate::rooms::{self, NOTHING, SPAWN_KIND};
+use cartouche_runtime::knowledge::words;
 use cartouche_runtime::world::{Behaviour, Build, Commands, find_path, misfit, name_of};
 
 use crate::maps::survey;
@@ -29,7 +31,8 @@ pub(super) fn check_map(build: &Build, file: &FilePath, map: &Map, diagnostics: 
     let mut occupied: Option<HashSet<Cell>> = None;
     for (id, entity) in map.entities() {
         let of_building = misfit(map, &build.art, entity, Some(id))
-            .map(|(own, _)| ("misfit", entity.cell, format!("does not fit. {own}")));
+            .map(|(own, _)| ("misfit", entity.cell, format!("does not fit. {own}")))
+            .or_else(|| burial(build, map, entity));
         let of_route = Behaviour::of(entity).map(|own| {
             route_faults(build, map, entity, own, occupied.get_or_insert_with(|| survey::barred(map, &build.art)))
         });
@@ -45,6 +48,16 @@ pub(super) fn check_map(build: &Build, file: &FilePath, map: &Map, diagnostics: 
 
 /// A code, a cell, and the end of a sentence that begins with the entity.
 type Fault = (&'static str, Cell, String);
+
+/// Mountains that were painted over a building hide it.
+fn burial(build: &Build, map: &Map, entity: &Entity) -> Option<Fault> {
+    let cover = map.get(LayerId::COVER, entity.cell);
+    let is_buried =
+        build.art.cover(cover)?.shape == Shape::Range && build.art.entity_kind(&entity.kind)?.group == "Buildings";
+    is_buried.then(|| {
+        ("misfit", entity.cell, format!("is buried under the {}. Erase them there, or move it.", words(cover)))
+    })
+}
 
 fn route_faults(
     build: &Build,

@@ -19,7 +19,7 @@ use cartouche_formats::yarn::Node;
 use cartouche_formats::{FilePath, OpenError, Project};
 use cartouche_runtime::art::Art;
 use cartouche_runtime::knowledge::Knowledge;
-pub use recovery::Recovery;
+pub use recovery::{Fit, Recovery};
 pub use saving::SaveError;
 
 use crate::checks::{Analysis, CheckedArt};

@@ -12,11 +12,14 @@ use serde::{Deserialize, Serialize};
 
 use super::seat::{self, Seat};
 use super::{Editor, Message};
+use crate::git::combine;
 use crate::story::{Symbol, retitle};
 use crate::worker::Worker;
 use crate::{Edit, EditError, operations};
 
 const EXTENSION: &str = "unsaved";
+/// The saved text of a file up to this size is kept too, so that the edits can be merged if the file changes.
+const LARGEST_BASE_BYTES: usize = 2 << 20;
 /// The rest between two writes, so that a stroke is not written once for each cell.
 const REST: Duration = Duration::from_millis(300);
 /// An edit may wait for one write, a rest and its own write. The rest shrinks to keep all three within this.
@@ -28,6 +31,8 @@ pub(super) struct Entry {
     pub files: BTreeMap<FilePath, Option<Document>>,
     /// What is being given a new name, the name so far, and where.
     pub renaming: Option<(Symbol, String, Project, Arc<Art>)>,
+    /// What the edits were made on.
+    pub saved: Option<Project>,
 }
 
 impl Entry {
@@ -49,10 +54,24 @@ impl Entry {
 pub struct Recovery {
     lone_script: Option<FilePath>,
     files: BTreeMap<FilePath, Option<String>>,
+    #[serde(default)]
+    bases: BTreeMap<FilePath, String>,
+    /// Each file as restoring would leave it.
     #[serde(skip)]
-    overtaken: Vec<FilePath>,
+    offers: BTreeMap<FilePath, (Option<Document>, Fit)>,
     #[serde(skip)]
     path: PathBuf,
+}
+
+/// How a file's unsaved edits fit what it holds now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fit {
+    /// It has not changed since.
+    Clean,
+    /// It has, and both sets of edits can stay.
+    Merged,
+    /// Its newer work would be lost.
+    Clashes,
 }
 
 /// One editor's copy. It has the name of that editor's seat, so a copy without a taken seat is a dead editor's.
@@ -112,7 +131,12 @@ impl Book {
         if files.is_empty() {
             return if path.exists() { disk::remove(&path).map(|()| false) } else { Ok(false) };
         }
-        let recovery = Recovery { lone_script: self.lone_script.clone(), files, ..Recovery::default() };
+        let base = |file: &FilePath| {
+            let text = entry.saved.as_ref()?.document(file).filter(|own| !own.is_partial())?.text();
+            (text.len() <= LARGEST_BASE_BYTES).then(|| (file.clone(), text.into_owned()))
+        };
+        let bases = files.keys().filter_map(base).collect();
+        let recovery = Recovery { lone_script: self.lone_script.clone(), files, bases, ..Recovery::default() };
         let json = serde_json::to_vec(&recovery).map_err(|error| DiskError::new("write", &path, error.into()));
         let written = path.parent().map_or(Ok(()), seat::prepare).and_then(|()| disk::write(&path, &json?));
         // It is tried again at the next edit or save.
@@ -141,15 +165,41 @@ impl Recovery {
             if recovery.files.is_empty() {
                 return disk::remove(&path).ok().and(None);
             }
-            let is_newer = |file: &&FilePath| modified(&file.under(saved.root())) > modified(&path);
-            recovery.overtaken = recovery.files.keys().filter(is_newer).cloned().collect();
             Some(Self { path, ..recovery })
         })
     }
 
-    /// Each file, and whether it has changed since.
-    pub fn files(&self) -> impl Iterator<Item = (&FilePath, bool)> {
-        self.files.keys().map(|file| (file, self.overtaken.contains(file)))
+    /// `unsaved` are the files of `project` that have edits of their own.
+    fn fit(&mut self, project: &Project, unsaved: &BTreeSet<FilePath>) {
+        for (file, text) in std::mem::take(&mut self.files) {
+            let (now, base) = (project.document(&file), self.bases.remove(&file));
+            let ours = match text.map(|text| Document::parse(&file, text)) {
+                Some(Some(ours)) => Some(ours),
+                None if now.is_some() => None,
+                _ => continue,
+            };
+            let has_changed = match &base {
+                Some(base) => now.is_none_or(|now| now.text() != *base),
+                None => unsaved.contains(&file) || modified(&file.under(project.root())) > modified(&self.path),
+            };
+            let both = || combine(&file, [Document::parse(&file, base?).as_ref(), ours.as_ref(), now]);
+            let offer = match has_changed.then(both) {
+                None => (ours, Fit::Clean),
+                Some(None) => (ours, Fit::Clashes),
+                Some(both) => (both, Fit::Merged),
+            };
+            self.offers.insert(file, offer);
+        }
+    }
+
+    /// Each file, as restoring would leave it.
+    pub fn files(&self) -> impl Iterator<Item = (&FilePath, Option<&Document>, Fit)> {
+        self.offers.iter().map(|(file, (document, fit))| (file, document.as_ref(), *fit))
+    }
+
+    /// When the last of the edits was made.
+    pub fn time(&self) -> Option<SystemTime> {
+        modified(&self.path)
     }
 }
 
@@ -169,9 +219,7 @@ impl Editor {
     pub(super) fn look_for_recovery(&mut self) {
         if self.offers_recovery && self.recovery.is_none() {
             self.recovery = Recovery::find(&self.saved, &mut self.notes);
-            if let Some(Recovery { files, overtaken, .. }) = &mut self.recovery {
-                overtaken.extend(files.keys().filter(|file| self.unsaved.contains(file)).cloned());
-            }
+            self.recovery.iter_mut().for_each(|own| own.fit(&self.project, &self.unsaved));
         }
     }
 
@@ -182,14 +230,8 @@ impl Editor {
 
     /// Takes the offered edits back, as one step that is not yet saved, or declines them.
     pub fn resolve_recovery(&mut self, restore: bool) -> Result<(), EditError> {
-        let Some(Recovery { files, path, .. }) = self.recovery.take() else { return Ok(()) };
-        let edits = files.into_iter().filter(|_| restore).filter_map(|(file, text)| {
-            let document = match text {
-                Some(text) => Some(Document::parse(&file, text)?),
-                None => self.project.document(&file).map(|_| None)?,
-            };
-            Some(Edit::File { file, document })
-        });
+        let Some(Recovery { offers, path, .. }) = self.recovery.take() else { return Ok(()) };
+        let edits = offers.into_iter().filter(|_| restore).map(|(file, (document, _))| Edit::File { file, document });
         self.perform("Restore unsaved edits", edits.collect())?;
         // The old copy goes only once this editor's own holds the edits.
         if self.journal.flush().and_then(|()| disk::remove(&path)).is_ok() {

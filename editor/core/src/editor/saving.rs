@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use cartouche_formats::disk::DiskError;
-use cartouche_formats::map::Map;
 use cartouche_formats::{Document, FilePath};
 
 use super::Editor;
@@ -55,7 +54,7 @@ impl Editor {
         self.unsaved = files.filter(differs).cloned().collect();
         let files = self.unsaved.iter().map(|file| (file.clone(), self.project.document(file).cloned())).collect();
         let renaming = self.renaming.clone().map(|(old, name)| (old, name, self.project.clone(), self.art().clone()));
-        self.journal.keep(super::recovery::Entry { files, renaming });
+        self.journal.keep(super::recovery::Entry { files, renaming, saved: Some(self.saved.clone()) });
     }
 
     /// Writes all the files that differ from the disk, or none of them.
@@ -159,12 +158,8 @@ impl Editor {
         self.conflicts.values().next().and_then(|own| own.on_disk.as_ref()).is_some_and(Document::has_conflict_markers)
     }
 
-    /// A map with both sides' edits, if none of them clash.
-    fn combined(&self, file: &FilePath, on_disk: Option<&Document>) -> Option<Map> {
-        let [base, ours, theirs] = [self.saved.document(file), self.project.document(file), on_disk]
-            .map(|document| document.filter(|own| !own.is_partial())?.map());
-        let merged = crate::git::merge(base?, ours?, theirs?);
-        merged.clashes.is_empty().then_some(merged.map)
+    fn combined(&self, file: &FilePath, on_disk: Option<&Document>) -> Option<Document> {
+        crate::git::combine(file, [self.saved.document(file), self.project.document(file), on_disk])
     }
 
     pub fn can_combine_conflict(&self) -> bool {
@@ -174,8 +169,8 @@ impl Editor {
     /// Settles [`Self::conflict`] by taking the disk's edits in among the unsaved ones, as a step of the history.
     pub fn combine_conflict(&mut self) -> Result<(), EditError> {
         let Some((file, conflict)) = self.conflicts.first_key_value() else { return Ok(()) };
-        let map = self.combined(file, conflict.on_disk.as_ref()).ok_or_else(|| EditError::Stale(file.clone()))?;
-        self.perform(&format!("Merge {file}"), vec![Edit::map(file, map)])?;
+        let both = self.combined(file, conflict.on_disk.as_ref()).ok_or_else(|| EditError::Stale(file.clone()))?;
+        self.perform(&format!("Merge {file}"), vec![Edit::File { file: file.clone(), document: Some(both) }])?;
         self.resolve_conflict(false);
         Ok(())
     }

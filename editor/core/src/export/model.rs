@@ -362,8 +362,8 @@ fn line(script: &Script, own: &yarn::Line) -> Line {
     Line {
         id: id.map(String::from),
         speaker: own.speaker.as_ref().map(text),
-        text: template(&own.parts),
-        values: values(script, &own.parts),
+        text: template(&script.parts(own)),
+        values: values(script, &script.parts(own)),
         tags: own.tags.iter().map(text).filter(|tag| Some(tag.as_str()) != id).collect(),
         condition: own.condition().map(|own| text(&own.span)),
         once: own.guard.as_ref().is_some_and(|guard| guard.once),

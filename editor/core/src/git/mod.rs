@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 use cartouche_formats::disk::{self, DiskError};
+use cartouche_formats::{Document, FilePath};
 pub use merge::{Merged, merge};
 
 const SETTINGS: [(&str, &[&str]); 2] = [
@@ -22,6 +23,20 @@ pub enum GitError {
     NotRun(std::io::Error),
     #[error("Git could not be set up in this folder. If it is no repository yet, run “git init” first. Git said: {0}")]
     Refused(String),
+}
+
+/// A file with both sides' edits, if none of them clash: a map cell by cell, and any other line by line.
+pub(crate) fn combine(file: &FilePath, versions: [Option<&Document>; 3]) -> Option<Document> {
+    let [base, ours, theirs] = versions.map(|own| own.filter(|own| !own.is_partial()));
+    let (base, ours, theirs) = (base?, ours?, theirs?);
+    if let [Some(base), Some(ours), Some(theirs)] = [base, ours, theirs].map(Document::map) {
+        let merged = merge(base, ours, theirs);
+        return merged.clashes.is_empty().then(|| merged.map.into());
+    }
+    let [base, ours, theirs] = [base, ours, theirs].map(Document::text);
+    let merged = similar::TextMerge::from_lines(&*base, &*ours, &*theirs);
+    // Two tables of one name, each added by one side, make settings that no longer read.
+    Document::parse(file, (!merged.is_conflicted()).then(|| merged.to_string())?).filter(|own| !own.is_partial())
 }
 
 /// Adds to a folder's `.gitignore` and `.gitattributes` the lines that they lack.

@@ -1,7 +1,7 @@
 //! What the graph shows of a node.
 
 use cartouche_formats::FilePath;
-use cartouche_formats::yarn::{Kind, Node, Script};
+use cartouche_formats::yarn::{Kind, Node, Part, Script, Statement};
 use cartouche_runtime::knowledge::Knowledge;
 
 use super::phrase::Effect;
@@ -46,6 +46,8 @@ pub struct Card {
     pub lines: Vec<(Option<String>, String)>,
     /// The facts that can be learned here.
     pub learns: Vec<String>,
+    /// What each of its `<<battle>>` commands names.
+    pub battles: Vec<String>,
     /// A moral choice's options that have no socket.
     pub weighed: Vec<Exit>,
     pub exits: Vec<Exit>,
@@ -136,10 +138,19 @@ impl Source<'_> {
                 .map(|line| (self.speaker(line).map(String::from), shown_words(script.slice(&line.words))))
                 .collect(),
             learns,
+            battles: node.statements().filter_map(foe_of).map(String::from).collect(),
             weighed: if kind == CardKind::Dilemma { self.weighty_options(node, &exits, knowledge) } else { Vec::new() },
             exits,
         }
     }
+}
+
+/// What a `<<battle>>` names, up to any value in braces.
+pub(super) fn foe_of(statement: &Statement) -> Option<&str> {
+    let Kind::Command(parts) = &statement.kind else { return None };
+    let Some(Part::Text(text)) = parts.first() else { return None };
+    let rest = text.strip_prefix("battle").filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))?;
+    Some(rest.trim())
 }
 
 pub(super) fn parse_position(text: &str) -> Option<[f32; 2]> {

@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 
 use cartouche_formats::pack::FieldType;
-use cartouche_formats::yarn::{Kind, Node, Part};
+use cartouche_formats::yarn::Node;
 use cartouche_runtime::knowledge::Knowledge;
 use cartouche_runtime::world::{self, Build};
 
@@ -56,15 +56,11 @@ struct Ways {
 }
 
 fn stop_kind(node: &Node) -> Option<StopKind> {
-    let is_battle = |parts: &[Part]| matches!(parts.first(), Some(Part::Text(text)) if text.split_whitespace().next() == Some("battle"));
     match CardKind::of(node) {
         CardKind::Hub => Some(StopKind::Hub),
         CardKind::Dilemma => Some(StopKind::Dilemma),
         CardKind::Ending => Some(StopKind::Ending),
-        _ => node
-            .statements()
-            .any(|own| matches!(&own.kind, Kind::Command(parts) if is_battle(parts)))
-            .then_some(StopKind::Battle),
+        _ => node.statements().any(|own| super::card::foe_of(own).is_some()).then_some(StopKind::Battle),
     }
 }
 

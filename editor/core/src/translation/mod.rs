@@ -132,12 +132,12 @@ impl Gatherer<'_> {
 
     /// Returns its text.
     fn line(&mut self, line: &yarn::Line, row: &yarn::Row, before: &str, above: &[&str], is_option: bool) -> String {
-        let (script, text) = (self.script, template(&line.parts));
+        let (script, text) = (self.script, template(&self.script.parts(line)));
         let Some(id) = script.line_id(line).filter(|_| script.tag(line, "shadow:").is_none() && !text.is_empty())
         else {
             return text;
         };
-        let values = line.parts.iter().filter_map(yarn::Part::expression).enumerate();
+        let values = line.values().enumerate();
         let values = values.map(|(number, own)| format!("{{{number}}} is {}", script.slice(&own.span)));
         let beside = script.slice(&(row.content.end..row.span.end)).split_once("//").map(|(_, comment)| comment.trim());
         let kind = is_option
@@ -226,10 +226,8 @@ pub fn readable(
     let text = strings
         .zip(id)
         .and_then(|(strings, id)| Some(strings.get(&id)?.text.into()))
-        .unwrap_or_else(|| template(&line.parts));
-    let values = Vec::from_iter(
-        line.parts.iter().filter_map(yarn::Part::expression).map(|own| format!("{{{}}}", script.slice(&own.span))),
-    );
+        .unwrap_or_else(|| template(&script.parts(line)));
+    let values = Vec::from_iter(line.values().map(|own| format!("{{{}}}", script.slice(&own.span))));
     let own = language::read(&text, &values, line.speaker.is_some(), language);
     (own.speaker.or(line.speaker.as_ref().map(|name| script.slice(name).into())), own.text)
 }

@@ -133,14 +133,15 @@ impl Fighting {
         let aim = pointer.filter(|_| is_mine).map(|pointer| self.aim(&view, pointer)).unwrap_or_default();
         self.paint(ui, &view, build, is_mine, pointer.and_then(|pointer| pointer.stack), &aim);
         let mut wish = if is_mine { self.act(ui, &view, response, aim) } else { None }.map(orders::Wish::Order);
-        if has_panels && is_free {
+        // They show while the game is held too, so that a report's picture has them.
+        if has_panels && game.talk().is_none() {
             let queued = queue::show(ui, &view, &self.playback, fight.part);
             let held = if let Hand::Stack(id) = self.hand { Some(id) } else { None };
             let inspected = queued.or(pointer.and_then(|pointer| pointer.stack)).or(held).or(self.playback.active);
             inspected.into_iter().for_each(|id| self.portrait.show(ui, &view, &self.playback, id, self.time));
             wish = self.orders(ui, &view, game, is_mine).or(wish);
         }
-        match wish {
+        match wish.filter(|_| is_free) {
             Some(orders::Wish::Order(command)) => self.order(game, &command),
             Some(orders::Wish::Leave) => game.leave_fight(),
             None => return,

@@ -1,10 +1,9 @@
 //! Gives slots to the variables that are declared, and takes in the stand-ins.
 
-use std::collections::HashMap;
-
 use cartouche_formats::stand_ins::StandIns;
 use cartouche_formats::yarn::{Expression, ExpressionKind, Kind, Row, Script};
 use cartouche_formats::{Span, Value, did_you_mean};
+use foldhash::{HashMap, HashMapExt};
 
 use super::smart::SmartVariable;
 use super::{Report, Source, check, enums, statements};

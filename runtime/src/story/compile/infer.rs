@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 
 use cartouche_formats::did_you_mean;
-use cartouche_formats::yarn::{Destination, Expression, ExpressionKind, Kind, Operator, Part, Statement};
+use cartouche_formats::yarn::{Destination, Expression, ExpressionKind, Kind, Operator, Statement};
 
 use super::smart::SmartVariable;
 use super::{Report, Source};
@@ -122,10 +122,7 @@ impl<'a> Inference<'a, '_> {
             }
             Kind::Line(_) | Kind::Options(_) | Kind::LineGroup(_) => {
                 for line in statement.lines() {
-                    line.parts
-                        .iter()
-                        .filter_map(Part::expression)
-                        .for_each(|value| self.expect(source, value, Type::Unknown));
+                    line.values().for_each(|value| self.expect(source, value, Type::Unknown));
                     line.condition().into_iter().for_each(|condition| self.expect(source, condition, Type::Bool));
                 }
             }

@@ -1,9 +1,8 @@
 //! Checks that line ids are unique, and that each shadow line repeats its source.
 
-use std::collections::HashMap;
-
 use cartouche_formats::Span;
 use cartouche_formats::yarn::Line;
+use foldhash::{HashMap, HashMapExt};
 
 use super::{Report, Source};
 
@@ -26,7 +25,7 @@ pub(super) fn check(sources: &[Source<'_>], report: &mut Report) {
     for (source, line, (span, id)) in shadows {
         let message = match by_id.get(id) {
             None => format!("No line has the id #line:{id}. Correct this tag, or remove it."),
-            Some(_) if line.parts.iter().any(|part| part.expression().is_some()) => {
+            Some(_) if line.values().next().is_some() => {
                 "A line with {values} cannot be a shadow. Remove this tag.".into()
             }
             Some((original, shadowed)) if original.slice(&shadowed.text) != source.slice(&line.text) => {

@@ -232,6 +232,7 @@ impl Lowering<'_> {
         };
         let mut guard = Guard { once, complexity: once.into(), ..Guard::default() };
         for condition in conditions {
+            guard.conditions.reserve_exact(1);
             if guard.conditions.is_empty() {
                 let start = self.source.node.span.start;
                 guard.span = condition.span.start - start..condition.span.end - start;
@@ -247,9 +248,11 @@ impl Lowering<'_> {
         let (id, start) = (source.script.line_id(line), source.node.span.start);
         let within_node = |span: &Span| span.start - start..span.end - start;
         Phrase {
-            pieces: match &line.parts[..] {
-                [Part::Text(text)] if text == source.slice(&line.text) => Vec::new(),
-                parts => parts.iter().map(|part| self.piece(part).unwrap_or_else(Piece::Text)).collect(),
+            pieces: match line.is_plain() {
+                true => Vec::new(),
+                false => {
+                    source.script.parts(line).iter().map(|part| self.piece(part).unwrap_or_else(Piece::Text)).collect()
+                }
             },
             node: self.wording.clone(),
             span: within_node(&line.text),

@@ -1,9 +1,10 @@
 //! Gives each node a body, and gathers nodes under their titles.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use cartouche_formats::Span;
+use foldhash::{HashMap, HashMapExt};
 
 use super::{Report, Source};
 use crate::story::Program;

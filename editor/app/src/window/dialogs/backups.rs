@@ -9,7 +9,7 @@ use egui::{Context, Key, ScrollArea, Ui};
 use egui_phosphor::regular as icon;
 
 use super::Answer;
-use super::comparison::{self, Comparison};
+use super::comparison::Comparison;
 use super::form::{Form, buttons, wide_dialog};
 use crate::window::desk::Desk;
 use crate::window::theme::{ROW, tokens};
@@ -28,7 +28,7 @@ pub struct Backups {
 }
 
 /// By the user's own clock, as "today at 14:03:22".
-fn when(time: SystemTime) -> String {
+pub(super) fn when(time: SystemTime) -> String {
     let Ok(time) = jiff::ZonedDateTime::try_from(time) else { return "an unknown time".into() };
     let today = jiff::ZonedDateTime::now().date();
     let day = match time.date() {
@@ -58,16 +58,11 @@ impl Backups {
                     self.times(left);
                     self.files(right, desk);
                 });
-                let title = self
-                    .compared
-                    .as_ref()
-                    .map_or("What changes".into(), |own| format!("What changes in {}", own.0.stem()));
-                widgets::section(ui, &title);
-                ui.allocate_ui(egui::vec2(ui.available_width(), comparison::HEIGHT), |ui| {
-                    ui.set_min_height(comparison::HEIGHT);
-                    self.compared.iter().for_each(|(_, own)| own.show(ui, desk));
-                });
-                widgets::note(ui, "Restoring is one step, which you can undo. Nothing is written until you save.");
+                Comparison::section(ui, desk, self.compared.as_ref());
+                widgets::note(
+                    ui,
+                    "Point at a file to see its changes. Restoring is one step, which you can undo, and writes nothing until you save.",
+                );
             }
             let mut keeps = !*skips_backups;
             widgets::toggle(ui, "Backups", "Keep one at each save", &mut keeps);
@@ -92,7 +87,7 @@ impl Backups {
         list(ui, "times", |ui| {
             for (index, (backup, files)) in self.list.iter().enumerate() {
                 let (symbol, what) =
-                    if backup.was_saved { (icon::FLOPPY_DISK, "Saved") } else { (icon::HARD_DRIVE, "On disk") };
+                    if backup.was_saved { (icon::FLOPPY_DISK, "Saved") } else { (icon::HARD_DRIVE, "Before saving") };
                 let label = format!("{what} {}", when(backup.time));
                 let detail = if files.is_empty() { "same as now".into() } else { counted(files.len(), "file") };
                 let row = Row::new(symbol, &label).detail(&detail).selected(index == chosen).show(ui);

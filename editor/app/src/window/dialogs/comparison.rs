@@ -12,15 +12,16 @@ use crate::window::desk::Desk;
 use crate::window::theme::{GAP, RADIUS, SMALL, tokens};
 use crate::window::widgets;
 
-pub const HEIGHT: f32 = 136.0;
+const HEIGHT: f32 = 136.0;
 const LINE_HEIGHT: f32 = 17.0;
 const LONGEST_LINE: usize = 200;
 
+#[derive(Clone)]
 pub enum Comparison {
     /// As it is now, and as it would be.
     Maps([Option<Arc<Map>>; 2]),
     /// Each with whether it comes, or else goes.
-    Lines(Vec<(bool, String)>),
+    Lines(Arc<[(bool, String)]>),
     Fault(String),
 }
 
@@ -32,12 +33,25 @@ impl Comparison {
         }
         let [old, new] = versions.map(|own| own.map(Document::text).unwrap_or_default());
         let difference = TextDiff::configure().timeout(Duration::from_millis(200)).diff_lines(&*old, &*new);
-        let changes = difference.iter_all_changes().filter(|own| own.tag() != ChangeTag::Equal);
+        let changes =
+            difference.iter_all_changes().filter(|own| own.tag() != ChangeTag::Equal && !own.value().trim().is_empty());
         let line = |text: &str| text.trim_end().chars().take(LONGEST_LINE).collect();
         Self::Lines(changes.map(|own| (own.tag() == ChangeTag::Insert, line(own.value()))).collect())
     }
 
-    pub fn show(&self, ui: &mut Ui, desk: &Desk) {
+    /// Under its heading, and of one height whatever it holds.
+    pub fn section(ui: &mut Ui, desk: &Desk, compared: Option<&(FilePath, Self)>) {
+        widgets::section(
+            ui,
+            &compared.map_or("What changes".into(), |(file, _)| format!("What changes in {}", file.stem())),
+        );
+        ui.allocate_ui(vec2(ui.available_width(), HEIGHT), |ui| {
+            ui.set_min_height(HEIGHT);
+            compared.into_iter().for_each(|(_, own)| own.show(ui, desk));
+        });
+    }
+
+    fn show(&self, ui: &mut Ui, desk: &Desk) {
         let tokens = tokens(ui);
         match self {
             Self::Fault(fault) => widgets::note(ui, fault),

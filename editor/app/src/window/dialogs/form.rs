@@ -24,7 +24,7 @@ pub fn wide_dialog(context: &Context, title: &str, width: f32, content: impl FnO
         context.content_rect().height(),
         context.memory(|memory| memory.area_rect(id)).map_or(0.0, |rect| rect.height()),
     );
-    let top = (room * 0.2).min(room - height - GAP).max(0.0);
+    let top = (room * 0.2).min(room - height - 5.0 * GAP).max(0.0);
     let area = Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, top]).fade_in(false);
     let modal = Modal::new(id).area(area).frame(Frame::window(&style).inner_margin(20));
     let had_popup = egui::Popup::is_any_open(context);

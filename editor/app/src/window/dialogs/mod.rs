@@ -13,6 +13,7 @@ mod pipeline;
 mod playtest;
 mod projects;
 mod questions;
+mod recovery;
 mod room;
 mod search;
 

@@ -7,12 +7,9 @@ use egui_phosphor::regular as icon;
 use super::form::{buttons, dialog};
 use super::{Answer, Leaving};
 use crate::window::desk::Desk;
-use crate::window::theme::tokens;
 use crate::window::widgets::{self, Row};
 
 const MOST_LISTED: usize = 8;
-const RESTORE: &str = "Restore";
-const LATER: &str = "Ask next time";
 const COMBINE: &str = "Keep both";
 const RELOAD: &str = "Reload from disk";
 
@@ -21,13 +18,12 @@ pub fn is_due(desk: &Desk) -> bool {
     desk.editor.recovery().is_some() || desk.editor.conflict().is_some()
 }
 
-fn list<'a>(ui: &mut Ui, files: impl Iterator<Item = (&'a FilePath, &'a str)>) {
+fn list<'a>(ui: &mut Ui, files: impl Iterator<Item = &'a FilePath>) {
     let files: Vec<_> = files.collect();
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        for (file, remark) in files.iter().take(MOST_LISTED) {
+        for file in files.iter().take(MOST_LISTED) {
             Row::new(if file.map_name().is_some() { icon::MAP_TRIFOLD } else { icon::FILE_TEXT }, file.as_str())
-                .detail(remark)
                 .show(ui);
         }
         if files.len() > MOST_LISTED {
@@ -39,31 +35,8 @@ fn list<'a>(ui: &mut Ui, files: impl Iterator<Item = (&'a FilePath, &'a str)>) {
 /// Returns whether there was a question. Escape does not dismiss one, since either answer matters.
 pub fn ask_what_is_due(context: &Context, desk: &mut Desk) -> bool {
     let mut choice: Option<&str> = None;
-    if let Some(recovery) = desk.editor.recovery() {
-        dialog(context, "Restore unsaved edits?", |ui| {
-            ui.label("An editor closed before these were saved. Restoring them is one step, which you can undo.");
-            list(
-                ui,
-                recovery.files().map(|(file, is_overtaken)| (file, if is_overtaken { "changed since" } else { "" })),
-            );
-            let replaces = recovery.files().any(|(_, is_overtaken)| is_overtaken);
-            if replaces {
-                let warning = "A file that has changed since is replaced whole, and loses that newer work.";
-                widgets::callout(ui, icon::WARNING, tokens(ui).warning, warning, |_| {});
-            }
-            // Enter takes the first, which must lose nothing.
-            let labels = if replaces { [LATER, RESTORE, "Discard them"] } else { [RESTORE, LATER, "Discard them"] };
-            choice = buttons(ui, &labels).map(|index| labels[index]);
-            Answer::Stay
-        });
-        match choice {
-            Some(LATER) => desk.editor.put_off_recovery(),
-            Some(choice) => {
-                let resolved = desk.editor.resolve_recovery(choice == RESTORE);
-                desk.report(resolved);
-            }
-            None => {}
-        }
+    if desk.editor.recovery().is_some() {
+        super::recovery::ask(context, desk);
     } else if let Some(file) = desk.editor.conflict() {
         dialog(context, "Changed by another program", |ui| {
             ui.label(format!("{file} has changed on disk, and has unsaved edits here too."));
@@ -96,7 +69,7 @@ pub fn ask_what_is_due(context: &Context, desk: &mut Desk) -> bool {
 pub fn unsaved(context: &Context, desk: &mut Desk, leaving: &Leaving) -> Answer {
     dialog(context, "Save your edits?", |ui| {
         ui.label(format!("These files of {} have edits that are not saved.", desk.editor.project().name()));
-        list(ui, desk.editor.unsaved().iter().map(|file| (file, "")));
+        list(ui, desk.editor.unsaved().iter());
         match buttons(ui, &["Save", "Cancel", "Don't save"]) {
             None => Answer::Stay,
             Some(0) if desk.save() => Answer::LeaveNow(leaving.clone()),

@@ -95,11 +95,12 @@ fn things(ui: &Ui, desk: &Desk, typed: &str) -> Vec<Item<Found>> {
         typed.split(|c: char| !c.is_alphanumeric()).max_by_key(|word| word.len()).unwrap_or_default().to_lowercase();
     let at = |file: &FilePath, spot: Spot| Found::Place(Place { file: file.clone(), spot });
     let (mut items, mut lines): (Vec<Item<Found>>, Vec<Item<Found>>) = Default::default();
-    items.extend(
-        project
-            .maps()
-            .map(|(name, _)| Item::new(icon::MAP_TRIFOLD, name, at(&FilePath::map(name), Spot::Whole)).detail("map")),
-    );
+    let maps = |are_rooms: bool| {
+        let (symbol, sort) = if are_rooms { (icon::DOOR, "room") } else { (icon::MAP_TRIFOLD, "map") };
+        let maps = project.maps().filter(move |(_, map)| map.room.is_some() == are_rooms);
+        maps.map(move |(name, _)| Item::new(symbol, name, at(&FilePath::map(name), Spot::Whole)).detail(sort))
+    };
+    items.extend(maps(false));
     items.extend(
         project
             .scripts()
@@ -129,6 +130,7 @@ fn things(ui: &Ui, desk: &Desk, typed: &str) -> Vec<Item<Found>> {
             }));
         }
     }
+    items.extend(maps(true));
     let face = |name: &str| widgets::face(ui, &desk.stage, project, name);
     items.extend(project.characters().map(|(name, _)| {
         Item::new(face(name), name, Found::Aside(Aside::Character(name.clone()))).detail("character")

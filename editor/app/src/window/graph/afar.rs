@@ -6,6 +6,7 @@ use egui::{Color32, Mesh, Pos2, Rect, Ui, Vec2};
 
 use super::face::{self, WIDTH};
 use super::scene::Scene;
+use super::wires::{course_round, leads_back};
 use crate::window::theme::{DEAD, PADDING, tokens};
 use crate::window::widgets;
 
@@ -15,6 +16,8 @@ const TITLED: f32 = 0.16;
 const SHORTEST_WIRE: f32 = 5.0;
 /// More wires than this would hide the cards, so only the selection's are drawn.
 const MOST_WIRES: usize = 4000;
+/// Among more cards than this, a wire that leads back is straight too.
+const MOST_GONE_ROUND: usize = 60;
 
 fn add_quad(mesh: &mut Mesh, corners: [Pos2; 4], color: Color32) {
     let first = mesh.vertices.len() as u32;
@@ -34,10 +37,18 @@ impl Scene<'_> {
         let (tokens, geometry, mut mesh) = (tokens(ui), &self.sheet.geometry, Mesh::default());
         let shortest = (SHORTEST_WIRE / self.zoom).powi(2);
         let mut wires: Vec<(Pos2, Pos2, bool)> = Vec::new();
+        let cards = (self.zoom >= TITLED && geometry.rects.len() <= MOST_GONE_ROUND).then(|| self.cards_near());
         for wire in &geometry.wires {
             let (start, end) = self.ends(wire);
             if start.distance_sq(end) > shortest && Rect::from_two_pos(start, end).intersects(self.view) {
-                wires.push((start, end, self.is_selected[wire.from] || self.is_selected[wire.to]));
+                let is_lit = self.is_selected[wire.from] || self.is_selected[wire.to];
+                match cards.as_ref().filter(|_| leads_back(start, end)) {
+                    Some(cards) => {
+                        let course = course_round(start, end, wire.exit, cards);
+                        wires.extend(course.windows(2).map(|piece| (piece[0], piece[1], is_lit)))
+                    }
+                    None => wires.push((start, end, is_lit)),
+                }
             }
         }
         if wires.len() > MOST_WIRES {

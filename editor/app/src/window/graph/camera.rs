@@ -9,7 +9,7 @@ pub const ZOOMS: Rangef = Rangef { min: 0.004, max: 1.5 };
 /// A script opens no smaller than this, so that its cards can be read.
 const READABLE: f32 = 0.8;
 /// Room in points around the cards, and for the toolbars above them.
-const MARGIN: Vec2 = vec2(36.0, 60.0);
+const MARGIN: Vec2 = vec2(36.0, 68.0);
 
 #[derive(Default)]
 pub struct Camera {
@@ -75,7 +75,9 @@ impl Camera {
 
     /// Answers the wheel and Space+drag. A sheet opens whole if it can be read so, and else on `first`.
     pub fn steer(&mut self, ui: &Ui, canvas: Rect, bounds: Rect, first: Rect, has_keys: bool) {
-        self.size_points = canvas.size().max(Vec2::splat(1.0));
+        let before = std::mem::replace(&mut self.size_points, canvas.size().max(Vec2::splat(1.0)));
+        // As a page does, it keeps its top left when its panel is resized.
+        self.pan((self.size_points - before) / 2.0 / self.zoom());
         if self.aim.is_none() {
             self.open_on(bounds, first, READABLE);
         }

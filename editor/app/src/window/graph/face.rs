@@ -105,6 +105,10 @@ impl Face {
             let facts: Vec<String> = card.learns.iter().map(|fact| label(fact)).collect();
             strips.push(Strip::Knowledge(icon::LIGHTBULB, facts.join(", ")));
         }
+        strips.extend(card.battles.iter().map(|foe| {
+            let foe = if foe.is_empty() { String::new() } else { format!(": {}", label(&foe.replace('"', ""))) };
+            Strip::Remark(icon::SWORD, format!("A battle{foe}"))
+        }));
         if let Some(topic) = knowledge.topics.iter().find(|topic| topic.title == card.id.title) {
             let facts = topic.facts.iter().take(MOST_FACTS);
             strips.extend(

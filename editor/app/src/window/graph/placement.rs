@@ -136,11 +136,28 @@ fn layered(sheet: &Sheet, blocks: &[Block]) -> Vec<Pos2> {
         let inputs = block.cards.iter().map(|(_, at)| at.y + face::HEADER / 2.0).collect();
         nodes.push((id(from), LayoutNode::new(block.size).input_offsets(inputs).output_offsets(outputs)));
     }
-    let parameters =
-        LayoutParams::new(Direction::LeftToRight).layer_gap(COLUMN_GAP).node_gap(ROW_GAP).component_gap(1.5 * ROW_GAP);
+    let parameters = LayoutParams::new(Direction::LeftToRight).layer_gap(COLUMN_GAP).node_gap(ROW_GAP);
+    let joined = Vec::from_iter(wires.iter().map(|((from, _), (to, _))| [from.0 as usize, to.0 as usize]));
     let layout = egui_graph::layout(nodes, wires, parameters);
     let corner = layout.values().copied().reduce(Pos2::min).unwrap_or_default();
-    (0..blocks.len())
-        .map(|index| layout.get(&id(index)).map_or(Pos2::ZERO, |place| (*place - corner).to_pos2()))
-        .collect()
+    let place = |index: usize| layout.get(&id(index)).map_or(Pos2::ZERO, |place| (*place - corner).to_pos2());
+    let rects = (0..blocks.len()).map(|index| Rect::from_min_size(place(index), blocks[index].size));
+    stacked(rects.collect(), &joined)
+}
+
+/// Puts the groups that no wire joins one under another in the order of the script, so that its first card leads.
+fn stacked(mut rects: Vec<Rect>, wires: &[[usize; 2]]) -> Vec<Pos2> {
+    let mut firsts = Vec::from_iter(0..rects.len());
+    for ends in wires {
+        let [a, b] = ends.map(|end| firsts[end]);
+        firsts.iter_mut().filter(|own| **own == a.max(b)).for_each(|own| *own = a.min(b));
+    }
+    let mut top = 0.0;
+    for first in (0..rects.len()).filter(|&index| firsts[index] == index) {
+        let members = || (first..firsts.len()).filter(|&index| firsts[index] == first);
+        let bounds = members().map(|index| rects[index]).fold(Rect::NOTHING, Rect::union);
+        members().for_each(|index| rects[index] = rects[index].translate(vec2(0.0, top - bounds.top())));
+        top += bounds.height() + 1.5 * ROW_GAP;
+    }
+    rects.into_iter().map(|rect| rect.min).collect()
 }

@@ -164,7 +164,7 @@ impl Scene<'_> {
     }
 
     /// Far enough out of view that panning seldom moves a wire.
-    fn cards_near(&self) -> Vec<Rect> {
+    pub fn cards_near(&self) -> Vec<Rect> {
         let reach = self.view.expand(2.0 * wires::DETOUR.y);
         (0..self.sheet.cards.len()).map(|index| self.rect(index)).filter(|card| card.intersects(reach)).collect()
     }

@@ -161,6 +161,8 @@ impl Writing<'_> {
                 };
                 news.filter(|_| edits.is_ok()).into_iter().for_each(|news| self.later(move |desk| desk.say(news)));
                 self.attempt(action, edits);
+                let card = spent.map(|_| self.card.clone());
+                self.later(move |desk| desk.spare_rows = card.or(desk.spare_rows.take()));
                 return false;
             }
         };

@@ -2,6 +2,7 @@
 
 use cartouche_editor::story::{CardKind, command_span};
 use cartouche_formats::command::{Signature, Sort, quoted};
+use cartouche_runtime::battle::Side;
 use cartouche_runtime::knowledge::{label, words};
 use cartouche_runtime::world::Commands;
 use egui::Ui;
@@ -109,8 +110,11 @@ impl<'a> Writing<'a> {
             |symbol: &'static str, label: String, command: String| Item::new(symbol, label, Addition::Command(command));
         let mut items: Vec<Item<Addition>> = Vec::new();
         for own in &commands.signatures {
-            let arguments: Vec<String> =
-                own.parameters.iter().take(own.required.max(1)).map(|own| first_choice(&commands, own)).collect();
+            let foe = self.desk.editor.analysis().build.stand_in_army(Side::Defender);
+            let first = |own: &(String, Sort)| {
+                foe.filter(|_| own.1 == Sort::Foe).map_or_else(|| first_choice(&commands, own), String::from)
+            };
+            let arguments: Vec<String> = own.parameters.iter().take(own.required.max(1)).map(first).collect();
             let title = if own.is_built_in { own.description.into() } else { label(&own.name) };
             items.push(
                 item(symbol(&own.name), title, written(&own.name, &arguments)).detail(format!("<<{}>>", own.name)),

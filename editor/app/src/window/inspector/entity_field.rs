@@ -44,6 +44,10 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, map: &Map, selected: &Selected,
             let items = |ui: &Ui, typed: &str| {
                 lists::cast(ui, desk, |name| name)
                     .into_iter()
+                    .chain(
+                        lists::uncast(desk)
+                            .map(|name| Item::new(icon::USER, name, name.clone()).detail("joins the cast")),
+                    )
                     .chain(lists::new_name(project, Symbol::Character(typed.into()), |name| name))
                     .collect()
             };

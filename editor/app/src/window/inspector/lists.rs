@@ -40,6 +40,12 @@ pub fn cast<T>(ui: &Ui, desk: &Desk, wrap: impl Fn(String) -> T) -> Vec<Item<T>>
         .collect()
 }
 
+/// Those who have lines, and are not in the cast yet.
+pub fn uncast(desk: &Desk) -> impl Iterator<Item = &String> {
+    let speakers = desk.editor.analysis().tally.by_speaker.iter().filter_map(|(name, _)| name.as_ref());
+    speakers.filter(|name| desk.editor.project().character(name).is_none())
+}
+
 /// An offer to add a character or a location of the name that has been typed.
 pub fn new_name<T>(project: &Project, symbol: Symbol, wrap: impl Fn(String) -> T) -> Option<Item<T>> {
     let (name, label) = match &symbol {

@@ -35,7 +35,7 @@ mod writing;
 use egui::{Id, RichText, Ui, Vec2};
 pub use entity::facing_buttons;
 pub use entity_field::team_buttons;
-pub use lists::{ITEM_HINT, backdrop, declare_item, defined, items, or_none, statuses};
+pub use lists::{ITEM_HINT, backdrop, declare_item, defined, items, or_none, statuses, uncast};
 pub use page::references;
 pub use variable::look as variable_look;
 

@@ -1,6 +1,6 @@
 //! The parts that the pages of cards, characters, locations and variables share.
 
-use cartouche_editor::story::{Passage, Reference, Symbol, Usage};
+use cartouche_editor::story::{Passage, Reference, Source, Symbol, Usage};
 use cartouche_editor::{Place, settings};
 use cartouche_formats::{FilePath, Value};
 use cartouche_runtime::hud::strong_font;
@@ -21,6 +21,12 @@ pub fn name_field(ui: &mut Ui, desk: &Desk, symbol: Symbol, takes_focus: bool) -
     let name = if let Symbol::Card(_) = symbol { "Title" } else { "Name" };
     let field = Field::new(title_field(), name, draft.unwrap_or(symbol.name().trim_start_matches('$')));
     let typed = field.font(strong_font(HEADING)).bare().select(takes_focus).show(ui);
+    if let Some((Symbol::Card(_), title)) = desk.new_name().filter(|_| draft.is_some()) {
+        let is_taken = Source::find(desk.editor.project(), &title).is_some();
+        let note =
+            if is_taken { format!("Another card is called {title}.") } else { format!("In the script: {title}") };
+        (is_taken || Some(&*title) != draft).then(|| typed.response.show_tooltip_text(note));
+    }
     if typed.entered {
         typed.response.surrender_focus();
     }

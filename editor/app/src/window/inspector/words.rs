@@ -8,6 +8,7 @@ use egui::{Event, Id, Key, Modifiers, Ui};
 
 use super::writing::Writing;
 use crate::window::desk::Reveal;
+use crate::window::theme::tokens;
 use crate::window::widgets::Field;
 
 /// What was done in a field in one frame.
@@ -59,6 +60,13 @@ impl Writing<'_> {
             .completed(&suggest)
             .spelt(speller)
             .show(ui);
+        let is_selected = |own: &Origin| {
+            own.text == self.source.script.slice(&line.text) && own.is(&Origin::of(self.source.script, self.node, line))
+        };
+        if !typed.response.has_focus() && self.desk.line.as_ref().is_some_and(is_selected) {
+            let (rect, stroke) = (typed.response.rect, egui::Stroke::new(2.0, tokens(ui).accent));
+            ui.painter().vline(rect.left(), rect.y_range().shrink(2.0), stroke);
+        }
         if let Some(next) = index.checked_add_signed(typed.left_by).filter(|next| *next != index) {
             self.focus_field(next);
         }

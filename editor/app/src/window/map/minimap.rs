@@ -42,6 +42,12 @@ impl Chart {
 
     /// Returns the place that was clicked or dragged to.
     pub fn show(&mut self, ui: &Ui, lens: &Lens<'_>, art: &Arc<Art>) -> Option<Vec2> {
+        let (right, bottom) = (lens.map.width() as i32 - 1, lens.map.height() as i32 - 1);
+        let corners = [(0, 0), (right, 0), (0, bottom), (right, bottom)].map(|(x, y)| Cell::new(x, y));
+        // With the whole map in view, it would only hide a part.
+        if corners.iter().all(|&cell| lens.rect.contains(lens.screen(lens.map.grid().centre(cell)))) {
+            return None;
+        }
         let (texture, extent) = (self.texture(ui, lens.map, art)?, extent(lens.map));
         let size = (extent * (LARGEST / extent).min_element()).max(Vec2::splat(12.0));
         widgets::floating(ui, "map minimap", lens.rect, Align2::RIGHT_BOTTOM, |ui| {

@@ -98,10 +98,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             slots.values().fold(Vec2::ZERO, |most, &slot| most.max(slot)) * PITCH + CARD + Vec2::splat(2.0 * MARGIN);
         let (_, whole) = ui.allocate_space(size.max(ui.available_size()));
         let corner = whole.center() - size / 2.0 + Vec2::splat(MARGIN);
+        let card_of = |name: &str| Rect::from_min_size(corner + slots[name] * PITCH, CARD);
         let mut pictures: BTreeMap<&str, (Rect, &Map)> = BTreeMap::new();
         for (name, map) in lands() {
-            let card = Rect::from_min_size(corner + slots[name] * PITCH, CARD);
-            let (picture, is_clicked) = show_card(ui, desk, card, name, map, start.as_deref() == Some(name));
+            let (picture, is_clicked) = show_card(ui, desk, card_of(name), name, map);
             pictures.insert(name, (picture, map));
             if is_clicked {
                 wanted = Some(Place { file: FilePath::map(name), spot: Spot::Whole });
@@ -138,6 +138,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 wanted = Some(Place { file: FilePath::map(link.from), spot: Spot::Entity(link.entity.clone()) });
             }
         }
+        lands().for_each(|(name, map)| caption(ui, card_of(name), name, map, start.as_deref() == Some(name)));
         if links.is_empty() {
             let advice = "To join two maps, place a Link, a gate or a house, and choose its map in the inspector.";
             ui.painter().text(
@@ -153,7 +154,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
 }
 
 /// Returns where the map's picture is, and whether the card was clicked.
-fn show_card(ui: &Ui, desk: &Desk, card: Rect, name: &str, map: &Map, is_start: bool) -> (Rect, bool) {
+fn show_card(ui: &Ui, desk: &Desk, card: Rect, name: &str, map: &Map) -> (Rect, bool) {
     let (tokens, room) = (tokens(ui), card.shrink(8.0).with_max_y(card.bottom() - 42.0));
     let response = ui.interact(card, ui.id().with(name), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Open the map {name}")));
@@ -165,19 +166,17 @@ fn show_card(ui: &Ui, desk: &Desk, card: Rect, name: &str, map: &Map, is_start: 
         };
         ui.painter().rect(card, 10.0, tokens.raised, Stroke::new(1.0, edge), StrokeKind::Inside);
         egui::Image::new((desk.overview(ui, &FilePath::map(name), map, room.size()), room.size())).paint_at(ui, room);
-        let (left, detail) = (
-            card.left_bottom() + vec2(10.0, -28.0),
-            format!("{} × {}{}", map.width(), map.height(), if is_start { " · play begins here" } else { "" }),
-        );
-        widgets::paint_text(ui, left, room.width(), name, strong_font(BODY), tokens.strong);
-        widgets::paint_text(
-            ui,
-            left + vec2(0.0, 16.0),
-            room.width(),
-            &detail,
-            FontId::proportional(SMALL),
-            tokens.faint,
-        );
     }
     (room, response.clicked())
+}
+
+/// It is drawn over the arrows.
+fn caption(ui: &Ui, card: Rect, name: &str, map: &Map, is_start: bool) {
+    let (tokens, left) = (tokens(ui), card.left_bottom() + vec2(10.0, -28.0));
+    let detail = format!("{} × {}{}", map.width(), map.height(), if is_start { " · play begins here" } else { "" });
+    let (plate, width) = (ui.painter().add(egui::Shape::Noop), card.width() - 20.0);
+    let title = widgets::paint_text(ui, left, width, name, strong_font(BODY), tokens.strong);
+    let detail =
+        widgets::paint_text(ui, left + vec2(0.0, 16.0), width, &detail, FontId::proportional(SMALL), tokens.faint);
+    ui.painter().set(plate, egui::Shape::rect_filled(title.union(detail).expand(2.0), 4.0, tokens.raised));
 }

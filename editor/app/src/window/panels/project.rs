@@ -8,6 +8,7 @@ use egui_phosphor::regular as icon;
 
 use crate::window::command::Command;
 use crate::window::desk::{Aside, Desk, Mode};
+use crate::window::inspector::uncast;
 use crate::window::theme::tokens;
 use crate::window::widgets::{self, Button, Row};
 
@@ -48,17 +49,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 Row::new(icon::FILE_TEXT, name.rsplit_once('.').map_or(name, |(stem, _)| stem)).detail(&cards),
             );
         });
-        let analysis = desk.editor.analysis().clone();
-        let speakers = analysis
-            .tally
-            .by_speaker
-            .iter()
-            .filter_map(|(name, _)| name.as_ref())
-            .filter(|name| project.character(name).is_none());
-        let names: Vec<&String> = project.characters().map(|(name, _)| name).chain(speakers).collect();
+        let names = Vec::from_iter(project.characters().map(|(name, _)| name).chain(uncast(desk)).cloned());
         header(ui, desk, "Cast", Command::NewCharacter, names.is_empty());
         widgets::rows(ui, names.len(), |ui, index| {
-            let (name, face) = (names[index], widgets::face(ui, &desk.stage, &project, names[index]));
+            let (name, face) = (&names[index], widgets::face(ui, &desk.stage, &project, &names[index]));
             aside_row(
                 ui,
                 desk,

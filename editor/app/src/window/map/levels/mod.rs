@@ -86,6 +86,7 @@ impl Levels {
                 (self.chosen, self.locked) =
                     (index, self.level.kept.iter().filter(|own| own.locked).map(|own| own.at).collect());
             }
+            audit.is_none().then(|| widgets::note(ui, "Looking for what the set lacks…"));
             audit
                 .iter()
                 .flat_map(|own| own.as_ref().as_ref().ok())

@@ -124,7 +124,7 @@ impl Palette {
                 }
                 for (title, offers) in groups {
                     widgets::section(ui, title);
-                    offer(ui, desk, &biome, offers, NARROWEST);
+                    offer(ui, desk, &biome, offers, 1.25 * NARROWEST);
                 }
             }
             Page::Stamps => stamps::show(ui, desk),

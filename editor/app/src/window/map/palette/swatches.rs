@@ -72,7 +72,7 @@ fn show(ui: &mut Ui, desk: &Desk, swatch: &Swatch<'_>, width: f32) -> Response {
         let stroke = if swatch.is_held { Stroke::new(2.0, tokens.accent) } else { Stroke::new(1.0, tokens.strong) };
         ui.painter().rect_stroke(picture, RADIUS, stroke, StrokeKind::Outside);
     }
-    let text = |size: f32| widgets::clipped(ui, swatch.label, FontId::proportional(size), width + SPACING, 1);
+    let text = |size: f32| widgets::clipped(ui, swatch.label, FontId::proportional(size), width + SPACING - 2.0, 1);
     let galley = Some(text(10.5)).filter(|galley| !galley.elided).unwrap_or_else(|| text(9.5));
     let place = Align2::CENTER_BOTTOM.anchor_size(rect.center_bottom(), galley.size());
     ui.painter().galley(place.min, galley, if swatch.is_held { tokens.accent } else { tokens.text });

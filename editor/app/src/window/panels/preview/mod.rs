@@ -263,7 +263,11 @@ impl Preview {
         let (game, moves) = (&playing.game, playing.game.recording().1);
         let is_walking = moves.last().is_some_and(|last| last.0 == Input::Step) && game.talk().is_none();
         if playing.traced.replace(moves.len()) != Some(moves.len()) && !is_walking {
+            // A talk that starts a battle waits outside the runner.
+            let waiting = testing.trail.current.take().filter(|_| game.fight().is_some());
             (testing.trail, self.earlier) = (Trail::of(game), game.profile().clone());
+            testing.trail.cards.extend(waiting.clone());
+            testing.trail.current = testing.trail.current.take().or(waiting);
             context.request_repaint();
         }
         let place = testing.trail.current.clone().map(|title| (desk.mode, title));

@@ -9,15 +9,20 @@ use cartouche_formats::disk::{self, DiskError};
 
 /// A file that cannot be read has no bytes, and a [`Self::fault`].
 #[derive(Clone)]
-pub struct Bytes(Arc<(PathBuf, OnceLock<Result<Vec<u8>, DiskError>>)>);
+pub struct Bytes(Arc<File>);
+
+struct File {
+    path: PathBuf,
+    content: OnceLock<Result<Vec<u8>, DiskError>>,
+}
 
 impl Bytes {
     pub(super) fn at(path: PathBuf) -> Self {
-        Self(Arc::new((path, OnceLock::new())))
+        Self(Arc::new(File { path, content: OnceLock::new() }))
     }
 
     fn read(&self) -> &Result<Vec<u8>, DiskError> {
-        self.0.1.get_or_init(|| disk::read(&self.0.0))
+        self.0.content.get_or_init(|| disk::read(&self.0.path))
     }
 
     pub fn fault(&self) -> Option<&DiskError> {
@@ -27,7 +32,7 @@ impl Bytes {
 
 impl From<Vec<u8>> for Bytes {
     fn from(bytes: Vec<u8>) -> Self {
-        Self(Arc::new((PathBuf::new(), Ok(bytes).into())))
+        Self(Arc::new(File { path: PathBuf::new(), content: Ok(bytes).into() }))
     }
 }
 
@@ -53,6 +58,6 @@ impl PartialEq for Bytes {
 
 impl fmt::Debug for Bytes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Bytes").field(&self.0.0).finish()
+        f.debug_tuple("Bytes").field(&self.0.path).finish()
     }
 }

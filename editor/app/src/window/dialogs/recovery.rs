@@ -22,9 +22,7 @@ pub fn ask(context: &Context, desk: &mut Desk) {
     let mut compared: Option<(FilePath, Comparison)> = context.data(|data| data.get_temp(id)).flatten();
     wide_dialog(context, "Restore unsaved edits?", 620.0, |ui| {
         let time = recovery.time().map(|time| format!(" {}", when(time))).unwrap_or_default();
-        ui.label(format!(
-            "These edits were made{time}, and not saved. Restoring them is one step, which you can undo."
-        ));
+        ui.label(format!("These edits were made{time}, and not saved. Restoring them can be undone."));
         let mut files = Vec::from_iter(recovery.files());
         files.sort_by_key(|(file, ..)| (!file.is_script(), file.map_name().is_none()));
         let height = ROW * (files.len() as f32).min(4.5);

@@ -25,7 +25,8 @@ pub fn name_field(ui: &mut Ui, desk: &Desk, symbol: Symbol, takes_focus: bool) -
         let is_taken = Source::find(desk.editor.project(), &title).is_some();
         let note =
             if is_taken { format!("Another card is called {title}.") } else { format!("In the script: {title}") };
-        (is_taken || Some(&*title) != draft).then(|| typed.response.show_tooltip_text(note));
+        (is_taken || Some(&*title) != draft)
+            .then(|| typed.response.show_tooltip_ui(|ui| _ = ui.add(egui::Label::new(note).extend())));
     }
     if typed.entered {
         typed.response.surrender_focus();

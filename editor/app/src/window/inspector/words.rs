@@ -8,7 +8,7 @@ use egui::{Event, Id, Key, Modifiers, Ui};
 
 use super::writing::Writing;
 use crate::window::desk::Reveal;
-use crate::window::theme::tokens;
+use crate::window::theme::{RADIUS, tokens};
 use crate::window::widgets::Field;
 
 /// What was done in a field in one frame.
@@ -64,8 +64,7 @@ impl Writing<'_> {
             own.text == self.source.script.slice(&line.text) && own.is(&Origin::of(self.source.script, self.node, line))
         };
         if !typed.response.has_focus() && self.desk.line.as_ref().is_some_and(is_selected) {
-            let (rect, stroke) = (typed.response.rect, egui::Stroke::new(2.0, tokens(ui).accent));
-            ui.painter().vline(rect.left(), rect.y_range().shrink(2.0), stroke);
+            ui.painter().rect_filled(typed.response.rect, RADIUS, tokens(ui).selected.gamma_multiply(0.6));
         }
         if let Some(next) = index.checked_add_signed(typed.left_by).filter(|next| *next != index) {
             self.focus_field(next);

@@ -51,7 +51,7 @@ impl<'a> Printer<'a> {
     fn compose(&mut self) {
         let (mut met, mut taken, mut spares) = (Vec::<(u16, char)>::new(), Taken::default(), FIRST_SPARE..);
         let (symbols, cells, indices) = (&mut self.symbols[..], &mut self.cells[..], &self.indices[0]);
-        for &index in indices {
+        for (cell, &index) in cells.iter_mut().zip(indices) {
             let (bytes, count) = &mut symbols[usize::from(index)];
             if *count == 0 {
                 let letter = taken.letter_for(self.layer.value(index));
@@ -59,9 +59,9 @@ impl<'a> Printer<'a> {
                 *count = symbol.encode_utf8(bytes).len() as u8;
                 met.push((index, symbol));
             }
+            *cell = bytes[0];
         }
         let length = if met.iter().all(|(_, symbol)| symbol.is_ascii()) {
-            cells.iter_mut().zip(indices).for_each(|(cell, &index)| *cell = symbols[usize::from(index)].0[0]);
             indices.len()
         } else {
             indices.iter().fold(0, |length, &index| {
@@ -174,10 +174,18 @@ impl<'a> Reader<'a> {
     /// Stops before the first symbol that has no meaning, and returns it.
     fn read_known(&self, rest: &mut &str, indices: &mut Vec<u16>) -> Option<char> {
         let meaning = |code: usize| *self.meanings.get(code)?;
-        let ascii: [u16; 256] = std::array::from_fn(|code| meaning(code).filter(|_| code < 128).unwrap_or(u16::MAX));
-        let known = rest.bytes().position(|code| ascii[usize::from(code)] == u16::MAX).unwrap_or(rest.len());
-        indices.extend(rest.as_bytes()[..known].iter().map(|&code| ascii[usize::from(code)]));
-        *rest = &rest[known..];
+        let mut ascii = [u16::MAX; 256];
+        ascii.iter_mut().zip(&self.meanings).take(128).for_each(|(own, index)| *own = index.unwrap_or(u16::MAX));
+        // In blocks, so that looking a symbol up takes no branch.
+        let start = indices.len();
+        for block in rest.as_bytes().as_chunks::<32>().0 {
+            let known = block.map(|code| ascii[usize::from(code)]);
+            if known.contains(&u16::MAX) {
+                break;
+            }
+            indices.extend_from_slice(&known);
+        }
+        *rest = &rest[indices.len() - start..];
         for (at, symbol) in rest.char_indices() {
             let Some(index) = meaning(symbol as usize) else {
                 *rest = &rest[at..];

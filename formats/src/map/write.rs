@@ -6,7 +6,7 @@ use serde::Serialize;
 use toml_edit::Key;
 
 use super::layer::STANDARD;
-use super::{Entity, Facing, Map, Sky, row};
+use super::{Entity, Facing, Layer, Map, Sky, row};
 use crate::{FORMAT_VERSION, Id};
 
 /// Stands before each row's entities, so that git never sees two branches add at one place.
@@ -16,10 +16,21 @@ pub(super) const ALWAYS_WRITTEN: usize = 4;
 
 impl Map {
     pub(super) fn standard_text(&self) -> String {
-        let mut text = String::with_capacity(self.origin.as_ref().map_or(0, |origin| origin.text.len() * 9 / 8));
+        // A text that grew as it was written would touch twice the memory, so the middle rows give its size.
+        let mut middle = String::new();
+        self.written_layers()
+            .for_each(|layer| _ = row::Printer::new(layer).print(&mut middle, self.height as usize / 2));
+        let mut text = String::with_capacity(middle.len() * self.height as usize * 17 / 16);
         // Writing to a `String` cannot fail.
         let _ = self.write_to(&mut text);
         text
+    }
+
+    fn written_layers(&self) -> impl Iterator<Item = &Layer> {
+        let is_unused = |index: usize, layer: &Layer| {
+            index >= ALWAYS_WRITTEN && STANDARD.get(index).is_some_and(|(_, blank)| layer.is_all(blank))
+        };
+        self.layers.iter().enumerate().filter(move |(index, layer)| !is_unused(*index, layer)).map(|(_, layer)| layer)
     }
 
     fn write_to(&self, out: &mut String) -> fmt::Result {
@@ -56,10 +67,7 @@ impl Map {
             writeln!(out, "{}{} = {}", if index == 0 { "\n[sheets]\n" } else { "" }, Key::new(name), inline(sheet)?)?;
         }
         writeln!(out, "\n[layers]")?;
-        for (index, layer) in self.layers.iter().enumerate() {
-            if index >= ALWAYS_WRITTEN && STANDARD.get(index).is_some_and(|(_, blank)| layer.is_all(blank)) {
-                continue;
-            }
+        for layer in self.written_layers() {
             writeln!(out, "{} = [", Key::new(layer.name()))?;
             let mut printer = row::Printer::new(layer);
             (0..self.height as usize).try_for_each(|y| printer.print(out, y))?;

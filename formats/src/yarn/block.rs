@@ -36,7 +36,7 @@ impl Nester<'_> {
 
     /// Statements indented by at least `margin`, up to the end of the branch if `in_branch`.
     fn block(&mut self, margin: usize, in_branch: bool) -> Vec<Statement> {
-        let mut block: Vec<Statement> = Vec::with_capacity(if self.depth == 0 { self.rows.len() } else { 0 });
+        let mut block: Vec<Statement> = Vec::with_capacity(self.length_ahead(margin, in_branch));
         self.depth += 1;
         loop {
             self.trivia(margin, &mut block);
@@ -50,6 +50,14 @@ impl Nester<'_> {
         }
         self.depth -= 1;
         block
+    }
+
+    /// A guess at how many statements a block has, so that none is given room for many more.
+    fn length_ahead(&self, margin: usize, in_branch: bool) -> usize {
+        let is_inside = |next: &&Scanned| {
+            next.indent >= margin && !(in_branch && matches!(next.token, Token::Else(_) | Token::Close { .. }))
+        };
+        if self.depth == 0 { self.rows.len() } else { self.rows.iter().take(4).take_while(is_inside).count() }
     }
 
     /// Takes the blank lines and comments that belong to a block with this margin.

@@ -22,7 +22,7 @@ pub struct Line {
     pub words: Span,
     /// None, for a line that says just what is written, as most do. See [`super::Script::parts`].
     pub(super) parts: Vec<Part>,
-    pub guard: Option<Guard>,
+    pub guard: Option<Box<Guard>>,
     /// Each without its `#`.
     pub tags: Tags,
 }
@@ -174,10 +174,10 @@ fn tail(cursor: &mut Cursor<'_>, line: &mut Line) -> Result<(), Fault> {
         // A guard that cannot be read still guards the line.
         let rest = cursor.at..cursor.at + cursor.rest().len();
         let unread = Expression { span: rest.clone(), kind: ExpressionKind::Invalid };
-        line.guard = Some(Guard { span: start..rest.end, once, condition: Some(unread) });
+        line.guard = Some(Guard { span: start..rest.end, once, condition: Some(unread) }.into());
         let condition = has_condition.then(|| expression::parse(cursor)).transpose()?;
         cursor.expect(">>")?;
-        line.guard = Some(Guard { span: start..cursor.at, once, condition });
+        line.guard = Some(Guard { span: start..cursor.at, once, condition }.into());
     }
     line.tags = tags(cursor)?;
     match line.tags.last() {

@@ -134,3 +134,16 @@ fn conflict_markers_are_named_in_every_kind_of_file() {
         editor.project().documents().map(|(_, own)| Vec::from_iter(own.diagnostics().iter().map(|own| own.code)));
     assert_eq!(Vec::from_iter(codes), vec![["merge-conflict"]; folder.files().len()]);
 }
+
+#[test]
+fn edits_on_offer_take_in_what_is_typed_while_they_wait() {
+    let folder = Folder::starter();
+    let mut dying = folder.open();
+    retype(&mut dying, "Good day", "Theirs");
+    folder.wait_for_journal("Theirs");
+    drop(dying);
+    let mut living = folder.open();
+    retype(&mut living, "An empty meadow", "Ours");
+    living.resolve_recovery(true).unwrap();
+    assert!(["Theirs", "Ours"].iter().all(|own| text(&living, MAIN).contains(own)));
+}

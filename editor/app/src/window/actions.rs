@@ -23,8 +23,6 @@ impl App {
     pub(super) fn run_commands(&mut self) {
         for command in std::mem::take(&mut self.desk.commands) {
             self.desk.finish_retitling();
-            // An edit of the editor's own would cut off what can be redone.
-            self.desk.spare_rows.take_if(|_| matches!(command, Command::Undo | Command::Redo));
             match command.blocker(&self.desk) {
                 // A drag that is under way is cancelled instead.
                 _ if command == Command::Undo && self.panels.graph.cancel_drag() => {}

@@ -129,7 +129,8 @@ impl Desk {
         let rows = Vec::from_iter(card.node(script).into_iter().flat_map(|node| node.statements()));
         let spare = rows.windows(2).filter(|pair| is_empty(pair[0]) && is_effect(pair[1]));
         let edits = Vec::from_iter(spare.map(|pair| Source { file: &card.file, script }.remove(&pair[0].span)));
-        if !edits.is_empty() {
+        // After an undo, it would cut off what can be redone.
+        if !edits.is_empty() && self.editor.history().undone().len() == 0 {
             self.perform(&format!("Clear empty lines in {}", card.title), Ok(back_to_front(edits)));
         }
     }

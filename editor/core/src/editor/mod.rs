@@ -333,6 +333,7 @@ impl Editor {
         }
         self.checker.give((self.revision, self.project.clone(), self.art.clone()));
         self.note_unsaved();
+        self.recovery.iter_mut().for_each(|own| own.fit(&self.project, &self.unsaved));
     }
 }
 

@@ -170,9 +170,10 @@ impl Recovery {
     }
 
     /// `unsaved` are the files of `project` that have edits of their own.
-    fn fit(&mut self, project: &Project, unsaved: &BTreeSet<FilePath>) {
-        for (file, text) in std::mem::take(&mut self.files) {
-            let (now, base) = (project.document(&file), self.bases.remove(&file));
+    pub(super) fn fit(&mut self, project: &Project, unsaved: &BTreeSet<FilePath>) {
+        self.offers.clear();
+        for (file, text) in self.files.clone() {
+            let (now, base) = (project.document(&file), self.bases.get(&file).cloned());
             let ours = match text.map(|text| Document::parse(&file, text)) {
                 Some(Some(ours)) => Some(ours),
                 None if now.is_some() => None,

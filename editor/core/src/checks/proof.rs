@@ -104,7 +104,7 @@ impl Findings {
             let Some((script, span)) = project.script(&warning.file).zip(warning.span.as_ref()) else { continue };
             let written = script.text().get(span.clone()).unwrap_or_default();
             let words = match Expression::parse(written) {
-                Ok(_) if written.contains(['$', '(']) => phrase::condition_text(written, knowledge),
+                Ok(condition) if written.contains(['$', '(']) => phrase::condition(written, &condition, knowledge),
                 _ => plain_words(written),
             };
             warning.message = warning.message.replace(&format!("“{written}”"), &format!("“{words}”"));

@@ -359,11 +359,12 @@ fn values(script: &Script, parts: &[Part]) -> Vec<String> {
 
 fn line(script: &Script, own: &yarn::Line) -> Line {
     let (id, text) = (script.line_id(own), |span: &Span| script.slice(span).to_owned());
+    let parts = script.parts(own);
     Line {
         id: id.map(String::from),
         speaker: own.speaker.as_ref().map(text),
-        text: template(&script.parts(own)),
-        values: values(script, &script.parts(own)),
+        text: template(&parts),
+        values: values(script, &parts),
         tags: own.tags.iter().map(text).filter(|tag| Some(tag.as_str()) != id).collect(),
         condition: own.condition().map(|own| text(&own.span)),
         once: own.guard.as_ref().is_some_and(|guard| guard.once),

@@ -4,7 +4,7 @@ use cartouche_editor::story::{CardKind, command_span};
 use cartouche_formats::command::{Signature, Sort, quoted};
 use cartouche_runtime::battle::Side;
 use cartouche_runtime::knowledge::{label, words};
-use cartouche_runtime::world::Commands;
+use cartouche_runtime::world::{Build, Commands};
 use egui::Ui;
 use egui_phosphor::regular as icon;
 
@@ -31,12 +31,13 @@ fn symbol(command: &str) -> &'static str {
 }
 
 /// What an argument is before it is picked.
-fn first_choice(commands: &Commands<'_>, (name, sort): &(String, Sort)) -> String {
-    commands
-        .choices(*sort)
-        .first()
-        .cloned()
-        .unwrap_or_else(|| if *sort == Sort::Number { "1".into() } else { name.clone() })
+fn first_choice(build: &Build, commands: &Commands<'_>, (name, sort): &(String, Sort)) -> String {
+    match sort {
+        Sort::Foe if let Some(army) = build.stand_in_army(Side::Defender) => army.into(),
+        _ if let Some(first) = commands.choices(*sort).first() => first.clone(),
+        Sort::Number => "1".into(),
+        _ => name.clone(),
+    }
 }
 
 fn written(name: &str, arguments: &[String]) -> String {
@@ -105,15 +106,13 @@ impl<'a> Writing<'a> {
 
     /// The commands, and what can be done with each item, quest and achievement.
     pub(super) fn directions(&self, typed: &str) -> Vec<Item<Addition>> {
-        let commands = Commands::of(&self.desk.editor.analysis().build);
+        let build = &self.desk.editor.analysis().build;
+        let commands = Commands::of(build);
         let item =
             |symbol: &'static str, label: String, command: String| Item::new(symbol, label, Addition::Command(command));
         let mut items: Vec<Item<Addition>> = Vec::new();
         for own in &commands.signatures {
-            let foe = self.desk.editor.analysis().build.stand_in_army(Side::Defender);
-            let first = |own: &(String, Sort)| {
-                foe.filter(|_| own.1 == Sort::Foe).map_or_else(|| first_choice(&commands, own), String::from)
-            };
+            let first = |own: &(String, Sort)| first_choice(build, &commands, own);
             let arguments: Vec<String> = own.parameters.iter().take(own.required.max(1)).map(first).collect();
             let title = if own.is_built_in { own.description.into() } else { label(&own.name) };
             items.push(
